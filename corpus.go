@@ -1,0 +1,4 @@
+package medspan
+
+// A Corpus is a list of documents.
+type Corpus []*Document

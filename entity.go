@@ -1,0 +1,71 @@
+package medspan
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+)
+
+// A Span is a range of bytes in a document's text: doc.Text[s.Start:s.End].
+type Span struct{ Start, End int }
+
+// Overlaps reports whether the spans share a byte. Spans that only touch do not.
+func (s Span) Overlaps(other Span) bool {
+	return s.Start < other.End && other.Start < s.End
+}
+
+// Compare orders spans by their start, then by their end.
+func (s Span) Compare(other Span) int {
+	return cmp.Or(cmp.Compare(s.Start, other.Start), cmp.Compare(s.End, other.End))
+}
+
+// An Entity is a labelled mention in a document.
+type Entity struct {
+	// Span covers the whole mention, the gaps of a discontinuous one included.
+	Span
+	// ID is optional. A document's Extra records refer to entities by it.
+	ID    string
+	Label string
+	// Score is the confidence of the annotator that found the entity, from 0 to 1.
+	Score float64
+	// Fragments is set only when the mention is discontinuous.
+	Fragments []Span
+	// Links are ranked alternatives, best first.
+	Links []Link
+	// Attrs holds properties such as brat attributes and notes.
+	Attrs map[string]string
+}
+
+// Code returns the code of the entity's best link, or "" if it has none.
+func (e Entity) Code() string {
+	if len(e.Links) == 0 {
+		return ""
+	}
+	return e.Links[0].Code
+}
+
+func (e Entity) clone() Entity {
+	e.Fragments = slices.Clone(e.Fragments)
+	e.Links = slices.Clone(e.Links)
+	e.Attrs = maps.Clone(e.Attrs)
+	return e
+}
+
+// A Link ties an entity to a concept of a terminology.
+type Link struct {
+	// System names the terminology, such as "ICD-10". It may be empty.
+	System string
+	// Code is opaque: "8041/3/H", "NO_CODE" and "11+22" pass through unchanged.
+	Code  string
+	Name  string
+	Score float64
+}
+
+// A Term is one name of a concept. A terminology is a list of terms, in which
+// a code may have many names.
+type Term struct {
+	// System names the terminology, such as "ICD-10". It may be empty.
+	System string
+	Code   string
+	Name   string
+}
