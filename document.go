@@ -7,14 +7,20 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/medspan/medspan/internal/offsets"
+	"github.com/medspan/medspan/internal/textio"
 )
 
 var (
 	// ErrInvalidUTF8 is the cause of errors about text that is not UTF-8.
-	ErrInvalidUTF8 = errors.New("text is not valid UTF-8")
+	ErrInvalidUTF8 = textio.ErrInvalidUTF8
 	// ErrInvalidSpan is the cause of errors about a span that is empty, lies
 	// outside its text or cuts a character in two.
-	ErrInvalidSpan = errors.New("invalid span")
+	ErrInvalidSpan = offsets.ErrInvalidSpan
+	// ErrTextMismatch is the cause of errors about a span that does not hold
+	// the text that its file quotes for it.
+	ErrTextMismatch = offsets.ErrTextMismatch
 )
 
 // A Document is a text and what is known about it. Nothing in this module
@@ -28,6 +34,8 @@ type Document struct {
 	Meta map[string]string
 	// Origin is set when the document derives from another one.
 	Origin Origin
+	// Extra holds a format's other records, such as relations and events.
+	Extra []Record
 }
 
 // An Origin says where a sentence or an augmented copy comes from. Splits keep
@@ -67,6 +75,10 @@ func (d *Document) Clone() *Document {
 	c.Entities = slices.Clone(d.Entities)
 	for i, e := range c.Entities {
 		c.Entities[i] = e.clone()
+	}
+	c.Extra = slices.Clone(d.Extra)
+	for i, r := range c.Extra {
+		c.Extra[i] = r.clone()
 	}
 	return &c
 }

@@ -1,0 +1,72 @@
+package medspan
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/sha256"
+	"encoding/binary"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+)
+
+// Split divides the corpus at random, with about the given fraction of its
+// source documents in the first part. A document stays with its sentences and
+// augmented copies (see [Origin]). For a fraction between 0 and 1 and two
+// sources or more, neither part is empty.
+//
+// The draw depends only on the seed and the documents' IDs, not on their order
+// or the version of Go. The parts keep the corpus's order and share its documents.
+func (c Corpus) Split(fraction float64, seed uint64) (first, second Corpus) {
+	ranks, sources := c.rankSources(seed)
+	cut := 0
+	switch {
+	case fraction >= 1:
+		cut = sources
+	case fraction > 0:
+		cut = max(1, min(sources-1, int(math.Round(fraction*float64(sources)))))
+	}
+	for i, doc := range c {
+		if ranks[i] < cut {
+			first = append(first, doc)
+		} else {
+			second = append(second, doc)
+		}
+	}
+	return first, second
+}
+
+// Folds divides the corpus at random into k parts of nearly equal size, for
+// cross-validation. It draws as [Corpus.Split] does.
+func (c Corpus) Folds(k int, seed uint64) ([]Corpus, error) {
+	ranks, sources := c.rankSources(seed)
+	if k < 1 || k > sources {
+		return nil, fmt.Errorf("cannot make %d folds of %d source documents", k, sources)
+	}
+	folds := make([]Corpus, k)
+	for i, doc := range c {
+		folds[ranks[i]%k] = append(folds[ranks[i]%k], doc)
+	}
+	return folds, nil
+}
+
+// rankSources shuffles the corpus's sources, and returns the place of each
+// document's source. It sorts by a hash, which no release of Go can change.
+func (c Corpus) rankSources(seed uint64) (ranks []int, sources int) {
+	type hash = [sha256.Size]byte
+	hashes, places := make([]hash, len(c)), map[hash]int{}
+	for i, doc := range c {
+		source := cmp.Or(doc.Origin.ID, doc.ID, doc.Text)
+		hashes[i] = sha256.Sum256(append(binary.BigEndian.AppendUint64(nil, seed), source...))
+		places[hashes[i]] = 0
+	}
+	for place, h := range slices.SortedFunc(maps.Keys(places), func(a, b hash) int { return bytes.Compare(a[:], b[:]) }) {
+		places[h] = place
+	}
+	ranks = make([]int, len(c))
+	for i, h := range hashes {
+		ranks[i] = places[h]
+	}
+	return ranks, len(places)
+}

@@ -1,0 +1,83 @@
+package medspan
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"strings"
+
+	"github.com/medspan/medspan/internal/textio"
+)
+
+// A JSONLConfig says how to read JSONL. Nil means the defaults.
+type JSONLConfig struct {
+	// Skip makes the reader lenient: it takes the [ParseError] of each bad
+	// line, and reading goes on. By default the first bad line ends it.
+	Skip func(error)
+}
+
+// ReadJSONL reads one document from each line that is not blank.
+func ReadJSONL(r io.Reader, cfg *JSONLConfig) (Corpus, error) {
+	return Collect(ScanJSONL(r, cfg))
+}
+
+// ScanJSONL yields the documents of [ReadJSONL] one at a time, for a file that
+// is too large to hold. An error is the last thing yielded.
+func ScanJSONL(r io.Reader, cfg *JSONLConfig) iter.Seq2[*Document, error] {
+	if cfg == nil {
+		cfg = &JSONLConfig{}
+	}
+	return func(yield func(*Document, error) bool) {
+		for line, err := range textio.Lines(r) {
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			if line.Blank() {
+				continue
+			}
+			doc, err := parseJSONLine(strings.TrimSpace(line.Text))
+			if err == nil {
+				if !yield(doc, nil) {
+					return
+				}
+			} else if err := line.Reject(err, cfg.Skip); err != nil {
+				yield(nil, err)
+				return
+			}
+		}
+	}
+}
+
+func parseJSONLine(line string) (*Document, error) {
+	const rule = "each line must hold one whole JSON object"
+	if line[0] != '{' {
+		return nil, errors.New(rule)
+	}
+	doc := new(Document)
+	err := doc.UnmarshalJSON([]byte(line))
+	if _, ok := errors.AsType[*json.SyntaxError](err); ok {
+		err = fmt.Errorf("%s: %w", rule, err)
+	}
+	return doc, err
+}
+
+// WriteJSONL writes each document on a line of its own. To stream, call it
+// once for each document.
+func WriteJSONL(w io.Writer, docs ...*Document) error {
+	for _, doc := range docs {
+		if doc == nil {
+			return doc.Validate()
+		}
+		line, err := doc.MarshalJSON()
+		if err != nil {
+			return &DocumentError{doc, err}
+		}
+		if _, err := w.Write(append(line, '\n')); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,19 @@
+package medspan
+
+import "github.com/medspan/medspan/internal/textio"
+
+// A ParseError says where a file is wrong, and why. [errors.As] finds one in
+// the errors that this module's readers return about a file's content.
+type ParseError struct {
+	// File is empty when the reader has no Name method, as an *os.File has.
+	File string
+	// Line counts from 1. It is 0 when the fault is not on one line.
+	Line int
+	Err  error
+}
+
+// Error has the form "file:line: cause".
+func (e *ParseError) Error() string { return (*textio.Error)(e).Error() }
+
+// Unwrap returns the cause.
+func (e *ParseError) Unwrap() error { return e.Err }
