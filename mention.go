@@ -1,5 +1,12 @@
 package medspan
 
+import (
+	"maps"
+	"slices"
+
+	"github.com/medspan/medspan/internal/offsets"
+)
+
 // A Mention is an entity without its document's text, as the gold files of
 // shared tasks give it.
 type Mention struct {
@@ -9,7 +16,44 @@ type Mention struct {
 	// Start and End count code points, as in every file. Without the
 	// document's text there are no bytes to count.
 	Start, End int
-	Text       string
+	// Fragments is set only when the mention is discontinuous. Each is a start
+	// and an end in code points.
+	Fragments [][2]int
+	Text      string
 	// Links are ranked alternatives, best first.
 	Links []Link
+	// Attrs holds an entity's properties, or a table's other columns.
+	Attrs map[string]string
+}
+
+// Code returns the code of the mention's best link, or "" if it has none.
+func (m Mention) Code() string { return Entity{Links: m.Links}.Code() }
+
+// Mentions returns the entities of all documents, in order. Like
+// [Document.TextOf], it needs spans that pass [Document.Validate].
+func (c Corpus) Mentions() []Mention {
+	total := 0
+	for _, doc := range c {
+		total += len(doc.Entities)
+	}
+	mentions := make([]Mention, 0, total)
+	for _, doc := range c {
+		index := offsets.New(doc.Text)
+		for _, e := range doc.Entities {
+			m := Mention{
+				Document: doc.ID,
+				Label:    e.Label,
+				Start:    index.Points(e.Start),
+				End:      index.Points(e.End),
+				Text:     doc.TextOf(e),
+				Links:    slices.Clone(e.Links),
+				Attrs:    maps.Clone(e.Attrs),
+			}
+			for _, f := range e.Fragments {
+				m.Fragments = append(m.Fragments, [2]int{index.Points(f.Start), index.Points(f.End)})
+			}
+			mentions = append(mentions, m)
+		}
+	}
+	return mentions
 }

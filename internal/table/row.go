@@ -1,0 +1,59 @@
+package table
+
+import "strings"
+
+// A Row is one record of a table.
+type Row struct {
+	// Line is where the row starts, counted from 1.
+	Line  int
+	cells []cell
+}
+
+type cell struct {
+	written string
+	quoted  bool
+}
+
+// Len counts the cells up to the last one that is not blank. Spreadsheets pad
+// short rows with empty cells.
+func (r Row) Len() int {
+	n := len(r.cells)
+	for n > 0 && r.Cell(n-1) == "" {
+		n--
+	}
+	return n
+}
+
+// Width counts the cells, blank ones included.
+func (r Row) Width() int { return len(r.cells) }
+
+// Cells returns the first [Row.Len] cells.
+func (r Row) Cells() []string {
+	cells := make([]string, r.Len())
+	for i := range cells {
+		cells[i] = r.Cell(i)
+	}
+	return cells
+}
+
+// Cell returns a cell without its CSV quoting and the space around it. It is
+// "" for a position that the row does not have, such as -1.
+func (r Row) Cell(i int) string { return strings.TrimSpace(r.Untrimmed(i)) }
+
+// Untrimmed is like [Row.Cell], but keeps the space around the text.
+func (r Row) Untrimmed(i int) string {
+	written := r.Literal(i)
+	if written == "" || !r.cells[i].quoted {
+		return written
+	}
+	written = strings.Trim(written, " ")
+	return strings.ReplaceAll(written[1:len(written)-1], `""`, `"`)
+}
+
+// Literal returns a cell as it is written, quotes and all.
+func (r Row) Literal(i int) string {
+	if i < 0 || i >= len(r.cells) {
+		return ""
+	}
+	return r.cells[i].written
+}
