@@ -1,0 +1,281 @@
+package hub
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+)
+
+func open(t *testing.T, model string) *Repo {
+	t.Helper()
+	repo, err := Open(t.Context(), model, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return repo
+}
+
+func wantFile(t *testing.T, fsys fs.FS, name, want string) {
+	t.Helper()
+	if got, err := fs.ReadFile(fsys, name); err != nil || string(got) != want {
+		t.Errorf("%s holds %.20q (error %v), want %.20q", name, got, err, want)
+	}
+}
+
+func wantServed(t *testing.T, repo *Repo, name string) {
+	t.Helper()
+	wantFile(t, repo.FS(t.Context()), name, commits[oldCommit][name])
+}
+
+func wantMissing(t *testing.T, repo *Repo, name string) {
+	t.Helper()
+	if _, err := repo.Path(t.Context(), name); !errors.Is(err, fs.ErrNotExist) || !strings.Contains(err.Error(), name) {
+		t.Errorf("Path(%q): error %v, want fs.ErrNotExist with the name", name, err)
+	}
+}
+
+func wantError(t *testing.T, err error, want string) {
+	t.Helper()
+	if err == nil || !strings.Contains(err.Error(), want) {
+		t.Errorf("error %v, want one with %q", err, want)
+	}
+}
+
+func TestFolder(t *testing.T) {
+	dir := t.TempDir()
+	if err := errors.Join(writeFile(dir+"/model/1_Pooling/config.json", "{}"), writeFile(dir+"/outside", "")); err != nil {
+		t.Fatal(err)
+	}
+	repo := open(t, dir+"/model")
+	wantFile(t, repo.FS(t.Context()), "1_Pooling/config.json", "{}")
+	wantMissing(t, repo, "vocab.txt")
+	for _, name := range []string{"../outside", dir + "/outside", ".", ""} {
+		_, err := repo.Path(t.Context(), name)
+		wantError(t, err, "inside the model")
+	}
+}
+
+func TestDownloadsFillTheStandardCache(t *testing.T) {
+	for name, mirror := range map[string]bool{"hub": false, "mirror": true} {
+		t.Run(name, func(t *testing.T) {
+			h := newHub(t)
+			h.change(func() { h.mirror = mirror })
+			repo, cache := open(t, modelID), os.DirFS(h.cacheDir)
+			for name, content := range commits[oldCommit] {
+				wantServed(t, repo, name)
+				wantFile(t, cache, "snapshots/"+oldCommit+"/"+name, content)
+				wantFile(t, cache, "blobs/"+hashOf(name, content), content)
+			}
+			wantMissing(t, repo, "vocab.txt")
+			wantFile(t, cache, ".no_exist/"+oldCommit+"/vocab.txt", "")
+			wantFile(t, cache, "refs/main", oldCommit)
+
+			before := len(h.requests(h.hub))
+			repo = open(t, modelID)
+			wantServed(t, repo, weights)
+			wantMissing(t, repo, "vocab.txt")
+			if extra := len(h.requests(h.hub)) - before; extra != 0 {
+				t.Errorf("a cached model made %d requests", extra)
+			}
+		})
+	}
+}
+
+func TestCacheLocation(t *testing.T) {
+	t.Setenv("HOME", "home")
+	t.Setenv("USERPROFILE", "home")
+	for _, name := range []string{"XDG_CACHE_HOME", "HF_HOME", "HF_HUB_CACHE"} {
+		t.Setenv(name, "")
+	}
+	for _, step := range []struct{ name, value, want string }{ // each overrides those before it
+		{"HF_HOME", "", "home/.cache/huggingface/hub"},
+		{"XDG_CACHE_HOME", "xdg", "xdg/huggingface/hub"},
+		{"HF_HOME", "~/hf", "home/hf/hub"},
+		{"HF_HUB_CACHE", "cache", "cache"},
+	} {
+		t.Setenv(step.name, step.value)
+		if got, err := cacheFromEnv("a/b"); err != nil || got.dir != filepath.Join(step.want, "models--a--b") {
+			t.Errorf("with %s=%s the cache is %s (error %v), want it in %s", step.name, step.value, got.dir, err, step.want)
+		}
+	}
+}
+
+func TestFilesComeFromOneCommit(t *testing.T) {
+	h := newHub(t)
+	repo := open(t, modelID)
+	wantServed(t, repo, "config.json")
+	h.change(func() { h.main = newCommit })
+	wantServed(t, repo, weights)
+}
+
+func TestProgress(t *testing.T) {
+	newHub(t)
+	size := int64(len(commits[oldCommit][weights]))
+	var reports []int64
+	repo, err := Open(t.Context(), modelID, func(file string, done, total int64) {
+		if file != weights || total != size {
+			t.Errorf("progress of %s with %d bytes, want %s with %d", file, total, weights, size)
+		}
+		reports = append(reports, done)
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantServed(t, repo, weights)
+	if len(reports) < 3 || !slices.IsSorted(reports) || reports[0] != 0 || reports[len(reports)-1] != size {
+		t.Errorf("reports %v, want steps from 0 to %d", reports, size)
+	}
+}
+
+func TestTokenStaysWithTheHub(t *testing.T) {
+	h := newHub(t)
+	t.Setenv("HF_TOKEN", "made-up\n")
+	wantServed(t, open(t, modelID), weights)
+	if got := slices.Compact(h.requests(h.hub)); !slices.Equal(got, []string{"Bearer made-up"}) {
+		t.Errorf("the hub got the tokens %q", got)
+	}
+	if got := h.requests(h.network); !slices.Equal(got, []string{""}) {
+		t.Errorf("the content network got the tokens %q", got)
+	}
+}
+
+func TestCachedModelNeedsNoHub(t *testing.T) {
+	for name, cutOff := range map[string]func(*testing.T, *fakeHub){
+		"offline": func(t *testing.T, _ *fakeHub) { t.Setenv("HF_HUB_OFFLINE", "1") },
+		"down":    func(_ *testing.T, h *fakeHub) { h.hub.Close() },
+		"silent": func(t *testing.T, _ *fakeHub) {
+			silent := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+				if strings.HasSuffix(r.URL.Path, "modules.json") {
+					t.Error("waited for the hub a second time")
+				}
+				<-r.Context().Done()
+			}))
+			t.Cleanup(silent.Close)
+			t.Setenv("HF_ENDPOINT", silent.URL)
+			t.Setenv("HF_HUB_DOWNLOAD_TIMEOUT", "0.05")
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			h := newHub(t)
+			wantServed(t, open(t, modelID), "config.json")
+			cutOff(t, h)
+			repo := open(t, modelID)
+			wantServed(t, repo, "config.json")
+			wantMissing(t, repo, weights)
+			wantMissing(t, repo, "modules.json")
+			if exists(h.cacheDir + "/.no_exist") {
+				t.Error("a file was marked as missing without the hub's word")
+			}
+			_, err := Open(t.Context(), "clinic/uncached", nil)
+			wantError(t, err, "out of reach")
+		})
+	}
+}
+
+func TestOutageInFirstDownloadIsNoMissingFile(t *testing.T) {
+	h := newHub(t)
+	repo := open(t, modelID)
+	h.hub.Close()
+	if _, err := repo.Path(t.Context(), weights); !errors.Is(err, errUnreachable) || errors.Is(err, fs.ErrNotExist) {
+		t.Errorf("error %v, want an unreachable hub alone", err)
+	}
+}
+
+func TestBrokenDownloadIsNotCached(t *testing.T) {
+	for want, send := range map[string]func(http.ResponseWriter, *http.Request, string){
+		"broke off": func(w http.ResponseWriter, _ *http.Request, content string) {
+			w.Header().Set("Content-Length", "1000")
+			_, _ = io.WriteString(w, content[:500])
+		},
+		"500 bytes in place of": func(w http.ResponseWriter, r *http.Request, content string) { sendWhole(w, r, content[:500]) },
+		"hash":                  func(w http.ResponseWriter, r *http.Request, content string) { sendWhole(w, r, "x"+content[1:]) },
+		"404":                   func(w http.ResponseWriter, r *http.Request, _ string) { http.NotFound(w, r) },
+		"no answer": func(w http.ResponseWriter, r *http.Request, content string) {
+			_, _ = io.WriteString(w, content[:50_000])
+			<-r.Context().Done()
+		},
+	} {
+		t.Run(want, func(t *testing.T) {
+			h := newHub(t)
+			h.change(func() { h.sendWeights = send })
+			repo := open(t, modelID)
+			if want == "no answer" {
+				repo.client.patience /= 100
+			}
+			_, err := repo.Path(t.Context(), weights)
+			wantError(t, err, want)
+			wantError(t, err, weights)
+			if left, _ := os.ReadDir(h.cacheDir + "/blobs"); len(left) > 0 {
+				t.Errorf("the cache keeps %v", left)
+			}
+			h.change(func() { h.sendWeights = sendWhole })
+			wantServed(t, open(t, modelID), weights)
+		})
+	}
+}
+
+func TestCancel(t *testing.T) {
+	newHub(t)
+	open(t, modelID) // a cached model must not take this for an outage
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := open(t, modelID).Path(ctx, weights); !errors.Is(err, context.Canceled) || errors.Is(err, fs.ErrNotExist) {
+		t.Errorf("error %v, want context.Canceled alone", err)
+	}
+}
+
+func TestWithoutSymlinks(t *testing.T) {
+	newHub(t)
+	repo := open(t, modelID)
+	repo.cache.symlink = func(string, string) error { return fs.ErrPermission }
+	wantServed(t, repo, weights)
+	if info, err := os.Lstat(filepath.Join(repo.dir, weights)); err != nil || !info.Mode().IsRegular() {
+		t.Errorf("the snapshot holds %v (error %v), want a regular file", info, err)
+	}
+}
+
+func TestConcurrentDownloads(t *testing.T) {
+	newHub(t)
+	repos := []*Repo{open(t, modelID), open(t, modelID)}
+	var group sync.WaitGroup
+	for i := range 8 {
+		group.Go(func() { wantServed(t, repos[i%2], weights) })
+	}
+	group.Wait()
+}
+
+func TestOpenSaysWhatIsWrong(t *testing.T) {
+	h := newHub(t)
+	t.Chdir(t.TempDir())
+	if err := writeFile("models/config.json", "{}"); err != nil {
+		t.Fatal(err)
+	}
+	for model, want := range map[string]string{
+		"":                   "no model is named",
+		"./symptoms":         "model folder ./symptoms",
+		"runs/3/symptoms":    "model folder runs/3/symptoms",
+		"models/symptom":     "model folder models/symptom",
+		"models/config.json": "is a file",
+		"clinic/unknown":     "no public model of that id",
+		"clinic/gated":       "gated: ask for access at " + h.hub.URL + "/clinic/gated",
+	} {
+		_, err := Open(t.Context(), model, nil)
+		wantError(t, err, want)
+	}
+	h.change(func() { h.mirror = true })
+	_, err := Open(t.Context(), "clinic/unknown", nil)
+	wantError(t, err, "no public model of that id")
+
+	t.Setenv("HF_ENDPOINT", h.network.URL)
+	_, err = Open(t.Context(), modelID, nil)
+	wantError(t, err, "does not answer like a model hub")
+}
