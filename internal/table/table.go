@@ -138,7 +138,7 @@ func (t *Table) CheckHeader() error {
 func (t *Table) repeatedColumn() string {
 	names := t.Header.Cells()
 	for _, c := range t.columns {
-		if i := t.Index(c); i >= 0 && slices.ContainsFunc(names[i+1:], sameName(names[i])) {
+		if i := t.Index(c); i >= 0 && slices.ContainsFunc(names[i+1:], named(names[i])) {
 			return names[i]
 		}
 	}
@@ -154,16 +154,18 @@ func (t *Table) Reject(line int, cause error, skip func(error)) error {
 func (c Column) index(header Row) int {
 	cells := header.Cells()
 	for _, name := range c.Names {
-		if i := slices.IndexFunc(cells, sameName(name)); i >= 0 {
+		if i := slices.IndexFunc(cells, named(name)); i >= 0 {
 			return i
 		}
 	}
 	return -1
 }
 
-func sameName(name string) func(string) bool {
-	name = fold(name)
-	return func(cell string) bool { return fold(cell) == name }
+// SameName reports whether two headings name the same column.
+func SameName(a, b string) bool { return fold(a) == fold(b) }
+
+func named(name string) func(heading string) bool {
+	return func(heading string) bool { return SameName(heading, name) }
 }
 
 func fold(name string) string {

@@ -1,0 +1,119 @@
+package eval
+
+import (
+	"encoding/json"
+
+	"github.com/medspan/medspan"
+)
+
+// A Report is the result of an evaluation. It refers to the mentions and texts
+// that were scored: leave them unchanged until it is written.
+type Report struct {
+	// Task is "ner", "link" or "tags".
+	Task  string `json:"task"`
+	Rules Rules  `json:"rules"`
+	// Mode says how tags were decoded, such as "lenient" or "strict IOB2".
+	Mode string `json:"mode,omitempty"`
+
+	// Score is the strict micro average. In linking it is the end-to-end
+	// score, on span and code together.
+	Score
+	// Accuracy is the share of gold mentions whose best predicted code is
+	// right, and AccuracyAt[n-1] the share with a right code among the first n.
+	// They are set in linking only.
+	Accuracy   float64   `json:"accuracy"`
+	AccuracyAt []float64 `json:"accuracy_at,omitempty"`
+	Macro      Macro     `json:"macro"`
+	// Overlap also takes as correct a pair that is right but for its boundaries.
+	Overlap Score `json:"overlap"`
+
+	// Confidence needs [Config.Resamples], and Comparison [Config.Baseline].
+	Confidence *Confidence `json:"confidence,omitempty"`
+	Comparison *Comparison `json:"comparison,omitempty"`
+
+	Ignored Ignored `json:"ignored"`
+	// Notes point out what a reader of the scores should know, in plain words.
+	Notes []string `json:"notes,omitempty"`
+
+	// Outcomes counts the pairs, and the mentions with no partner.
+	Outcomes map[Outcome]int `json:"outcomes"`
+	// Mistakes are the most frequent errors, commonest first.
+	Mistakes []Mistake `json:"mistakes,omitempty"`
+
+	Labels []Group `json:"labels"`
+	// Lengths groups the mentions by their number of words.
+	Lengths []Group `json:"lengths,omitempty"`
+	// Novelty has the groups "seen" and "unseen", by whether the text is that
+	// of a mention in [Config.Training], whatever its case.
+	Novelty   []Group `json:"novelty,omitempty"`
+	Documents []Group `json:"documents"`
+
+	sheets []*sheet
+}
+
+// MarshalJSON leaves the accuracy out unless the task is linking.
+func (r Report) MarshalJSON() ([]byte, error) {
+	type fields Report // without this method
+	if r.Task == taskLink {
+		return json.Marshal(fields(r))
+	}
+	return json.Marshal(struct {
+		fields
+		Accuracy any `json:"accuracy,omitempty"`
+	}{fields: fields(r)})
+}
+
+// A Score is precision, recall and F1 with the counts behind them.
+type Score struct {
+	Precision float64 `json:"precision"`
+	Recall    float64 `json:"recall"`
+	F1        float64 `json:"f1"`
+	Correct   int     `json:"correct"`
+	Gold      int     `json:"gold"`
+	Predicted int     `json:"predicted"`
+}
+
+// A Group is the score of some of the mentions, such as those of one label.
+type Group struct {
+	Name string `json:"name"`
+	Score
+}
+
+// Macro holds means over the labels of the gold and the predictions.
+type Macro struct {
+	Precision float64 `json:"precision"`
+	Recall    float64 `json:"recall"`
+	// F1 is the mean of the labels' F1, as in seqeval.
+	F1 float64 `json:"f1"`
+	// HarmonicF1 is the harmonic mean of Precision and Recall, which some
+	// papers also call macro F1.
+	HarmonicF1 float64 `json:"harmonic_f1"`
+}
+
+func newReport(task string, gold, predicted []medspan.Mention, cfg *Config) *Report {
+	r := &Report{Task: task, Rules: cfg.Rules}
+	sieve := sieve{rules: r.Rules, linking: r.linking(), goldLabels: distinct(gold, labelOf)}
+	for _, s := range sheetsOf(gold, predicted, cfg.Texts) {
+		if sieve.sift(s) {
+			s.pairs = match(s.gold, s.predicted, r.Rules, r.linking())
+			s.gold, s.predicted = nil, nil
+			r.sheets = append(r.sheets, s)
+		}
+	}
+	r.Ignored = sieve.Ignored
+
+	r.scoreDocuments()
+	r.scoreLabels()
+	if r.linking() {
+		r.scoreRanks()
+	}
+	if task != taskTags { // tags come without their words
+		r.scoreLengths()
+		r.scoreNovelty(cfg.Training)
+		r.rankMistakes()
+		r.addNotes()
+	}
+	return r
+}
+
+func (r *Report) linking() bool { return r.Task == taskLink }

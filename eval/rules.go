@@ -1,0 +1,78 @@
+package eval
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Rules say what counts as a match and which mentions count at all. They work
+// with flag.TextVar.
+type Rules int
+
+const (
+	// Default matches on document, offsets and label, and counts every mention.
+	Default Rules = iota
+	// SympTEMIST also compares the text. It ignores repeated predictions and
+	// those in a document with no gold mention, and rounds to four places.
+	// In its TSV, quotes are plain text.
+	SympTEMIST
+	// MultiCardioNER scores as SympTEMIST does. Its TSV has CSV quoting.
+	MultiCardioNER
+	// CANTEMIST matches on document and offsets, and counts a repeated span
+	// once on either side. It ignores predictions with a label or a document
+	// that the gold lacks (see [Config.Texts]), and rounds to three places.
+	CANTEMIST
+)
+
+var ruleNames = []string{"default", "symptemist", "multicardioner", "cantemist"}
+
+// String returns the name in lower case.
+func (r Rules) String() string {
+	if r.validate() != nil {
+		return fmt.Sprintf("Rules(%d)", int(r))
+	}
+	return ruleNames[r]
+}
+
+// MarshalText returns the name in lower case.
+func (r Rules) MarshalText() ([]byte, error) { return []byte(r.String()), r.validate() }
+
+// UnmarshalText takes a name in either case.
+func (r *Rules) UnmarshalText(name []byte) error {
+	i := slices.Index(ruleNames, strings.ToLower(string(name)))
+	if i < 0 {
+		return fmt.Errorf("unknown rules %q: choose from %s", name, strings.Join(ruleNames, ", "))
+	}
+	*r = Rules(i)
+	return nil
+}
+
+func (r Rules) validate() error {
+	if r < 0 || int(r) >= len(ruleNames) {
+		return fmt.Errorf("unknown rules %d", int(r))
+	}
+	return nil
+}
+
+func (r Rules) comparesText() bool  { return r == SympTEMIST || r == MultiCardioNER }
+func (r Rules) comparesLabel() bool { return r != CANTEMIST }
+
+func (r Rules) places() int {
+	if r == CANTEMIST {
+		return 3
+	}
+	return 4
+}
+
+// format goes by the exact binary value, with ties to even, as Python's round does.
+func (r Rules) format(x float64) string { return strconv.FormatFloat(x, 'f', r.places(), 64) }
+
+func (r Rules) round(x float64) float64 {
+	if r == Default {
+		return x
+	}
+	rounded, _ := strconv.ParseFloat(r.format(x), 64) // a formatted float always parses
+	return rounded
+}

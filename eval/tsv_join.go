@@ -1,0 +1,111 @@
+package eval
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"path"
+	"strings"
+
+	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/internal/offsets"
+)
+
+// ReadCorpus reads a mention TSV as [ReadMentions] does, and joins it with its
+// texts. It returns a copy of each of the documents, with the table's mentions
+// as its only entities.
+//
+// A row names its document by ID or by file name. Every span is checked against
+// the row's text: the error for one that differs gives the line, and wraps
+// [medspan.ErrTextMismatch] or [medspan.ErrInvalidSpan].
+func ReadCorpus(r io.Reader, texts medspan.Corpus, cfg *TSVConfig) (medspan.Corpus, error) {
+	t, err := openTSV(r, cfg)
+	if err != nil {
+		return nil, err
+	}
+	corpus := texts.Unannotated()
+	catalogue := newCatalogue(corpus)
+
+	type row struct {
+		medspan.Mention
+		line int
+	}
+	var rows []row
+	claims := map[*medspan.Document][]offsets.Claim{}
+	err = t.each(func(m medspan.Mention, line int) {
+		rows = append(rows, row{m, line})
+		if doc, err := catalogue.find(m.Document); err == nil {
+			claims[doc] = append(claims[doc], claimOf(&m))
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	locators := map[*medspan.Document]*offsets.Locator{}
+	for doc := range claims {
+		locators[doc] = offsets.NewLocator(doc.Text, claims[doc])
+	}
+
+	for _, row := range rows {
+		var spans []offsets.Span
+		doc, err := catalogue.find(row.Document)
+		if err == nil {
+			spans, err = locators[doc].Locate(claimOf(&row.Mention))
+		}
+		if err == nil {
+			doc.Entities = append(doc.Entities, entityAt(spans, row.Mention))
+		} else if err := t.Reject(row.line, fmt.Errorf("document %q: %w", row.Document, err), t.Skip); err != nil {
+			return nil, err
+		}
+	}
+	for _, doc := range corpus {
+		doc.Add() // sorts
+	}
+	return corpus, nil
+}
+
+func claimOf(m *medspan.Mention) offsets.Claim {
+	claim := offsets.Claim{Quote: m.Text}
+	for _, f := range m.Fragments {
+		claim.Spans = append(claim.Spans, offsets.Span{Start: f[0], End: f[1]})
+	}
+	if len(m.Fragments) == 0 {
+		claim.Spans = []offsets.Span{{Start: m.Start, End: m.End}}
+	}
+	return claim
+}
+
+func entityAt(spans []offsets.Span, m medspan.Mention) medspan.Entity {
+	e := medspan.Entity{Span: medspan.Span(offsets.Cover(spans)), Label: m.Label, Links: m.Links, Attrs: m.Attrs}
+	if len(spans) > 1 {
+		for _, s := range spans {
+			e.Fragments = append(e.Fragments, medspan.Span(s))
+		}
+	}
+	return e
+}
+
+// A catalogue finds documents by ID or, for those in nested folders, by file name.
+type catalogue struct{ byID, byFileName map[string]medspan.Corpus }
+
+func newCatalogue(corpus medspan.Corpus) catalogue {
+	c := catalogue{map[string]medspan.Corpus{}, map[string]medspan.Corpus{}}
+	for _, doc := range corpus {
+		c.byID[doc.ID] = append(c.byID[doc.ID], doc)
+		c.byFileName[path.Base(doc.ID)] = append(c.byFileName[path.Base(doc.ID)], doc)
+	}
+	return c
+}
+
+func (c catalogue) find(name string) (*medspan.Document, error) {
+	stem := strings.TrimSuffix(name, ".txt")
+	for _, docs := range []medspan.Corpus{c.byID[name], c.byID[stem], c.byFileName[stem]} {
+		if len(docs) == 1 {
+			return docs[0], nil
+		}
+		if len(docs) > 1 {
+			return nil, fmt.Errorf("the name fits both %q and %q", docs[0].ID, docs[1].ID)
+		}
+	}
+	return nil, errors.New("no text has this name")
+}

@@ -1,0 +1,230 @@
+package eval
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/internal/table"
+)
+
+// A TSVConfig says how to read or write the mention TSV. Nil means the defaults.
+type TSVConfig struct {
+	// Rules picks a scorer's dialect. By default, reading takes a text's quotes
+	// as CSV quoting or as its own, whichever fits the length of its span, and
+	// writing quotes as CSV does.
+	Rules Rules
+	// Skip makes reading lenient: it takes the [medspan.ParseError] of each
+	// bad row, and reading goes on. By default the first bad row ends it.
+	Skip func(error)
+}
+
+// The columns of the mention TSV, in the order in which they are written.
+const (
+	colDocument = iota
+	colLabel
+	colStart
+	colEnd
+	colText
+	colCode
+	colFragments
+)
+
+var columns = []table.Column{
+	colDocument:  {Names: []string{"filename", "document", "doc_id", "document_id", "file"}},
+	colLabel:     {Names: []string{"label", "type"}},
+	colStart:     {Names: []string{"start_span", "off0", "span_ini", "start"}},
+	colEnd:       {Names: []string{"end_span", "off1", "span_end", "end"}},
+	colText:      {Names: []string{"text", "span", "mention"}},
+	colCode:      {Names: []string{"code"}, Optional: true},
+	colFragments: {Names: []string{"fragments"}, Optional: true},
+}
+
+// ReadMentions reads a mention TSV, or the same table with commas or
+// semicolons. The header names the columns, in any order:
+//
+//	filename  label  start_span  end_span  text  [code]
+//
+// It also knows the names that other releases use, such as off0, off1 and
+// span. The other columns become the mentions' Attrs.
+//
+// Offsets are taken as they stand, since a wrong one is the scorer's business.
+// [ReadCorpus] checks them against the texts.
+func ReadMentions(r io.Reader, cfg *TSVConfig) ([]medspan.Mention, error) {
+	t, err := openTSV(r, cfg)
+	if err != nil {
+		return nil, err
+	}
+	var mentions []medspan.Mention
+	if err := t.each(func(m medspan.Mention, _ int) { mentions = append(mentions, m) }); err != nil {
+		return nil, err
+	}
+	return mentions, nil
+}
+
+// A tsv is a table whose columns have been found.
+type tsv struct {
+	*table.Table
+	TSVConfig
+	// at gives the position of each of the columns, or -1.
+	at     []int
+	header []string
+}
+
+func openTSV(r io.Reader, cfg *TSVConfig) (*tsv, error) {
+	t := &tsv{}
+	if cfg != nil {
+		t.TSVConfig = *cfg
+	}
+	err := t.Rules.validate()
+	if err != nil {
+		return nil, err
+	}
+	if t.Table, err = table.Read(r, columns...); err != nil {
+		return nil, err
+	}
+	if err := t.CheckHeader(); err != nil {
+		return nil, err
+	}
+	t.header = t.Header.Cells()
+	for _, c := range columns {
+		t.at = append(t.at, t.Index(c))
+	}
+	return t, nil
+}
+
+// each visits the mentions with their line numbers.
+func (t *tsv) each(visit func(m medspan.Mention, line int)) error {
+	for row := range t.Rows() {
+		if m, err := t.mention(row); err == nil {
+			visit(m, row.Line)
+		} else if err := t.Reject(row.Line, err, t.Skip); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *tsv) mention(row table.Row) (medspan.Mention, error) {
+	var m medspan.Mention
+	if row.Len() > len(t.header) {
+		return m, fmt.Errorf("the row has %d cells and the header %d: a cell that holds the delimiter needs quotes", row.Len(), len(t.header))
+	}
+	if row.Width() <= slices.Max(t.at[:colCode]) {
+		return m, fmt.Errorf("the row ends after %d of the header's %d columns", row.Width(), len(t.header))
+	}
+	cell := func(column int) string { return row.Cell(t.at[column]) }
+	for column := range colText {
+		if cell(column) == "" {
+			return m, fmt.Errorf("%s is empty", t.header[t.at[column]])
+		}
+	}
+
+	var err error
+	m.Document, m.Label = cell(colDocument), cell(colLabel)
+	if m.Start, err = parseOffset(cell(colStart)); err != nil {
+		return m, fmt.Errorf("%s %w", t.header[t.at[colStart]], err)
+	}
+	if m.End, err = parseOffset(cell(colEnd)); err != nil {
+		return m, fmt.Errorf("%s %w", t.header[t.at[colEnd]], err)
+	}
+	if m.Fragments, err = parseFragments(cell(colFragments), m.Start, m.End); err != nil {
+		return m, err
+	}
+	m.Text = t.text(row, textLength(m))
+	if code := cell(colCode); code != "" {
+		m.Links = []medspan.Link{{Code: code}}
+	}
+	m.Attrs = t.attrs(row)
+	return m, nil
+}
+
+// text reads the cell in which quotes and outer spaces may be the mention's own.
+func (t *tsv) text(row table.Row, length int) string {
+	at := t.at[colText]
+	unquoted, literal := row.Untrimmed(at), row.Literal(at)
+	switch {
+	case t.Rules == SympTEMIST && t.TabSeparated() && !strings.Contains(t.Header.Literal(at), `"`):
+		unquoted = literal
+	case t.Rules == MultiCardioNER:
+		literal = unquoted
+	}
+	for _, text := range []string{unquoted, strings.TrimSpace(unquoted), literal, strings.TrimSpace(literal)} {
+		if utf8.RuneCountInString(text) == length {
+			return text
+		}
+	}
+	return strings.TrimSpace(unquoted)
+}
+
+// textLength returns the number of code points that the offsets give the text.
+func textLength(m medspan.Mention) int {
+	length := m.End - m.Start
+	for i := 1; i < len(m.Fragments); i++ {
+		length -= m.Fragments[i][0] - m.Fragments[i-1][1] - len(" ")
+	}
+	return length
+}
+
+func (t *tsv) attrs(row table.Row) map[string]string {
+	var attrs map[string]string
+	for i, name := range t.header {
+		// A column with no name is the row index of a data frame.
+		if name == "" || slices.Contains(t.at, i) || row.Cell(i) == "" {
+			continue
+		}
+		if attrs == nil {
+			attrs = map[string]string{}
+		}
+		attrs[name] = row.Cell(i)
+	}
+	return attrs
+}
+
+// zeroFraction is what a spreadsheet or a data frame adds to a whole number.
+// Three zeros could be a thousand, so they do not pass.
+var zeroFraction = regexp.MustCompile(`[.,]00?$`)
+
+func parseOffset(cell string) (int, error) {
+	n, err := strconv.Atoi(cell)
+	if err != nil {
+		n, err = strconv.Atoi(zeroFraction.ReplaceAllString(cell, ""))
+	}
+	if err != nil || n < 0 {
+		return 0, fmt.Errorf("%.20q is not an offset: write a whole number from 0, in digits alone", cell)
+	}
+	return n, nil
+}
+
+var errFragments = errors.New(`fragments must be starts and ends, as in "0 8;15 19", that together run from the row's start to its end`)
+
+func parseFragments(cell string, start, end int) ([][2]int, error) {
+	if cell == "" {
+		return nil, nil
+	}
+	var fragments [][2]int
+	first, last := end, start
+	for part := range strings.SplitSeq(cell, ";") {
+		from, to, _ := strings.Cut(strings.TrimSpace(part), " ")
+		a, errFrom := parseOffset(from)
+		b, errTo := parseOffset(strings.TrimSpace(to))
+		if errFrom != nil || errTo != nil || a >= b || a < start || b > end {
+			return nil, errFragments
+		}
+		fragments = append(fragments, [2]int{a, b})
+		first, last = min(first, a), max(last, b)
+	}
+	if first != start || last != end {
+		return nil, errFragments
+	}
+	if len(fragments) == 1 {
+		return nil, nil
+	}
+	return fragments, nil
+}
