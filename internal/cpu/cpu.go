@@ -1,0 +1,39 @@
+// Package cpu is the device that runs on the host's cores.
+//
+// The ops are plain Go over a few [kernels], each of which has a portable form
+// and, where the processor allows, one in assembly. Work is divided so that no
+// sum's order depends on the number of threads.
+package cpu
+
+import (
+	"runtime"
+
+	"github.com/medspan/medspan/internal/device"
+)
+
+// Device implements [device.Device]. It holds no goroutine between calls.
+type Device struct {
+	kernels kernels
+	threads int
+}
+
+var _ device.Device = (*Device)(nil)
+
+// New returns a device with the fastest kernels that the processor runs. It
+// uses up to threads cores at a time, or GOMAXPROCS if threads is 0.
+func New(threads int) *Device {
+	d := NewPortable(threads)
+	d.kernels = fastest()
+	return d
+}
+
+// NewPortable is like [New] with no assembly: the oracle for other devices.
+func NewPortable(threads int) *Device {
+	if threads <= 0 {
+		threads = runtime.GOMAXPROCS(0)
+	}
+	return &Device{kernels: portable{}, threads: threads}
+}
+
+// Streams is 2: one graph keeps all threads busy, and a second fills the gaps.
+func (d *Device) Streams() int { return min(2, d.threads) }

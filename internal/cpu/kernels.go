@@ -1,0 +1,169 @@
+package cpu
+
+import (
+	"math"
+
+	"github.com/medspan/medspan/internal/device"
+)
+
+// kernels are the inner loops. The methods of [portable] define them. Vectors
+// are as long as the first one, and an output may be one of the inputs.
+type kernels interface {
+	strip(p product)
+	transpose(dst []float32, dstStep int, src []float32, srcStep, rows, cols int)
+
+	affine(dst, x []float32, a, b float32)
+	addScaled(dst, x []float32, a float32, y []float32)
+	multiply(dst, x, y []float32)
+	multiplyAdd(dst, x, y, z []float32)
+	exp(dst, x []float32, a, b float32)
+	gelu(dst, x []float32)
+	geluBackward(dx, dy, x []float32)
+	dropout(dst, x []float32, counter, threshold uint32, scale float32)
+
+	sum(x []float32) float32
+	dot(x, y []float32) float32
+	maximum(x []float32) float32
+
+	adamW(value, grad, mean, variance []float32, op device.AdamW)
+}
+
+const (
+	// expFloor is where exp gives 0, well before its results become subnormal,
+	// which many processors handle a hundred times slower.
+	expFloor = -80
+	// meanFloor does the same for the momentum of a row that is long unused.
+	meanFloor = 1e-30
+)
+
+type portable struct{}
+
+// strip computes a product of at most stripRows rows and whole panels.
+func (portable) strip(p product) {
+	for panel := range p.cols / panelWidth {
+		b := p.b.at(0, panel).data[:p.depth*panelWidth]
+		for r := range p.rows {
+			a, base, c := p.a.at(r, 0).data[:p.depth], p.base.at(r, panel).data, p.c.at(r, panel).data
+			for j := 0; j < panelWidth; j += 8 { // eight sums fit in registers
+				var s0, s1, s2, s3, s4, s5, s6, s7 float32
+				for k, x := range a {
+					w := (*[8]float32)(b[k*panelWidth+j:])
+					s0, s1, s2, s3 = s0+x*w[0], s1+x*w[1], s2+x*w[2], s3+x*w[3]
+					s4, s5, s6, s7 = s4+x*w[4], s5+x*w[5], s6+x*w[6], s7+x*w[7]
+				}
+				for i, s := range [...]float32{s0, s1, s2, s3, s4, s5, s6, s7} {
+					c[j+i] = base[j+i] + s
+				}
+			}
+		}
+	}
+}
+
+// transpose turns the rows×cols matrix src into the cols×rows matrix dst.
+func (portable) transpose(dst []float32, dstStep int, src []float32, srcStep, rows, cols int) {
+	for r := range rows {
+		for c := range cols {
+			dst[c*dstStep+r] = src[r*srcStep+c]
+		}
+	}
+}
+
+func (portable) affine(dst, x []float32, a, b float32) {
+	for i := range dst {
+		dst[i] = a*x[i] + b
+	}
+}
+
+func (portable) addScaled(dst, x []float32, a float32, y []float32) {
+	for i := range dst {
+		dst[i] = a*x[i] + y[i]
+	}
+}
+
+func (portable) multiply(dst, x, y []float32) {
+	for i := range dst {
+		dst[i] = x[i] * y[i]
+	}
+}
+
+func (portable) multiplyAdd(dst, x, y, z []float32) {
+	for i := range dst {
+		dst[i] = x[i]*y[i] + z[i]
+	}
+}
+
+// exp is for exponents a·x + b that are at most about 0.
+func (portable) exp(dst, x []float32, a, b float32) {
+	for i := range dst {
+		if power := a*x[i] + b; power < expFloor {
+			dst[i] = 0
+		} else {
+			dst[i] = float32(math.Exp(float64(power)))
+		}
+	}
+}
+
+func normalCDF(x float64) float64 { return math.Erfc(-x/math.Sqrt2) / 2 }
+func normalPDF(x float64) float64 { return math.Exp(-x*x/2) / (math.Sqrt2 * math.SqrtPi) }
+
+func (portable) gelu(dst, x []float32) {
+	for i := range dst {
+		dst[i] = x[i] * float32(normalCDF(float64(x[i])))
+	}
+}
+
+func (portable) geluBackward(dx, dy, x []float32) {
+	for i := range dx {
+		v := float64(x[i])
+		dx[i] = dy[i] * float32(normalCDF(v)+v*normalPDF(v))
+	}
+}
+
+func (portable) dropout(dst, x []float32, counter, threshold uint32, scale float32) {
+	for i := range dst {
+		if device.Mix(counter)>>8 >= threshold {
+			dst[i] = scale * x[i]
+		} else {
+			dst[i] = 0
+		}
+		counter += device.ColumnStep
+	}
+}
+
+func (portable) sum(x []float32) float32 {
+	var total float64
+	for _, v := range x {
+		total += float64(v)
+	}
+	return float32(total)
+}
+
+func (portable) dot(x, y []float32) float32 {
+	var total float64
+	for i, v := range x {
+		total += float64(v * y[i])
+	}
+	return float32(total)
+}
+
+func (portable) maximum(x []float32) float32 {
+	highest := float32(math.Inf(-1))
+	for _, v := range x {
+		highest = max(highest, v)
+	}
+	return highest
+}
+
+func (portable) adamW(value, grad, mean, variance []float32, op device.AdamW) {
+	for i := range value {
+		g := op.GradScale * grad[i]
+		m := mean[i] + op.MeanRate*(g-mean[i])
+		v := variance[i] + op.VarianceRate*(g*g-variance[i])
+		if -meanFloor < m && m < meanFloor {
+			m = 0
+		}
+		root := float32(math.Sqrt(float64(v)))
+		value[i] = op.Decay*value[i] - op.StepSize*m/(op.RootScale*root+op.Epsilon)
+		grad[i], mean[i], variance[i] = 0, m, v
+	}
+}

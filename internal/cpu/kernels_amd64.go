@@ -1,0 +1,128 @@
+package cpu
+
+import (
+	"golang.org/x/sys/cpu"
+
+	"github.com/medspan/medspan/internal/device"
+)
+
+//go:generate go run -C asm . -out ../avx2_amd64.s -stubs ../avx2_amd64.go -pkg cpu
+
+func fastest() kernels {
+	if cpu.X86.HasAVX2 && cpu.X86.HasFMA {
+		return avx2{}
+	}
+	return portable{}
+}
+
+// avx2 gives whole vectors to the assembly and the rest to its portable twin.
+// It reslices every argument first, because the assembly checks no bounds.
+type avx2 struct{ rest portable }
+
+const lanes = 8
+
+// whole is the length of the part of x that fills whole vectors.
+func whole(x []float32) int { return len(x) &^ (lanes - 1) }
+
+var stripsAVX2 = [...]func(depth, panels int, a *float32, aStep int, b *float32, bPanel int,
+	base *float32, baseStep, basePanel int, c *float32, cStep, cPanel int, ahead *float32){
+	strip1AVX2, strip2AVX2, strip3AVX2, strip4AVX2, strip5AVX2, strip6AVX2,
+}
+
+func (avx2) strip(p product) {
+	panels := p.cols / panelWidth
+	_ = p.a.at(p.rows-1, 0).data[p.depth-1]
+	_ = p.b.at(p.depth-1, panels-1).data[panelWidth-1]
+	_ = p.base.at(p.rows-1, panels-1).data[panelWidth-1]
+	_ = p.c.at(p.rows-1, panels-1).data[panelWidth-1]
+	ahead := &p.b.data[0]
+	if len(p.ahead) > 0 {
+		ahead = &p.ahead[0]
+	}
+	stripsAVX2[p.rows-1](p.depth, panels, &p.a.data[0], p.a.rowStep, &p.b.data[0], p.b.panelStep,
+		&p.base.data[0], p.base.rowStep, p.base.panelStep, &p.c.data[0], p.c.rowStep, p.c.panelStep, ahead)
+}
+
+func (k avx2) transpose(dst []float32, dstStep int, src []float32, srcStep, rows, cols int) {
+	r, c := rows&^(lanes-1), cols&^(lanes-1)
+	if r > 0 && c > 0 {
+		_, _ = dst[(c-1)*dstStep+r-1], src[(r-1)*srcStep+c-1]
+		transposeAVX2(&dst[0], dstStep, &src[0], srcStep, r, c)
+	}
+	if c < cols && r > 0 {
+		k.rest.transpose(dst[c*dstStep:], dstStep, src[c:], srcStep, r, cols-c)
+	}
+	if r < rows {
+		k.rest.transpose(dst[r:], dstStep, src[r*srcStep:], srcStep, rows-r, cols)
+	}
+}
+
+func (k avx2) affine(dst, x []float32, a, b float32) {
+	n := whole(dst)
+	affineAVX2(dst[:n], x[:n], a, b)
+	k.rest.affine(dst[n:], x[n:], a, b)
+}
+
+func (k avx2) addScaled(dst, x []float32, a float32, y []float32) {
+	n := whole(dst)
+	addScaledAVX2(dst[:n], x[:n], y[:n], a)
+	k.rest.addScaled(dst[n:], x[n:], a, y[n:])
+}
+
+func (k avx2) multiply(dst, x, y []float32) {
+	n := whole(dst)
+	multiplyAVX2(dst[:n], x[:n], y[:n])
+	k.rest.multiply(dst[n:], x[n:], y[n:])
+}
+
+func (k avx2) multiplyAdd(dst, x, y, z []float32) {
+	n := whole(dst)
+	multiplyAddAVX2(dst[:n], x[:n], y[:n], z[:n])
+	k.rest.multiplyAdd(dst[n:], x[n:], y[n:], z[n:])
+}
+
+func (k avx2) exp(dst, x []float32, a, b float32) {
+	n := whole(dst)
+	expAVX2(dst[:n], x[:n], a, b)
+	k.rest.exp(dst[n:], x[n:], a, b)
+}
+
+func (k avx2) gelu(dst, x []float32) {
+	n := whole(dst)
+	geluAVX2(dst[:n], x[:n])
+	k.rest.gelu(dst[n:], x[n:])
+}
+
+func (k avx2) geluBackward(dx, dy, x []float32) {
+	n := whole(dx)
+	geluBackwardAVX2(dx[:n], dy[:n], x[:n])
+	k.rest.geluBackward(dx[n:], dy[n:], x[n:])
+}
+
+func (k avx2) dropout(dst, x []float32, counter, threshold uint32, scale float32) {
+	n := whole(dst)
+	dropoutAVX2(dst[:n], x[:n], counter, threshold, scale)
+	k.rest.dropout(dst[n:], x[n:], counter+uint32(n)*device.ColumnStep, threshold, scale)
+}
+
+func (k avx2) sum(x []float32) float32 {
+	n := whole(x)
+	return sumAVX2(x[:n]) + k.rest.sum(x[n:])
+}
+
+func (k avx2) dot(x, y []float32) float32 {
+	n := whole(x)
+	return dotAVX2(x[:n], y[:n]) + k.rest.dot(x[n:], y[n:])
+}
+
+func (k avx2) maximum(x []float32) float32 {
+	n := whole(x)
+	return max(maximumAVX2(x[:n]), k.rest.maximum(x[n:]))
+}
+
+func (k avx2) adamW(value, grad, mean, variance []float32, op device.AdamW) {
+	n := whole(value)
+	adamWAVX2(value[:n], grad[:n], mean[:n], variance[:n],
+		op.GradScale, op.MeanRate, op.VarianceRate, op.Decay, op.StepSize, op.RootScale, op.Epsilon)
+	k.rest.adamW(value[n:], grad[n:], mean[n:], variance[n:], op)
+}

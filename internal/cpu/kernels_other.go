@@ -1,0 +1,5 @@
+//go:build !amd64
+
+package cpu
+
+func fastest() kernels { return portable{} }

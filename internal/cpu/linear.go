@@ -1,0 +1,139 @@
+package cpu
+
+import (
+	"slices"
+
+	"github.com/medspan/medspan/internal/device"
+)
+
+// A weight is kept as its packed transpose, in×out, which the forward product
+// reads as it lies. Its gradient and moments share the layout, so training
+// never repacks it. The columns that fill up the last panel stay zero.
+
+// A block of b is at most blockDepth × blockCols: half a second-level cache.
+var (
+	blockDepth = 384
+	blockCols  = 128
+)
+
+// WeightLen is the length of a packed weight.
+func (d *Device) WeightLen(out, in int) int { return packedLen(in, out) }
+
+// WriteWeight packs a row-major weight.
+func (d *Device) WriteWeight(dst device.Buffer, values []float32, out, in int) error {
+	d.chunks(out, blockCols, func(start, end int, _ *arena) {
+		d.packTransposed(floats(dst)[start*in:], rowMajor(values[start*in:], in), end-start, in)
+	})
+	return nil
+}
+
+// ReadWeight unpacks a weight.
+func (d *Device) ReadWeight(values []float32, src device.Buffer, out, in int) error {
+	d.chunks(out, panelWidth, func(start, end int, _ *arena) {
+		d.kernels.transpose(values[start*in:], in, floats(src)[start*in:], panelWidth, in, end-start)
+	})
+	return nil
+}
+
+// columnBlocks divides the columns of a product evenly among the threads.
+func (d *Device) columnBlocks(cols int, task func(start, end int, scratch *arena)) {
+	panels := ceilDiv(cols, panelWidth)
+	blocks := min(panels, roundUp(ceilDiv(cols, blockCols), d.threads))
+	d.parallel(blocks, func(i int, scratch *arena) {
+		task(i*panels/blocks*panelWidth, min((i+1)*panels/blocks*panelWidth, cols), scratch)
+	})
+}
+
+// runDeep computes a product of any depth, asking b for one block at a time.
+func (d *Device) runDeep(p product, scratch *arena, b func(start, depth int) matrix) {
+	step := roundUp(ceilDiv(p.depth, ceilDiv(p.depth, blockDepth)), panelWidth)
+	block, mark := p, scratch.used
+	for start := 0; start < p.depth; start += step {
+		block.depth = min(step, p.depth-start)
+		block.a, block.b = p.a.at(0, start/panelWidth), b(start, block.depth)
+		d.run(block, scratch)
+		block.base, scratch.used = p.c, mark
+	}
+}
+
+// Linear computes [device.Linear].
+func (d *Device) Linear(y device.Buffer, op device.Linear) {
+	x, weight := rowMajor(floats(op.X), op.In), packed(floats(op.Weight), op.In)
+	sums := floats(y)
+	if op.Saved != nil {
+		sums = floats(op.Saved)
+	}
+	d.columnBlocks(op.Out, func(start, end int, scratch *arena) {
+		d.runDeep(product{
+			rows: op.Rows, cols: end - start, depth: op.In,
+			a: x, base: repeated(floats(op.Bias)[start:]), c: rowMajor(sums[start:], op.Out),
+		}, scratch, func(in, _ int) matrix { return weight.at(in, start/panelWidth) })
+		if op.GELU {
+			for r := range op.Rows {
+				d.kernels.gelu(row(floats(y), r, op.Out)[start:end], row(sums, r, op.Out)[start:end])
+			}
+		}
+	})
+}
+
+// LinearBackward computes the gradients of [device.Linear].
+func (d *Device) LinearBackward(dx, dWeight, dBias, dy device.Buffer, op device.Linear) {
+	dSums := floats(dy)
+	if op.GELU {
+		dSums = floats(op.Saved)
+		d.chunks(op.Rows*op.Out, valueChunk, func(start, end int, _ *arena) {
+			d.kernels.geluBackward(dSums[start:end], floats(dy)[start:end], dSums[start:end])
+		})
+	}
+	d.inputGradient(floats(dx), dSums, op)
+	d.weightGradient(floats(dWeight), floats(dBias), dSums, op)
+}
+
+// inputGradient is dx = dy·Weight.
+func (d *Device) inputGradient(dx, dy []float32, op device.Linear) {
+	weight := packed(floats(op.Weight), op.In)
+	d.columnBlocks(op.In, func(start, end int, scratch *arena) {
+		cols := end - start
+		d.runDeep(product{
+			rows: op.Rows, cols: cols, depth: op.Out,
+			a: rowMajor(dy, op.Out), base: zero, c: rowMajor(dx[start:], op.In),
+		}, scratch, func(out, depth int) matrix {
+			// Each square of 16 inputs by 16 outputs is turned over.
+			depth = roundUp(depth, panelWidth)
+			b := packed(scratch.take(packedLen(depth, cols)), depth)
+			if cols%panelWidth != 0 {
+				clear(b.data)
+			}
+			for o := 0; o < depth; o += panelWidth {
+				for i := 0; i < cols; i += panelWidth {
+					from := weight.at(start+i, (out+o)/panelWidth).data
+					d.kernels.transpose(b.at(o, i/panelWidth).data, panelWidth, from, panelWidth, min(panelWidth, cols-i), panelWidth)
+				}
+			}
+			return b
+		})
+	})
+}
+
+var ones = repeated(slices.Repeat([]float32{1}, 4096))
+
+// weightGradient is dWeightᵀ += Xᵀ·dy, and dBias += 1ᵀ·dy.
+func (d *Device) weightGradient(dWeight, dBias, dy []float32, op device.Linear) {
+	shared := borrowArena()
+	defer shared.giveBack()
+	step := roundUp(op.Rows, panelWidth) | panelWidth // an odd number of cache lines spreads rows over the cache's sets
+	xT := rowMajor(shared.take(op.In*step), step)
+	d.chunks(op.In, 2*panelWidth, func(start, end int, _ *arena) {
+		d.kernels.transpose(xT.at(start, 0).data, step, floats(op.X)[start:], op.In, op.Rows, end-start)
+	})
+
+	d.columnBlocks(op.Out, func(start, end int, scratch *arena) {
+		cols := end - start
+		c, bias := packed(dWeight[start*op.In:], op.In), repeated(dBias[start:])
+		d.runDeep(product{rows: op.In, cols: cols, depth: op.Rows, a: xT, base: c, c: c}, scratch, func(r, depth int) matrix {
+			b := pack(scratch.take(packedLen(depth, cols)), rowMajor(dy[r*op.Out+start:], op.Out), depth, cols)
+			d.run(product{rows: 1, cols: cols, depth: depth, a: ones, b: b, base: bias, c: bias}, scratch)
+			return b
+		})
+	})
+}

@@ -1,0 +1,5 @@
+//go:build !unix
+
+package cpu
+
+func allocPages(n int) (*buffer, error) { return &buffer{values: make([]float32, n)}, nil }

@@ -1,0 +1,103 @@
+package cpu
+
+// The kernel keeps a tile of stripRows × panelWidth sums in registers.
+const (
+	stripRows  = 6
+	panelWidth = 16
+)
+
+// A matrix is a view whose columns come in panels of panelWidth. It describes
+// row-major data, where the panels lie side by side, as well as packed data,
+// where all rows of one panel come before the next panel.
+type matrix struct {
+	data               []float32
+	rowStep, panelStep int
+}
+
+func rowMajor(data []float32, rowStep int) matrix { return matrix{data, rowStep, panelWidth} }
+func packed(data []float32, rows int) matrix      { return matrix{data, panelWidth, rows * panelWidth} }
+
+// repeated is a matrix whose every row is the given one.
+func repeated(row []float32) matrix { return rowMajor(row, 0) }
+
+var zero = matrix{data: make([]float32, panelWidth)}
+
+// at returns the view that starts at a row and a panel.
+func (m matrix) at(row, panel int) matrix {
+	m.data = m.data[row*m.rowStep+panel*m.panelStep:]
+	return m
+}
+
+// A product is c = base + a·b. a is row-major, rows×depth. b is packed,
+// depth×cols, and its last panel is whole. base may be c.
+type product struct {
+	rows, cols, depth int
+	a, b, base, c     matrix
+	// ahead is memory to bring into the cache meanwhile.
+	ahead []float32
+}
+
+// run computes a product on the calling thread. A strip of a stays in the
+// first-level cache while it meets all of b, which should fit in the second.
+func (d *Device) run(p product, scratch *arena) {
+	if rest := p.cols % panelWidth; rest != 0 {
+		p.cols -= rest
+		d.runLastColumns(p, rest, scratch)
+	}
+	if p.cols == 0 {
+		return
+	}
+	strip := p
+	for r := 0; r < p.rows; r += stripRows {
+		strip.rows = min(stripRows, p.rows-r)
+		strip.a, strip.base, strip.c = p.a.at(r, 0), p.base.at(r, 0), p.c.at(r, 0)
+		d.kernels.strip(strip)
+		strip.ahead = strip.ahead[min(len(strip.ahead), p.depth*p.cols/aheadRatio):]
+	}
+}
+
+// aheadRatio is how many values of b the kernel reads for each that it prefetches.
+const aheadRatio = 8
+
+// runLastColumns computes the n columns after p.cols, which do not fill a panel.
+func (d *Device) runLastColumns(p product, n int, scratch *arena) {
+	panel := p.cols / panelWidth
+	tile := packed(scratch.take(p.rows*panelWidth), p.rows)
+	d.run(product{rows: p.rows, cols: panelWidth, depth: p.depth, a: p.a, b: p.b.at(0, panel), base: zero, c: tile}, scratch)
+	for r := range p.rows {
+		d.kernels.addScaled(p.c.at(r, panel).data[:n], tile.at(r, 0).data, 1, p.base.at(r, panel).data)
+	}
+}
+
+// pack copies a row-major rows×cols matrix into panels.
+func pack(dst []float32, src matrix, rows, cols int) matrix {
+	m, panels := packed(dst, rows), cols/panelWidth
+	for r := range rows {
+		from, to := src.at(r, 0).data[:cols], m.at(r, 0).data
+		for p := range panels {
+			line := [panelWidth]float32(from[p*panelWidth:]) // a copy through registers, not a call
+			*(*[panelWidth]float32)(to[p*m.panelStep:]) = line
+		}
+		if rest := from[panels*panelWidth:]; len(rest) > 0 {
+			last := to[panels*m.panelStep:][:panelWidth]
+			clear(last[copy(last, rest):])
+		}
+	}
+	return m
+}
+
+// packTransposed packs the transpose of a row-major rows×cols matrix.
+func (d *Device) packTransposed(dst []float32, src matrix, rows, cols int) matrix {
+	m := packed(dst, cols)
+	for r := 0; r < rows; r += panelWidth {
+		panel, n := m.at(0, r/panelWidth).data[:m.panelStep], min(panelWidth, rows-r)
+		if n < panelWidth {
+			clear(panel)
+		}
+		d.kernels.transpose(panel, panelWidth, src.at(r, 0).data, src.rowStep, n, cols)
+	}
+	return m
+}
+
+// packedLen is the length of a rows×cols matrix in panels.
+func packedLen(rows, cols int) int { return rows * roundUp(cols, panelWidth) }

@@ -1,0 +1,193 @@
+// Package nn builds networks as gorgonia graphs of fused ops.
+//
+// gorgonia orders, differentiates and runs the graph. Its stock ops are not
+// used: they are slow, lack layer norm and the exact GELU, and its dropout and
+// AdamW are wrong. Each op here is one call to a [device.Device], with its
+// backward pass beside it.
+//
+// Every node is a matrix with a row for each token of a packed batch, or for
+// each sequence. A graph is compiled once for a capacity in rows, and runs any
+// batch that fits. Shapes in comments use these letters:
+//
+//	T  tokens in the batch
+//	S  sequences in the batch
+//	H  hidden size
+//	C  classes
+package nn
+
+import (
+	"errors"
+	"fmt"
+
+	"gorgonia.org/gorgonia"
+	"gorgonia.org/tensor"
+
+	"github.com/medspan/medspan/internal/device"
+)
+
+// A Mode says what a graph is for.
+type Mode int
+
+const (
+	// Inference runs forward only, with no dropout.
+	Inference Mode = iota
+	// Training also adds to the gradient of every parameter that has one.
+	Training
+)
+
+// A Graph is a compiled network with its own buffers. It runs one batch at a
+// time; any number of graphs may share their parameters.
+type Graph struct {
+	device   device.Device
+	mode     Mode
+	capacity int
+
+	expr    *gorgonia.ExprGraph
+	machine gorgonia.VM
+	nodes   map[*gorgonia.Node]*Node
+	params  map[*Param]*Node
+	trained gorgonia.Nodes
+	// salt varies the hashes of the nodes; ops and dropouts count those made.
+	salt, ops, dropouts uint32
+
+	output, outputGrad *Node
+	// buffers and sums lead from gorgonia's values back to device memory.
+	buffers map[gorgonia.Value]device.Buffer
+	sums    map[[2]gorgonia.Value]*Node
+	owned   []device.Buffer
+
+	run
+	// err is the first failure while building, or in the current run.
+	err error
+}
+
+// A Node is a matrix in a graph.
+type Node struct {
+	expr        *gorgonia.Node
+	cols        int
+	perSequence bool
+	param       *Param // set on a parameter's leaf
+
+	// The plan sets these. value is gorgonia's header over buffer.
+	buffer device.Buffer
+	value  *tensor.Dense
+}
+
+var errHashCollision = errors.New("two nodes have the same hash")
+
+// Compile makes the graph whose output build returns.
+func Compile(d device.Device, mode Mode, capacity int, build func(*Graph) *Node) (*Graph, error) {
+	for salt := uint32(0); ; salt++ {
+		g := &Graph{
+			device: d, mode: mode, capacity: capacity, salt: salt,
+			expr:    gorgonia.NewGraph(),
+			nodes:   map[*gorgonia.Node]*Node{},
+			params:  map[*Param]*Node{},
+			buffers: map[gorgonia.Value]device.Buffer{},
+			sums:    map[[2]gorgonia.Value]*Node{},
+		}
+		err := g.compile(build)
+		if err == nil {
+			return g, nil
+		}
+		g.Close()
+		if !errors.Is(err, errHashCollision) || salt == 3 {
+			return nil, fmt.Errorf("compiling the graph: %w", err)
+		}
+	}
+}
+
+func (g *Graph) compile(build func(*Graph) *Node) error {
+	g.sequences.Starts, g.keys = g.alloc(g.capacity+1), g.alloc(g.capacity)
+	if g.output = build(g); g.err != nil {
+		return g.err
+	}
+	if g.mode == Training {
+		// The seed is an input, so that a part of a batch can carry its share of the loss.
+		g.outputGrad = g.like(g.output)
+		g.leaf(g.outputGrad, "gradient of the output", g.alloc(g.capacity*g.output.cols), g.capacity)
+		if g.err != nil {
+			return g.err
+		}
+		_, err := gorgonia.Backpropagate(gorgonia.Nodes{g.output.expr}, gorgonia.Nodes{g.outputGrad.expr}, g.trained)
+		if err != nil {
+			return err
+		}
+	}
+	// gorgonia's compiler merges nodes on their 32-bit hash alone.
+	hashes := map[uint32]bool{}
+	for _, n := range g.expr.AllNodes() {
+		if hashes[n.Hashcode()] {
+			return errHashCollision
+		}
+		hashes[n.Hashcode()] = true
+	}
+	if err := g.plan(); err != nil {
+		return err
+	}
+	g.machine = gorgonia.NewTapeMachine(g.expr, gorgonia.WithEngine(engine{graph: g}))
+	return nil
+}
+
+// Close frees the graph's buffers, but not its parameters.
+func (g *Graph) Close() {
+	for _, b := range g.owned {
+		g.device.Free(b)
+	}
+	*g = Graph{}
+}
+
+// fail keeps the first error, so that a network's Forward reads as its equations.
+func (g *Graph) fail(err error) {
+	if g.err == nil {
+		g.err = err
+	}
+}
+
+func (g *Graph) alloc(n int) device.Buffer {
+	b, err := g.device.Alloc(n)
+	if err != nil {
+		g.fail(err)
+		return nil
+	}
+	g.owned = append(g.owned, b)
+	return b
+}
+
+// like returns a new node of the same shape as n.
+func (g *Graph) like(n *Node) *Node { return &Node{cols: n.cols, perSequence: n.perSequence} }
+
+// bind gives a node its memory.
+func (g *Graph) bind(n *Node, buffer device.Buffer, rows int) {
+	n.buffer = buffer
+	n.value = tensor.New(tensor.Of(tensor.Float32), tensor.WithShape(rows, n.cols),
+		tensor.WithEngine(engine{graph: g}), tensor.FromMemory(buffer.Addr(), uintptr(4*rows*n.cols)))
+	g.buffers[n.value] = buffer
+}
+
+// leaf makes n an input of the graph.
+func (g *Graph) leaf(n *Node, name string, buffer device.Buffer, rows int) {
+	if g.err != nil {
+		return
+	}
+	g.bind(n, buffer, rows)
+	// Leaves of one name and shape would be merged.
+	n.expr = gorgonia.NewMatrix(g.expr, tensor.Float32, gorgonia.WithShape(rows, n.cols),
+		gorgonia.WithName(fmt.Sprint(name, " ", g.salt, len(g.nodes))))
+	g.nodes[n.expr] = n
+	g.fail(gorgonia.Let(n.expr, n.value))
+}
+
+// param returns a parameter's leaf. Each graph has its own headers over the
+// shared weights, because gorgonia's machine writes to them.
+func (g *Graph) param(p *Param) *Node {
+	if g.params[p] == nil {
+		n := &Node{cols: p.Cols, param: p}
+		g.leaf(n, p.Name, p.Value, p.Rows)
+		if p.Grad != nil {
+			g.trained = append(g.trained, n.expr)
+		}
+		g.params[p] = n
+	}
+	return g.params[p]
+}
