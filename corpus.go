@@ -1,9 +1,11 @@
 package medspan
 
 import (
+	"cmp"
 	"iter"
 	"maps"
 	"slices"
+	"strings"
 )
 
 // A Corpus is a list of documents. Its methods alter neither the list nor the
@@ -33,13 +35,37 @@ func (c Corpus) Unannotated() Corpus {
 	return bare
 }
 
-// Labels returns the labels in use, sorted.
-func (c Corpus) Labels() []string {
-	labels := map[string]bool{}
+// A Match is a document that two corpora share. Its two copies have the same
+// ID, the same text, or both.
+type Match struct {
+	Document, Other  *Document
+	SameID, SameText bool
+}
+
+// Shared returns the documents that are also in other, by ID or by text, as a
+// check that no test document was trained on. Texts match whatever their blank
+// space. A sentence or an augmented copy has the ID of its source.
+func (c Corpus) Shared(other Corpus) []Match {
+	byID, byText := map[string][]int{}, map[string][]int{}
+	for i, doc := range other {
+		id, text := doc.identity()
+		byID[id], byText[text] = append(byID[id], i), append(byText[text], i)
+	}
+	delete(byID, "")
+	delete(byText, "")
+
+	var matches []Match
 	for _, doc := range c {
-		for _, e := range doc.Entities {
-			labels[e.Label] = true
+		id, text := doc.identity()
+		for _, i := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(byID[id], byText[text])))) {
+			_, sameID := slices.BinarySearch(byID[id], i)
+			_, sameText := slices.BinarySearch(byText[text], i)
+			matches = append(matches, Match{doc, other[i], sameID, sameText})
 		}
 	}
-	return slices.Sorted(maps.Keys(labels))
+	return matches
+}
+
+func (d *Document) identity() (id, text string) {
+	return cmp.Or(d.Origin.ID, d.ID), strings.Join(strings.Fields(d.Text), "")
 }

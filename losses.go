@@ -47,7 +47,7 @@ func (l *Losses) Add(other Losses) {
 	l.Misaligned += other.Misaligned
 }
 
-// String returns a line such as "3 of 90 mentions do not fit tags: 2 nested
+// String returns a line such as "3 of 90 mentions do not fit: 2 nested
 // (dropped), 1 discontinuous (gaps filled)".
 func (l Losses) String() string {
 	var parts []string
@@ -67,7 +67,7 @@ func (l Losses) String() string {
 		}
 	}
 	if parts == nil {
-		return fmt.Sprintf("%d of %[1]d mentions fit tags", l.Mentions)
+		return fmt.Sprintf("%d of %[1]d mentions fit", l.Mentions)
 	}
-	return fmt.Sprintf("%d of %d mentions do not fit tags: %s", l.Total(), l.Mentions, strings.Join(parts, ", "))
+	return fmt.Sprintf("%d of %d mentions do not fit: %s", l.Total(), l.Mentions, strings.Join(parts, ", "))
 }

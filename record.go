@@ -32,3 +32,26 @@ func (r Record) clone() Record {
 	r.Values = slices.Clone(r.Values)
 	return r
 }
+
+// dropDanglingRecords removes the records that refer to something that is gone.
+func (d *Document) dropDanglingRecords() {
+	for before := 0; before != len(d.Extra); { // an event may be about an event
+		before = len(d.Extra)
+		ids := d.ids()
+		d.Extra = slices.DeleteFunc(d.Extra, func(r Record) bool {
+			return slices.ContainsFunc(r.Args, func(arg Arg) bool { return !ids[arg.ID] })
+		})
+	}
+}
+
+// ids returns the IDs of the document's entities and records.
+func (d *Document) ids() map[string]bool {
+	ids := make(map[string]bool, len(d.Entities)+len(d.Extra))
+	for _, e := range d.Entities {
+		ids[e.ID] = true
+	}
+	for _, r := range d.Extra {
+		ids[r.ID] = true
+	}
+	return ids
+}

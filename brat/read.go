@@ -1,0 +1,217 @@
+package brat
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/internal/offsets"
+	"github.com/medspan/medspan/internal/textio"
+)
+
+// Read reads one document from its text and its annotations, which may be nil.
+func Read(id string, text, annotations io.Reader, cfg *ReadConfig) (*medspan.Document, error) {
+	if cfg == nil {
+		cfg = &ReadConfig{}
+	}
+	// brat counts a byte order mark as a character; an editor that adds one does not.
+	buffered := bufio.NewReader(text)
+	newLocator := offsets.NewLocator
+	if start, _ := buffered.Peek(len("\ufeff")); string(start) == "\ufeff" {
+		newLocator = offsets.NewLocatorAfterBOM
+	}
+	content, err := textio.ReadAll(textio.Named(buffered, textio.Name(text)))
+	if err != nil {
+		return nil, err
+	}
+	doc := &medspan.Document{ID: id, Text: content}
+	if annotations == nil {
+		return doc, nil
+	}
+
+	f, err := parseFile(annotations)
+	if err != nil {
+		return nil, err
+	}
+	f.locate(content, newLocator(content, f.claims()))
+	f.checkReferences()
+	for _, l := range f.lines {
+		if l.err == nil {
+			continue
+		}
+		if err := l.Reject(l.err, cfg.Skip); err != nil {
+			return nil, err
+		}
+	}
+	f.fill(doc, cfg)
+	return doc, nil
+}
+
+// A file is an .ann file. It is taken whole, since a line may refer to a later one.
+type file struct {
+	lines     []*line
+	defined   map[string]*line
+	referrers map[string][]*line
+}
+
+func parseFile(r io.Reader) (*file, error) {
+	f := &file{defined: map[string]*line{}, referrers: map[string][]*line{}}
+	for source, err := range textio.Lines(r) {
+		if err != nil {
+			return nil, err
+		}
+		if source.Blank() {
+			continue
+		}
+		l := splitLine(source)
+		f.lines = append(f.lines, l)
+		switch first := f.defined[l.id]; {
+		case l.err != nil:
+		case first == nil:
+			f.defined[l.id] = l
+		case strings.ContainsRune("TRE", rune(l.kind())): // the IDs of other lines are only counters
+			l.err = fmt.Errorf("the ID %s is taken by line %d", l.id, first.Number)
+		}
+	}
+	for _, l := range f.lines {
+		switch {
+		case l.err != nil:
+		case l.kind() == 'T':
+			l.err = l.parseEntity()
+		default:
+			l.err = l.parseRecord(f.defined)
+		}
+	}
+	return f, nil
+}
+
+// entityLines returns the T lines that are right so far.
+func (f *file) entityLines() []*line {
+	return slices.DeleteFunc(slices.Clone(f.lines), func(l *line) bool { return l.err != nil || l.kind() != 'T' })
+}
+
+func (f *file) claims() (claims []offsets.Claim) {
+	for _, l := range f.entityLines() {
+		claims = append(claims, l.claim)
+	}
+	return claims
+}
+
+func (f *file) locate(text string, locator *offsets.Locator) {
+	for _, l := range f.entityLines() {
+		var spans []offsets.Span
+		if spans, l.err = locator.Locate(l.claim); l.err != nil {
+			continue
+		}
+		fragments := joinAtLineBreaks(text, spans)
+		if slices.ContainsFunc(fragments, func(s medspan.Span) bool { return s.Start == s.End }) {
+			l.err = fmt.Errorf("%w: a fragment is empty", medspan.ErrInvalidSpan)
+		}
+		l.entity.Span = medspan.Span(offsets.Cover(spans))
+		if len(fragments) > 1 {
+			l.entity.Fragments = fragments
+		}
+	}
+}
+
+// joinAtLineBreaks puts spans in order, and joins those with only line breaks between them.
+func joinAtLineBreaks(text string, spans []offsets.Span) (joined []medspan.Span) {
+	slices.SortFunc(spans, func(a, b offsets.Span) int { return medspan.Span(a).Compare(medspan.Span(b)) })
+	for _, s := range spans {
+		if last := len(joined) - 1; last >= 0 && joined[last].End < s.Start &&
+			strings.TrimFunc(text[joined[last].End:s.Start], isBreak) == "" {
+			joined[last].End = s.End
+		} else {
+			joined = append(joined, medspan.Span(s))
+		}
+	}
+	return joined
+}
+
+// checkReferences finds the lines that refer to a missing line, or to a wrong one.
+func (f *file) checkReferences() {
+	var wrong []*line
+	for _, l := range f.lines {
+		for _, arg := range l.record.Args {
+			f.referrers[arg.ID] = append(f.referrers[arg.ID], l)
+			if l.err == nil && f.defined[arg.ID] == nil {
+				l.err = fmt.Errorf("no annotation has the ID %.20q", arg.ID)
+			}
+		}
+		if l.err != nil && f.defined[l.id] == l {
+			wrong = append(wrong, l)
+		}
+	}
+	for ; len(wrong) > 0; wrong = wrong[1:] {
+		for _, l := range f.referrers[wrong[0].id] {
+			if l.err != nil {
+				continue
+			}
+			l.err = fmt.Errorf("it refers to %s, on line %d, which is wrong", wrong[0].id, wrong[0].Number)
+			if f.defined[l.id] == l {
+				wrong = append(wrong, l)
+			}
+		}
+	}
+}
+
+func (f *file) fill(doc *medspan.Document, cfg *ReadConfig) {
+	for _, l := range f.lines {
+		if l.err != nil || l.kind() == 'T' {
+			continue
+		}
+		// A line that another refers to must keep its ID, so it stays a record.
+		target := f.defined[l.record.Args[0].ID]
+		if target.kind() != 'T' || f.referrers[l.id] != nil || !absorb(&target.entity, l.record, cfg) {
+			doc.Extra = append(doc.Extra, l.record)
+		}
+	}
+	var entities []medspan.Entity
+	for _, l := range f.entityLines() {
+		entities = append(entities, l.entity)
+	}
+	doc.Add(entities...)
+}
+
+// absorb stores a record in the entity that it is about, if there is a place for it.
+func absorb(e *medspan.Entity, r medspan.Record, cfg *ReadConfig) bool {
+	value := strings.Join(r.Values, " ")
+	isNote := r.ID[0] == '#' && r.Type == Note && value == ""
+	isAttribute := (r.ID[0] == 'A' || r.ID[0] == 'M') && r.Type != Note && strings.TrimSpace(r.Text) == ""
+	switch code := strings.TrimSpace(r.Text); {
+	case r.ID[0] == 'N':
+		e.Links = append(e.Links, parseLink(value, r.Text))
+		return true
+	case isNote && cfg.CodesInNotes && code != "":
+		e.Links = append(e.Links, medspan.Link{Code: code})
+		return true
+	case isNote:
+		return setAttr(e, Note, r.Text)
+	}
+	return isAttribute && setAttr(e, r.Type, value)
+}
+
+func parseLink(reference, name string) medspan.Link {
+	system, code, ok := strings.Cut(reference, ":")
+	switch {
+	case !ok || code == "":
+		system, code = "", reference
+	case system == unnamedSystem:
+		system = ""
+	}
+	return medspan.Link{System: system, Code: code, Name: strings.TrimSpace(name)}
+}
+
+func setAttr(e *medspan.Entity, name, value string) bool {
+	if _, taken := e.Attrs[name]; taken {
+		return false
+	}
+	if e.Attrs == nil {
+		e.Attrs = map[string]string{}
+	}
+	e.Attrs[name] = value
+	return true
+}

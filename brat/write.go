@@ -1,0 +1,169 @@
+package brat
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/internal/offsets"
+)
+
+// Write writes a document's annotations, the content of its .ann file.
+// Entities keep their IDs if brat allows them; attributes, links and notes are
+// numbered anew. The format has no place for scores, Meta or Origin.
+func Write(w io.Writer, doc *medspan.Document, cfg *WriteConfig) error {
+	if cfg == nil {
+		cfg = &WriteConfig{}
+	}
+	if err := doc.Validate(); err != nil {
+		return &medspan.DocumentError{Document: doc, Err: err}
+	}
+	out := &writer{doc: doc, cfg: cfg, taken: map[string]bool{}, counters: map[string]int{}, renamed: map[string]string{}}
+	if err := out.write(); err != nil {
+		return &medspan.DocumentError{Document: doc, Err: err}
+	}
+	_, err := io.WriteString(w, out.lines.String())
+	return err
+}
+
+type writer struct {
+	doc      *medspan.Document
+	cfg      *WriteConfig
+	lines    strings.Builder
+	taken    map[string]bool   // the IDs that the document uses
+	counters map[string]int    // the last number given to each kind of line
+	renamed  map[string]string // from an ID in the document to that in the file
+}
+
+func (w *writer) write() error {
+	records := slices.DeleteFunc(slices.Clone(w.doc.Extra), func(r medspan.Record) bool { return r.Format != format })
+	for _, r := range records {
+		w.taken[r.ID], w.renamed[r.ID] = true, r.ID
+	}
+	for _, e := range w.doc.Entities {
+		w.taken[e.ID] = true
+	}
+
+	index := offsets.New(w.doc.Text)
+	for _, e := range w.doc.Entities {
+		if err := w.writeEntity(e, index); err != nil {
+			return err
+		}
+	}
+	for _, r := range records {
+		if err := w.writeRecord(r); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *writer) writeEntity(e medspan.Entity, index *offsets.Index) error {
+	if strings.TrimSpace(e.Label) == "" {
+		return errors.New("brat needs a label for every entity")
+	}
+	id := e.ID
+	_, repeated := w.renamed[id]
+	if repeated || !validID(id) || id[0] != 'T' {
+		id = w.newID("T")
+	}
+	if !repeated {
+		w.renamed[e.ID] = id
+	}
+
+	var spans, quotes []string
+	for _, s := range cutAtLineBreaks(w.doc.Text, e) {
+		spans = append(spans, fmt.Sprint(index.Points(s.Start), index.Points(s.End)))
+		quotes = append(quotes, w.doc.Text[s.Start:s.End])
+	}
+	w.lines.WriteString(formatLine(id, e.Label+" "+strings.Join(spans, ";"), strings.Join(quotes, " ")))
+	w.writeLinks(id, e)
+	for _, name := range slices.Sorted(maps.Keys(e.Attrs)) {
+		switch {
+		case name == Note:
+			w.add("#", Note+" "+id, e.Attrs[name])
+		case strings.TrimSpace(name) == "":
+			return errors.New("brat needs a name for every attribute")
+		default:
+			w.add("A", name+" "+id+" "+e.Attrs[name], "")
+		}
+	}
+	return nil
+}
+
+func (w *writer) writeLinks(id string, e medspan.Entity) {
+	if w.cfg.CodesInNotes {
+		if e.Code() != "" {
+			w.add("#", Note+" "+id, e.Code())
+		}
+		return
+	}
+	for _, link := range e.Links {
+		system := strings.Map(func(r rune) rune {
+			if r == ':' || unicode.IsSpace(r) {
+				return '_'
+			}
+			return r
+		}, link.System)
+		if link.Code != "" {
+			w.add("N", "Reference "+id+" "+cmp.Or(system, unnamedSystem)+":"+link.Code, link.Name)
+		}
+	}
+}
+
+func (w *writer) writeRecord(r medspan.Record) error {
+	if !validID(r.ID) || r.ID[0] == 'T' || r.Type == "" || len(r.Args) == 0 {
+		return fmt.Errorf("record %q needs a type, an argument, and an ID such as R1 or E1", r.ID)
+	}
+	r.Args = slices.Clone(r.Args)
+	for i, arg := range r.Args {
+		id, ok := w.renamed[arg.ID]
+		if !ok || arg.ID == "" {
+			return fmt.Errorf("record %s refers to %q, which the document lacks", r.ID, arg.ID)
+		}
+		r.Args[i].ID = id
+	}
+	w.lines.WriteString(formatRecord(r))
+	return nil
+}
+
+func (w *writer) add(kind, body, text string) {
+	w.lines.WriteString(formatLine(w.newID(kind), body, text))
+}
+
+func (w *writer) newID(kind string) string {
+	for {
+		w.counters[kind]++
+		if id := kind + strconv.Itoa(w.counters[kind]); !w.taken[id] {
+			return id
+		}
+	}
+}
+
+// cutAtLineBreaks returns the pieces of a mention that lie on one line each.
+// Where it starts or ends with a line break, an empty piece keeps the boundary.
+func cutAtLineBreaks(text string, e medspan.Entity) (pieces []medspan.Span) {
+	fragments := e.Fragments
+	if len(fragments) == 0 {
+		fragments = []medspan.Span{e.Span}
+	}
+	for _, rest := range fragments {
+		for {
+			length := strings.IndexFunc(text[rest.Start:rest.End], isBreak)
+			if length < 0 {
+				break
+			}
+			pieces = append(pieces, medspan.Span{Start: rest.Start, End: rest.Start + length})
+			rest.Start = rest.End - len(strings.TrimLeftFunc(text[rest.Start+length:rest.End], isBreak))
+		}
+		pieces = append(pieces, rest)
+	}
+	return pieces
+}

@@ -1,0 +1,200 @@
+package conll
+
+import (
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/internal/tags"
+	"github.com/medspan/medspan/internal/textio"
+)
+
+// A row is one token of a file.
+type row struct {
+	textio.Line
+	token, tag string
+	document   string // with start and end, set in the Offsets layout only
+	start, end int
+}
+
+// A sentence is the rows between two blank lines. A skipped one has none.
+type sentence struct {
+	rows           []row
+	startsDocument bool // a -DOCSTART- line, which is no sentence
+}
+
+// scanSentences yields the sentences of a file. An error is the last thing yielded.
+func scanSentences(r io.Reader, skip func(error)) iter.Seq2[sentence, error] {
+	return func(yield func(sentence, error) bool) {
+		p := parser{skip: skip}
+		var lines []textio.Line
+		flush := func() bool {
+			if len(lines) == 0 {
+				return true
+			}
+			rows, err := p.parseSentence(lines)
+			lines = lines[:0]
+			return yield(sentence{rows: rows}, err) && err == nil
+		}
+		for line, err := range withoutHeader(textio.Lines(r)) {
+			switch {
+			case err != nil:
+				yield(sentence{}, err)
+				return
+			case isComment(line.Text):
+			case isEmptyRow(line.Text):
+				if !flush() {
+					return
+				}
+			case strings.HasPrefix(strings.TrimSpace(line.Text), documentStart):
+				if !flush() || !yield(sentence{startsDocument: true}, nil) {
+					return
+				}
+			default:
+				lines = append(lines, line)
+			}
+		}
+		flush()
+	}
+}
+
+// isEmptyRow also knows the empty rows of a spreadsheet, which hold separators.
+func isEmptyRow(line string) bool {
+	line = strings.TrimSpace(line)
+	return strings.Trim(line, ",") == "" || strings.Trim(line, ";") == ""
+}
+
+// isComment knows the comments of CoNLL-U. Any other # is a token.
+func isComment(line string) bool {
+	return strings.HasPrefix(line, "# ") && strings.Contains(line, " = ") && !strings.Contains(line, "\t")
+}
+
+var headerPattern = regexp.MustCompile(`(?i)^\W*(token|word|text|form)s?\W(.*\W)?(tag|label|ner|ner_tag|bio|iob)s?\W*$`)
+
+// withoutHeader drops a row of column names and the title above it, which a
+// spreadsheet has. They must come before the first tag.
+func withoutHeader(lines iter.Seq2[textio.Line, error]) iter.Seq2[textio.Line, error] {
+	const maxTitleLines = 10
+	return func(yield func(textio.Line, error) bool) {
+		var held []textio.Line
+		release := func() bool {
+			stopped := slices.ContainsFunc(held, func(line textio.Line) bool { return !yield(line, nil) })
+			held = nil
+			return !stopped
+		}
+		inBody := false
+		for line, err := range lines {
+			switch {
+			case inBody || err != nil || len(held) == maxTitleLines || endsInTag(line.Text):
+				if inBody = true; !release() || !yield(line, err) {
+					return
+				}
+			case headerPattern.MatchString(line.Text):
+				inBody, held = true, nil
+			default:
+				held = append(held, line)
+			}
+		}
+		release()
+	}
+}
+
+func endsInTag(line string) bool {
+	fields := splitFields(line)
+	if len(fields) < 2 {
+		return false
+	}
+	_, ok := tags.Parse(fields[len(fields)-1])
+	return ok
+}
+
+// splitFields cuts a line at its tabs, or else its spaces, or else its commas
+// or semicolons. It leaves out empty fields.
+func splitFields(line string) []string {
+	line = strings.Trim(line, " \t")
+	var fields []string
+	switch last := strings.LastIndexAny(line, ",;"); {
+	case strings.Contains(line, "\t"):
+		fields = strings.Split(line, "\t")
+	case strings.Contains(line, " ") || last < 0:
+		fields = strings.Split(line, " ")
+	default:
+		r := csv.NewReader(strings.NewReader(line))
+		r.Comma = rune(line[last])
+		var err error
+		if fields, err = r.Read(); err != nil {
+			fields = strings.Split(line, line[last:last+1]) // the quotes are the token's own
+		}
+	}
+	for i, field := range fields {
+		fields[i] = strings.Trim(field, " ")
+	}
+	return slices.DeleteFunc(fields, func(field string) bool { return field == "" })
+}
+
+// A parser holds every row to the shape of the first.
+type parser struct {
+	skip       func(error)
+	columns    int
+	hasOffsets bool
+}
+
+// parseSentence returns no rows and no error for a sentence that it skips.
+func (p *parser) parseSentence(lines []textio.Line) ([]row, error) {
+	rows := make([]row, 0, len(lines))
+	for _, line := range lines {
+		r, err := p.parseRow(line)
+		if err == nil {
+			rows = append(rows, r)
+		} else if err := line.Reject(err, p.skip); err != nil {
+			return nil, err
+		}
+	}
+	if len(rows) < len(lines) {
+		return nil, nil
+	}
+	return rows, nil
+}
+
+func (p *parser) parseRow(line textio.Line) (row, error) {
+	fields := splitFields(line.Text)
+	if len(fields) < 2 {
+		return row{}, errors.New("want a token and a tag")
+	}
+	r := row{Line: line, token: fields[0], tag: fields[len(fields)-1]}
+	if _, ok := tags.Parse(r.tag); !ok {
+		return row{}, fmt.Errorf("the last column holds %.30q, not a tag such as O or B-SINTOMA", r.tag)
+	}
+	hasOffsets := len(fields) == 4 && r.parseOffsets(fields[2])
+	if p.columns == 0 {
+		p.columns, p.hasOffsets = len(fields), hasOffsets
+	}
+	switch {
+	case len(fields) != p.columns:
+		return row{}, fmt.Errorf("%d columns, where the first row has %d", len(fields), p.columns)
+	case !p.hasOffsets:
+		return r, nil
+	case !hasOffsets:
+		return row{}, fmt.Errorf("%w: want offsets such as 8_13 in the third column", medspan.ErrInvalidSpan)
+	case r.end-r.start != utf8.RuneCountInString(r.token):
+		return row{}, fmt.Errorf("%w: %.80q is not as long as %d-%d in code points", medspan.ErrTextMismatch, r.token, r.start, r.end)
+	}
+	r.document = fields[1]
+	return r, nil
+}
+
+func (r *row) parseOffsets(field string) bool {
+	first, second, _ := strings.Cut(field, "_")
+	start, startErr := strconv.ParseUint(first, 10, 31)
+	end, endErr := strconv.ParseUint(second, 10, 31)
+	r.start, r.end = int(start), int(end)
+	return startErr == nil && endErr == nil
+}

@@ -1,0 +1,146 @@
+package medspan
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Merge returns copies of the corpora's documents, in which those with one ID
+// have become one document with all their annotations. Their texts must be the
+// same. Documents without an ID merge by their text.
+//
+// An entity or record that two of them have is kept once, unless its codes or
+// attributes disagree. Where IDs clash, the later annotation gets a new one.
+func Merge(corpora ...Corpus) (Corpus, error) {
+	var merged Corpus
+	earlier := map[string]*Document{}
+	for _, doc := range slices.Concat(corpora...) {
+		key := cmp.Or(doc.ID, "\x00"+doc.Text)
+		switch into := earlier[key]; {
+		case into == nil:
+			earlier[key] = doc.Clone()
+			merged = append(merged, earlier[key])
+		case into.Text != doc.Text:
+			return nil, &DocumentError{doc, errors.New("another document has the same ID but a different text")}
+		default:
+			mergeInto(into, doc.Clone())
+		}
+	}
+	return merged, nil
+}
+
+// A merger moves one document's annotations into another.
+type merger struct {
+	into     *Document
+	taken    map[string]bool   // the IDs in into
+	counter  int               // the last number tried for a new ID
+	renamed  map[string]string // from an ID in the other document to that in into
+	known    map[string]string // from the content of each of into's records to its ID
+	byID     map[string]*Record
+	finished map[*Record]bool
+}
+
+func mergeInto(into, from *Document) {
+	m := merger{into: into, taken: into.ids(), renamed: map[string]string{},
+		known: map[string]string{}, byID: map[string]*Record{}, finished: map[*Record]bool{}}
+	into.Meta = union(into.Meta, from.Meta)
+	m.addEntities(from.Entities)
+
+	for _, r := range into.Extra {
+		m.known[r.content()] = r.ID
+	}
+	for i, r := range from.Extra {
+		m.byID[r.ID] = &from.Extra[i]
+	}
+	for i := range from.Extra {
+		m.addRecord(&from.Extra[i])
+	}
+}
+
+func (m *merger) addEntities(entities []Entity) {
+	bySpan := map[Span][]*Entity{}
+	for i, e := range m.into.Entities {
+		bySpan[e.Span] = append(bySpan[e.Span], &m.into.Entities[i])
+	}
+	var added []Entity
+	for _, e := range entities {
+		i := slices.IndexFunc(bySpan[e.Span], e.agreesWith)
+		if i < 0 {
+			e.ID = m.rename(e.ID)
+			added = append(added, e)
+			continue
+		}
+		twin := bySpan[e.Span][i]
+		if twin.ID == "" {
+			twin.ID = m.rename(e.ID)
+		}
+		m.renamed[e.ID] = twin.ID
+		if len(twin.Links) == 0 {
+			twin.Links = e.Links
+		}
+		twin.Attrs = union(twin.Attrs, e.Attrs)
+	}
+	m.into.Add(added...)
+}
+
+func (e Entity) agreesWith(other *Entity) bool {
+	for name, value := range e.Attrs {
+		if otherValue, ok := other.Attrs[name]; ok && otherValue != value {
+			return false
+		}
+	}
+	sameCode := func(a, b Link) bool { return a.Code == b.Code }
+	return e.Label == other.Label && slices.Equal(e.Fragments, other.Fragments) &&
+		(len(e.Links) == 0 || len(other.Links) == 0 || slices.EqualFunc(e.Links, other.Links, sameCode))
+}
+
+// addRecord first adds the records that r refers to, to learn their IDs.
+func (m *merger) addRecord(r *Record) {
+	if r == nil || m.finished[r] {
+		return
+	}
+	m.finished[r] = true
+	oldID := r.ID
+	r.ID = m.rename(oldID)
+	for i, arg := range r.Args {
+		m.addRecord(m.byID[arg.ID])
+		r.Args[i].ID = cmp.Or(m.renamed[arg.ID], arg.ID)
+	}
+	if id, ok := m.known[r.content()]; ok {
+		m.renamed[oldID] = id
+		return
+	}
+	m.into.Extra = append(m.into.Extra, *r)
+}
+
+// content spells out all of a record but its ID.
+func (r Record) content() string {
+	r.ID = ""
+	return fmt.Sprintf("%q", r)
+}
+
+// rename returns id if it is free, and otherwise a free one with the same letters.
+func (m *merger) rename(id string) string {
+	const equivalence = "*" // brat gives them all this ID
+	free := id
+	for id != "" && id != equivalence && m.taken[free] {
+		m.counter++
+		free = strings.TrimRight(id, "0123456789") + strconv.Itoa(m.counter)
+	}
+	m.taken[free], m.renamed[id] = true, free
+	return free
+}
+
+// union may reuse either map. Where both have a key, first wins.
+func union(first, second map[string]string) map[string]string {
+	if second == nil {
+		return first
+	}
+	maps.Copy(second, first)
+	return second
+}

@@ -1,0 +1,118 @@
+package medspan
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/medspan/medspan/internal/offsets"
+	"github.com/medspan/medspan/internal/segment"
+)
+
+// Sentences cuts the documents, which must be valid, into sentences. Each is a
+// document with its own entities, an ID such as "note-1#3", and an [Origin].
+// No cut falls inside a mention. Records stay with the source, for
+// [Corpus.Reassemble].
+func (c Corpus) Sentences() Corpus {
+	var sentences Corpus
+	for _, doc := range c {
+		index := offsets.New(doc.Text)
+		entities := slices.SortedStableFunc(slices.Values(doc.Entities), func(a, b Entity) int { return a.Compare(b.Span) })
+		for i, span := range doc.sentenceSpans() {
+			sentence := &Document{
+				ID:     doc.ID + "#" + strconv.Itoa(i+1),
+				Text:   doc.Text[span.Start:span.End],
+				Meta:   maps.Clone(doc.Meta),
+				Origin: Origin{cmp.Or(doc.Origin.ID, doc.ID), doc.Origin.Offset + index.Points(span.Start)},
+			}
+			for ; len(entities) > 0 && entities[0].Start < span.End; entities = entities[1:] {
+				sentence.Entities = append(sentence.Entities, entities[0].moved(-span.Start))
+			}
+			sentences = append(sentences, sentence)
+		}
+	}
+	return sentences
+}
+
+// sentenceSpans returns the sentences, widened and joined to hold each mention whole.
+func (d *Document) sentenceSpans() []Span {
+	spans := mapSlice(segment.Sentences(d.Text), func(s segment.Span) Span { return Span(s) })
+	for _, e := range d.Entities {
+		spans = append(spans, e.Span)
+	}
+	slices.SortFunc(spans, Span.Compare)
+	var joined []Span
+	for _, s := range spans {
+		if last := len(joined) - 1; last >= 0 && joined[last].Overlaps(s) {
+			joined[last].End = max(joined[last].End, s.End)
+		} else {
+			joined = append(joined, s)
+		}
+	}
+	return joined
+}
+
+// Reassemble is the inverse of [Corpus.Sentences]. It returns copies of the
+// corpus's documents whose entities are those of the sentences, at their
+// offsets in the document. The sentences may come in any order, and some may be
+// missing. A record is kept if all that it refers to is still there.
+func (c Corpus) Reassemble(sentences Corpus) (Corpus, error) {
+	whole := mapSlice(c, (*Document).Clone)
+	sources := make(map[string]source, len(whole))
+	for _, doc := range whole {
+		if _, taken := sources[doc.ID]; taken {
+			return nil, &DocumentError{doc, errors.New("another document has the same ID")}
+		}
+		doc.Entities = nil
+		sources[doc.ID] = source{doc, offsets.New(doc.Text)}
+	}
+	for _, sentence := range sentences {
+		// The Origin of a sentence from an augmented copy names the copy's source, so the ID comes first.
+		parent := sentence.ID[:max(0, strings.LastIndexByte(sentence.ID, '#'))]
+		if err := cmp.Or(sources[parent], sources[sentence.Origin.ID]).take(sentence); err != nil {
+			return nil, &DocumentError{sentence, err}
+		}
+	}
+	for _, doc := range whole {
+		doc.Add() // sorts
+		doc.dropDanglingRecords()
+	}
+	return whole, nil
+}
+
+// A source is a document that takes back the entities of its sentences.
+type source struct {
+	doc   *Document
+	index *offsets.Index
+}
+
+func (s source) take(sentence *Document) error {
+	if err := sentence.Validate(); err != nil {
+		return err
+	}
+	if s.doc == nil {
+		return fmt.Errorf("its source %q is not in the corpus", sentence.Origin.ID)
+	}
+	start, ok := s.index.Bytes(sentence.Origin.Offset - s.doc.Origin.Offset)
+	if !ok || !strings.HasPrefix(s.doc.Text[start:], sentence.Text) {
+		return fmt.Errorf("%w: the sentence is not at offset %d of %q", ErrTextMismatch, sentence.Origin.Offset, s.doc.ID)
+	}
+	for _, e := range sentence.Entities {
+		s.doc.Entities = append(s.doc.Entities, e.moved(start))
+	}
+	return nil
+}
+
+// moved returns a copy of the entity, some bytes further on.
+func (e Entity) moved(by int) Entity {
+	e = e.clone()
+	e.Span = Span{e.Start + by, e.End + by}
+	for i, f := range e.Fragments {
+		e.Fragments[i] = Span{f.Start + by, f.End + by}
+	}
+	return e
+}

@@ -1,0 +1,112 @@
+// Package cli holds what the example programs share: starting and stopping,
+// and the flags that read and write a corpus.
+package cli
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"strings"
+	"syscall"
+)
+
+// Main runs a program, and exits with a message if it fails. The first Ctrl-C
+// cancels the context, and a second one kills the program.
+func Main(run func(ctx context.Context) error) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop)
+	err := run(ctx)
+	if _, misused := errors.AsType[usageError](err); misused {
+		Notef("%v\nRun it with -h for help.", err)
+		os.Exit(2)
+	}
+	switch {
+	case err != nil && ctx.Err() != nil:
+		Notef("interrupted")
+		os.Exit(130)
+	case err != nil:
+		Notef("%v", err)
+		os.Exit(1)
+	}
+}
+
+// Notef prints a message on standard error, after the program's name.
+func Notef(format string, args ...any) {
+	fmt.Fprintf(flag.CommandLine.Output(), "%s: %s\n", filepath.Base(os.Args[0]), fmt.Sprintf(format, args...))
+}
+
+// Usagef returns an error about the command line. [Main] adds where to find help.
+func Usagef(format string, args ...any) error { return usageError(fmt.Sprintf(format, args...)) }
+
+type usageError string
+
+func (e usageError) Error() string { return string(e) }
+
+// Usage sets the text that -h prints above the flags.
+func Usage(text string) {
+	flag.Usage = func() {
+		fmt.Fprintf(flag.CommandLine.Output(), "%s\n\nFlags:\n", strings.TrimSpace(text))
+		flag.PrintDefaults()
+	}
+}
+
+// Parse calls [Usage], parses the command line, and returns the arguments that
+// are not flags. Unlike [flag.Parse], it also takes flags that follow them.
+func Parse(usage string) (args []string) {
+	Usage(usage)
+	for rest := os.Args[1:]; ; rest = flag.Args()[1:] {
+		_ = flag.CommandLine.Parse(rest) // exits on an error
+		if used := len(rest) - flag.NArg(); flag.NArg() == 0 || used > 0 && rest[used-1] == "--" {
+			return append(args, flag.Args()...)
+		}
+		args = append(args, flag.Arg(0))
+	}
+}
+
+// Strings is a flag that may repeat. Register it with [flag.Var].
+type Strings []string
+
+// String joins the values with commas.
+func (s *Strings) String() string { return strings.Join(*s, ",") }
+
+// Set adds a value.
+func (s *Strings) Set(value string) error {
+	*s = append(*s, value)
+	return nil
+}
+
+// oneOf returns a flag's setter that takes only the given choices.
+func oneOf(target *string, choices ...string) func(string) error {
+	return func(value string) error {
+		for _, choice := range choices {
+			if strings.EqualFold(value, choice) {
+				*target = choice
+				return nil
+			}
+		}
+		return fmt.Errorf("use one of %s", strings.Join(choices, ", "))
+	}
+}
+
+// formatOf returns the format that a path's extension stands for, or "".
+func formatOf(path string) string {
+	switch strings.ToLower(filepath.Ext(path)) {
+	case ".txt", ".ann":
+		return "brat"
+	case ".jsonl", ".ndjson", ".json":
+		return "jsonl"
+	case ".conll", ".iob", ".bio":
+		return "conll"
+	case ".pubtator":
+		return "pubtator"
+	case ".tsv", ".csv":
+		return "tsv"
+	case ".html", ".htm":
+		return "html"
+	}
+	return ""
+}

@@ -1,0 +1,186 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"flag"
+	"fmt"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
+
+	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/eval"
+)
+
+// Input reads corpora as the flags say.
+type Input struct {
+	// Rules picks a scorer's dialect of the mention TSV. A program may give it a flag.
+	Rules eval.Rules
+
+	from, textsPath    string
+	rename             map[string]string
+	labels             []string
+	encoding           encoding.Encoding // nil for UTF-8
+	lenient, noteCodes bool
+	texts              medspan.Corpus // of textsPath, once read
+}
+
+// InputFlags registers the flags that say how to read a corpus.
+func InputFlags() *Input {
+	in := &Input{rename: map[string]string{}}
+	flag.Func("from", "input `format`: brat, jsonl, conll, pubtator, tsv or text (default: by the extension)",
+		oneOf(&in.from, "brat", "jsonl", "conll", "pubtator", "tsv", "text"))
+	flag.StringVar(&in.textsPath, "texts", "", "`folder` of the texts that a mention TSV, or .ann files alone, refer to")
+	flag.Func("rename", "rename a label, as `OLD=NEW`; may repeat", in.addRenames)
+	flag.Func("labels", "keep only the labels `A,B`, after renaming", func(list string) error {
+		in.labels = append(in.labels, splitList(list)...)
+		return nil
+	})
+	flag.Func("encoding", "`name` of the input's encoding, such as latin1 (default: UTF-8, or UTF-16 with a byte order mark)", in.setEncoding)
+	flag.BoolVar(&in.lenient, "lenient", false, "report bad records and go on without them")
+	flag.BoolVar(&in.noteCodes, "note-codes", false, "read brat annotator notes as codes, as CANTEMIST has them")
+	return in
+}
+
+func splitList(list string) []string {
+	items := strings.Split(list, ",")
+	for i, item := range items {
+		items[i] = strings.TrimSpace(item)
+	}
+	return slices.DeleteFunc(items, func(item string) bool { return item == "" })
+}
+
+func (in *Input) addRenames(list string) error {
+	for _, pair := range splitList(list) {
+		old, name, _ := strings.Cut(pair, "=")
+		if name = strings.TrimSpace(name); name == "" {
+			return errors.New("want OLD=NEW")
+		}
+		in.rename[strings.TrimSpace(old)] = name
+	}
+	return nil
+}
+
+func (in *Input) setEncoding(name string) (err error) {
+	in.encoding, err = htmlindex.Get(name)
+	if canonical, _ := htmlindex.Name(in.encoding); canonical == "utf-8" {
+		in.encoding = nil // its decoder would replace bad bytes without a word
+	}
+	return err
+}
+
+// Read reads the corpora at the paths as one. Where several hold the same
+// document, its annotations are merged.
+func (in *Input) Read(paths ...string) (medspan.Corpus, error) {
+	corpus, err := in.readAll(paths)
+	if err != nil {
+		return nil, err
+	}
+	in.noteAbsentLabels(corpus.Labels())
+	if len(in.labels) > 0 {
+		corpus = corpus.KeepLabels(in.labels...)
+	}
+	return corpus, nil
+}
+
+func (in *Input) readAll(paths []string) (medspan.Corpus, error) {
+	switch len(paths) {
+	case 0:
+		return nil, Usagef("name a corpus: a folder or a file")
+	case 1:
+		return in.readPath(paths[0])
+	}
+	var corpora []medspan.Corpus
+	texts := map[string]string{}
+	for i, path := range paths {
+		corpus, err := in.readPath(path)
+		if err != nil {
+			return nil, err
+		}
+		// The numbered sentences of two CoNLL files, for one, are not the same documents.
+		clashes := 0
+		for _, doc := range corpus {
+			if text, ok := texts[doc.ID]; ok && doc.ID != "" && text != doc.Text {
+				doc.ID += fmt.Sprint("~", i+1)
+				clashes++
+			}
+			texts[doc.ID] = doc.Text
+		}
+		if clashes > 0 {
+			Notef("%s: added ~%d to the IDs that other texts already have (%d)", path, i+1, clashes)
+		}
+		corpora = append(corpora, corpus)
+	}
+	return medspan.Merge(corpora...)
+}
+
+// Mentions reads the mentions at the paths. It also takes a TSV without its texts.
+func (in *Input) Mentions(paths ...string) ([]medspan.Mention, error) {
+	var mentions []medspan.Mention
+	var corpusPaths []string
+	for _, path := range paths {
+		if format, _ := in.formatOf(path); format != "tsv" || in.textsPath != "" {
+			corpusPaths = append(corpusPaths, path)
+			continue
+		}
+		rows, err := in.readRows(path)
+		if err != nil {
+			return nil, err
+		}
+		mentions = append(mentions, in.pickLabels(rows)...)
+	}
+	if len(paths) > 0 && len(corpusPaths) == 0 {
+		return mentions, nil
+	}
+	corpus, err := in.Read(corpusPaths...)
+	return append(mentions, corpus.Mentions()...), err
+}
+
+// Texts returns the documents of -texts without annotations, or nil without that flag.
+func (in *Input) Texts() (medspan.Corpus, error) {
+	if in.textsPath == "" || in.texts != nil {
+		return in.texts, nil
+	}
+	source := Input{encoding: in.encoding, lenient: in.lenient}
+	if format, _ := source.formatOf(in.textsPath); format == "brat" {
+		source.from = "text"
+	}
+	texts, err := source.readPath(in.textsPath)
+	if err == nil {
+		in.texts = texts.Unannotated()
+	}
+	return in.texts, err
+}
+
+func (in *Input) pickLabels(mentions []medspan.Mention) []medspan.Mention {
+	var labels []string
+	for i, m := range mentions {
+		mentions[i].Label = cmp.Or(in.rename[m.Label], m.Label)
+		labels = append(labels, mentions[i].Label)
+	}
+	slices.Sort(labels)
+	in.noteAbsentLabels(slices.Compact(labels))
+	return slices.DeleteFunc(mentions, func(m medspan.Mention) bool {
+		return len(in.labels) > 0 && !slices.Contains(in.labels, m.Label)
+	})
+}
+
+// noteAbsentLabels catches a slip in -labels, given the input's labels.
+func (in *Input) noteAbsentLabels(labels []string) {
+	for _, wanted := range in.labels {
+		if len(labels) > 0 && !slices.Contains(labels, wanted) {
+			Notef("no mention has the label %s; the input has %s", wanted, strings.Join(labels, ", "))
+		}
+	}
+}
+
+// skip is the readers' Skip function.
+func (in *Input) skip() func(error) {
+	if !in.lenient {
+		return nil
+	}
+	return func(err error) { Notef("skipped %v", err) }
+}

@@ -1,0 +1,186 @@
+package cli
+
+import (
+	"bufio"
+	"cmp"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/brat"
+	"github.com/medspan/medspan/conll"
+	"github.com/medspan/medspan/eval"
+	"github.com/medspan/medspan/internal/save"
+	"github.com/medspan/medspan/pubtator"
+)
+
+// Output writes a corpus as the flags say.
+type Output struct {
+	// A program may give these settings flags of its own.
+	Brat  brat.WriteConfig
+	CoNLL conll.WriteConfig
+	TSV   eval.TSVConfig
+
+	to, path string
+}
+
+// OutputFlags registers the flags that say how to write a corpus.
+func OutputFlags() *Output {
+	out := &Output{}
+	flag.Func("to", "output `format`: jsonl, brat, conll, pubtator, tsv or html (default: by the extension of -o, or jsonl)",
+		oneOf(&out.to, "jsonl", "brat", "conll", "pubtator", "tsv", "html"))
+	flag.StringVar(&out.path, "o", "", "output `path`: a file, or a folder for brat (default: standard output)")
+	flag.BoolVar(&out.Brat.Overwrite, "force", false, "replace a document's files in a brat folder when they differ")
+	return out
+}
+
+func (out *Output) format() string {
+	if byExtension := formatOf(out.path); byExtension != "brat" {
+		return cmp.Or(out.to, byExtension, "jsonl")
+	}
+	return cmp.Or(out.to, "jsonl")
+}
+
+func (out *Output) toStdout() bool { return out.path == "" || out.path == "-" }
+
+// Check finds what is wrong with the flags, so that a program can stop before slow work.
+func (out *Output) Check() error {
+	wantFolder := out.format() == "brat"
+	if _, err := conll.Write(io.Discard, nil, &out.CoNLL); err != nil {
+		return Usagef("%v", err)
+	}
+	if out.toStdout() {
+		if wantFolder {
+			return Usagef("brat is a folder of files: name it with -o")
+		}
+		return nil
+	}
+	info, err := os.Stat(out.path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return checkWritable(filepath.Dir(out.path))
+	case err != nil:
+		return err
+	case wantFolder && !info.IsDir():
+		return Usagef("%s is a file, and brat needs a folder", out.path)
+	case wantFolder:
+		return checkWritable(out.path)
+	case info.IsDir():
+		return Usagef("%s is a folder: name a file, or use -to brat", out.path)
+	case info.Mode().IsRegular():
+		return checkWritable(filepath.Dir(out.path))
+	}
+	return nil
+}
+
+// checkWritable tries the nearest folder that exists.
+func checkWritable(dir string) error {
+	probe, err := os.CreateTemp(dir, ".probe")
+	if errors.Is(err, fs.ErrNotExist) && filepath.Dir(dir) != dir {
+		return checkWritable(filepath.Dir(dir))
+	}
+	if err != nil {
+		return fmt.Errorf("cannot write in %s: %w", dir, errors.Unwrap(err))
+	}
+	return errors.Join(probe.Close(), os.Remove(probe.Name()))
+}
+
+// Write writes the corpus, and says on standard error what the format could not hold.
+func (out *Output) Write(corpus medspan.Corpus) error {
+	if err := out.Check(); err != nil {
+		return err
+	}
+	var err error
+	if out.format() == "brat" {
+		err = brat.WriteDir(out.path, corpus, &out.Brat)
+		if errors.Is(err, fs.ErrExist) {
+			err = fmt.Errorf("%w; nothing was written (-force replaces it)", err)
+		}
+	} else {
+		err = out.Stream(func(w io.Writer) error { return out.encode(w, corpus) })
+	}
+	if left := out.leftOut(corpus); err == nil && len(left) > 0 {
+		Notef("%s has no place for: %s", out.format(), strings.Join(left, ", "))
+	}
+	return err
+}
+
+// Stream gives write the output: standard output, or a file that is saved all or nothing.
+func (out *Output) Stream(write func(io.Writer) error) error {
+	file := os.Stdout
+	if !out.toStdout() {
+		if info, err := os.Stat(out.path); err != nil || info.Mode().IsRegular() {
+			return save.File(out.path, write)
+		}
+		var err error // a device or a pipe must be written to, not replaced
+		if file, err = os.OpenFile(out.path, os.O_WRONLY, 0); err != nil {
+			return err
+		}
+		defer file.Close()
+	}
+	buffered := bufio.NewWriter(file)
+	return cmp.Or(write(buffered), buffered.Flush())
+}
+
+func (out *Output) encode(w io.Writer, corpus medspan.Corpus) (err error) {
+	var losses medspan.Losses
+	switch out.format() {
+	case "jsonl":
+		return medspan.WriteJSONL(w, corpus...)
+	case "html":
+		return medspan.WriteHTML(w, corpus...)
+	case "tsv":
+		return eval.WriteMentions(w, corpus.Mentions(), &out.TSV)
+	case "conll":
+		losses, err = conll.Write(w, corpus, &out.CoNLL)
+	case "pubtator":
+		losses, err = pubtator.Write(w, corpus)
+	}
+	if err == nil && losses.Total() > 0 {
+		Notef("%s: %v", out.format(), losses)
+	}
+	return err
+}
+
+// leftOut counts the annotations that the output format cannot hold.
+func (out *Output) leftOut(corpus medspan.Corpus) (left []string) {
+	format := out.format()
+	if format == "jsonl" || format == "html" {
+		return nil
+	}
+	keepsAttrs := format == "brat" || format == "tsv" && out.TSV.Rules == eval.Default
+	var codes, attrs, records int
+	for _, doc := range corpus {
+		for _, e := range doc.Entities {
+			codes += count(format == "conll" && e.Code() != "")
+			for name := range e.Attrs {
+				attrs += count(!keepsAttrs && (format != "pubtator" || name != pubtator.Parts))
+			}
+		}
+		for _, r := range doc.Extra {
+			records += count(r.Format != format)
+		}
+	}
+	add := func(n int, what string) {
+		if n > 0 {
+			left = append(left, fmt.Sprintf("%s (%d)", what, n))
+		}
+	}
+	add(codes, "codes")
+	add(attrs, "attributes and notes")
+	add(records, "relations and other records")
+	return left
+}
+
+func count(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
+}

@@ -1,0 +1,160 @@
+package pubtator
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/internal/offsets"
+	"github.com/medspan/medspan/internal/textio"
+)
+
+// Read reads a file, and checks each mention against the text that it quotes.
+func Read(r io.Reader, cfg *ReadConfig) (medspan.Corpus, error) {
+	return medspan.Collect(Scan(r, cfg))
+}
+
+// Scan yields the documents of [Read] one at a time. An error is the last
+// thing yielded.
+func Scan(r io.Reader, cfg *ReadConfig) iter.Seq2[*medspan.Document, error] {
+	if cfg == nil {
+		cfg = &ReadConfig{}
+	}
+	return func(yield func(*medspan.Document, error) bool) {
+		var current *article
+		finish := func() bool {
+			if current == nil {
+				return true
+			}
+			doc, err := current.finish(cfg.Skip)
+			return yield(doc, err) && err == nil
+		}
+		for line, err := range textio.Lines(r) {
+			id, section, text := splitPassage(line.Text)
+			switch {
+			case err != nil, line.Blank():
+			case section == "t":
+				if !finish() {
+					return
+				}
+				current = &article{doc: medspan.Document{ID: id, Text: text}}
+			case current == nil:
+				err = line.Reject(errors.New("want a title, as in 100|t|Text"), cfg.Skip)
+			default:
+				if cause := current.add(line); cause != nil {
+					err = line.Reject(cause, cfg.Skip)
+				}
+			}
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+		}
+		finish()
+	}
+}
+
+// splitPassage takes apart a line such as 100|t|Text. For any other, section is empty.
+func splitPassage(line string) (id, section, text string) {
+	parts := strings.SplitN(line, "|", 3)
+	if len(parts) < 3 || strings.Contains(parts[0], "\t") || parts[1] != "t" && parts[1] != "a" {
+		return "", "", ""
+	}
+	return strings.TrimSpace(parts[0]), parts[1], parts[2]
+}
+
+// An article is a document whose mentions are yet to be located.
+type article struct {
+	doc         medspan.Document
+	hasAbstract bool
+	mentions    []mention
+	claims      []offsets.Claim // one for each mention
+}
+
+type mention struct {
+	textio.Line
+	entity medspan.Entity
+}
+
+func (a *article) add(line textio.Line) error {
+	id, section, text := splitPassage(line.Text)
+	fields := strings.Split(strings.TrimRight(line.Text, "\t "), "\t")
+	for i, field := range fields {
+		fields[i] = strings.TrimSpace(field)
+	}
+	if section == "" {
+		id = fields[0]
+	}
+	switch {
+	case section == "" && len(fields) < 4:
+		return errors.New("want a title, an abstract, or a mention or relation with tabs between its fields")
+	case id != a.doc.ID:
+		return fmt.Errorf("the line is about document %.40q, but follows the title of %.40q", id, a.doc.ID)
+	case section == "a":
+		return a.addAbstract(text)
+	case isRelation(fields):
+		a.doc.Extra = append(a.doc.Extra, medspan.Record{Format: format, Type: fields[1], Values: fields[2:]})
+		return nil
+	}
+	return a.addMention(line, fields)
+}
+
+// isRelation tells a relation, which has a name and two or three more fields,
+// from a mention, even one whose offsets are damaged.
+func isRelation(fields []string) bool {
+	return len(fields) <= 5 && fields[1] != "" && !strings.ContainsAny(fields[1][:1], "0123456789+-")
+}
+
+func (a *article) addAbstract(text string) error {
+	if a.hasAbstract {
+		return errors.New("the document already has an abstract")
+	}
+	a.hasAbstract = true
+	if text != "" {
+		a.doc.Text += "\n" + text
+	}
+	return nil
+}
+
+func (a *article) addMention(line textio.Line, fields []string) error {
+	if len(fields) < 5 || len(fields) > 7 {
+		return fmt.Errorf("a mention has 5 to 7 fields (document, start, end, text, type, identifier, parts), not %d", len(fields))
+	}
+	fields = slices.Concat(fields, make([]string, 7-len(fields)))
+	start, startErr := strconv.Atoi(fields[1])
+	end, endErr := strconv.Atoi(fields[2])
+	if startErr != nil || endErr != nil {
+		return fmt.Errorf("%w: the offsets %.20q and %.20q are not whole numbers", medspan.ErrInvalidSpan, fields[1], fields[2])
+	}
+	entity := medspan.Entity{Label: fields[4]}
+	if code := fields[5]; code != "" {
+		entity.Links = []medspan.Link{{Code: code}}
+	}
+	if parts := fields[6]; parts != "" {
+		entity.Attrs = map[string]string{Parts: parts}
+	}
+	a.mentions = append(a.mentions, mention{line, entity})
+	a.claims = append(a.claims, offsets.Claim{Spans: []offsets.Span{{Start: start, End: end}}, Quote: fields[3]})
+	return nil
+}
+
+func (a *article) finish(skip func(error)) (*medspan.Document, error) {
+	var entities []medspan.Entity
+	locator := offsets.NewLocator(a.doc.Text, a.claims)
+	for i, m := range a.mentions {
+		if spans, cause := locator.Locate(a.claims[i]); cause == nil {
+			m.entity.Span = medspan.Span(spans[0])
+			entities = append(entities, m.entity)
+		} else if err := m.Reject(cause, skip); err != nil {
+			return nil, err
+		}
+	}
+	doc := a.doc
+	doc.Add(entities...)
+	return &doc, nil
+}

@@ -1,0 +1,86 @@
+package pubtator
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/internal/offsets"
+)
+
+// Write writes the documents, each entity with the code of its best link. A
+// text's first line is the title. Its other line breaks become spaces, so that
+// every offset holds. To stream, call it once for each document.
+//
+// The format has no fragments: a discontinuous mention is written with its gaps
+// filled, and counted in the losses.
+func Write(w io.Writer, corpus medspan.Corpus) (medspan.Losses, error) {
+	for _, doc := range corpus {
+		if err := check(doc); err != nil {
+			return medspan.Losses{}, &medspan.DocumentError{Document: doc, Err: err}
+		}
+	}
+	var losses medspan.Losses
+	out := bufio.NewWriter(w)
+	for _, doc := range corpus {
+		losses.Add(writeDocument(out, doc))
+	}
+	return losses, out.Flush()
+}
+
+func check(doc *medspan.Document) error {
+	if err := doc.Validate(); err != nil {
+		return err
+	}
+	if doc.ID == "" || doc.ID != strings.TrimSpace(doc.ID) || strings.ContainsAny(doc.ID, "|\t\r\n") {
+		return errors.New("PubTator needs an ID with no |, tab or line break in it, and no space around it")
+	}
+	if slices.ContainsFunc(doc.Entities, func(e medspan.Entity) bool { return strings.TrimSpace(e.Label) == "" }) {
+		return errors.New("PubTator needs a label for every entity")
+	}
+	return nil
+}
+
+var (
+	oneLine  = strings.NewReplacer("\r", " ", "\n", " ")
+	oneField = strings.NewReplacer("\r", " ", "\n", " ", "\t", " ")
+)
+
+func writeDocument(w io.Writer, doc *medspan.Document) medspan.Losses {
+	title, abstract, _ := strings.Cut(doc.Text, "\n")
+	if abstract == "" {
+		title = doc.Text // with its final line break, which a mention may hold
+	}
+	fmt.Fprintf(w, "%s|t|%s\n%[1]s|a|%[3]s\n", doc.ID, oneLine.Replace(title), oneLine.Replace(abstract))
+
+	losses := medspan.Losses{Mentions: len(doc.Entities)}
+	index := offsets.New(doc.Text)
+	for _, e := range doc.Entities {
+		if len(e.Fragments) > 1 {
+			losses.Discontinuous++
+		}
+		fields := []string{fmt.Sprint(index.Points(e.Start)), fmt.Sprint(index.Points(e.End)), doc.Text[e.Start:e.End], e.Label, e.Code()}
+		if parts := e.Attrs[Parts]; parts != "" {
+			fields = append(fields, parts)
+		}
+		writeRow(w, doc.ID, fields)
+	}
+	for _, r := range doc.Extra {
+		if r.Format == format {
+			writeRow(w, doc.ID, append([]string{r.Type}, r.Values...))
+		}
+	}
+	fmt.Fprintln(w)
+	return losses
+}
+
+func writeRow(w io.Writer, id string, fields []string) {
+	for i, field := range fields {
+		fields[i] = oneField.Replace(field)
+	}
+	fmt.Fprintf(w, "%s\t%s\n", id, strings.Join(fields, "\t"))
+}
