@@ -22,9 +22,9 @@ var (
 // A Config says how to score. Nil means the defaults.
 type Config struct {
 	Rules Rules
-	// Texts are the gold documents; their entities are not read. They add the
-	// documents that have no mention, and the HTML page shows them.
-	Texts medspan.Corpus
+	// Documents are the IDs of the gold documents. They add those that have
+	// no mention, and so cannot be known from the mentions.
+	Documents []string
 	// Training are the mentions that the system learnt from. They add scores
 	// for seen and unseen mentions.
 	Training []medspan.Mention
@@ -65,7 +65,7 @@ func evaluate(task string, gold, predicted []medspan.Mention, cfg *Config) (*Rep
 	if err := cfg.validate(); err != nil {
 		return nil, err
 	}
-	if err := checkComparable(task, gold, predicted, cfg.Texts); err != nil {
+	if err := checkComparable(task, gold, predicted, cfg.Documents); err != nil {
 		return nil, err
 	}
 	report := newReport(task, gold, predicted, cfg)
@@ -88,16 +88,11 @@ func (cfg *Config) validate() error {
 	case cfg.Baseline != nil && cfg.Resamples == 0:
 		return errors.New("a test against a baseline needs resamples")
 	}
-	for _, doc := range cfg.Texts {
-		if doc == nil {
-			return errors.New("a document of the texts is nil")
-		}
-	}
 	return cfg.Rules.validate()
 }
 
 // checkComparable catches the mix-ups that would otherwise pass for a score of 0.
-func checkComparable(task string, gold, predicted []medspan.Mention, texts medspan.Corpus) error {
+func checkComparable(task string, gold, predicted []medspan.Mention, listed []string) error {
 	linked := func(m medspan.Mention) bool { return m.Code() != "" }
 	switch {
 	case len(gold) == 0:
@@ -111,8 +106,8 @@ func checkComparable(task string, gold, predicted []medspan.Mention, texts medsp
 	}
 
 	documents := distinct(gold, documentOf)
-	for _, doc := range texts {
-		documents[doc.ID] = true
+	for _, id := range listed {
+		documents[id] = true
 	}
 	if err := checkShared("document", documents, distinct(predicted, documentOf)); err != nil {
 		return err

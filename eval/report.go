@@ -6,8 +6,8 @@ import (
 	"github.com/medspan/medspan"
 )
 
-// A Report is the result of an evaluation. It refers to the mentions and texts
-// that were scored: leave them unchanged until it is written.
+// A Report is the result of an evaluation. It refers to the mentions that were
+// scored: leave them unchanged until it is written.
 type Report struct {
 	// Task is "ner", "link" or "tags".
 	Task  string `json:"task"`
@@ -93,7 +93,7 @@ type Macro struct {
 func newReport(task string, gold, predicted []medspan.Mention, cfg *Config) *Report {
 	r := &Report{Task: task, Rules: cfg.Rules}
 	sieve := sieve{rules: r.Rules, linking: r.linking(), goldLabels: distinct(gold, labelOf)}
-	for _, s := range sheetsOf(gold, predicted, cfg.Texts) {
+	for _, s := range sheetsOf(gold, predicted, cfg.Documents) {
 		if sieve.sift(s) {
 			s.pairs = match(s.gold, s.predicted, r.Rules, r.linking())
 			s.gold, s.predicted = nil, nil

@@ -22,7 +22,7 @@ const (
 	MultiCardioNER
 	// CANTEMIST matches on document and offsets, and counts a repeated span
 	// once on either side. It ignores predictions with a label or a document
-	// that the gold lacks (see [Config.Texts]), and rounds to three places.
+	// that the gold lacks (see [Config.Documents]), and rounds to three places.
 	CANTEMIST
 )
 

@@ -10,8 +10,6 @@ import (
 // A sheet is the marking of one document.
 type sheet struct {
 	id string
-	// source is nil when the text is not known.
-	source *medspan.Document
 	// listed is false for a document that only the predictions name.
 	listed          bool
 	gold, predicted []*medspan.Mention
@@ -38,7 +36,7 @@ type Ignored struct {
 }
 
 // sheetsOf deals the mentions out to their documents, which it sorts by ID.
-func sheetsOf(gold, predicted []medspan.Mention, texts medspan.Corpus) []*sheet {
+func sheetsOf(gold, predicted []medspan.Mention, listed []string) []*sheet {
 	byID := map[string]*sheet{}
 	sheetOf := func(id string, listed bool) *sheet {
 		s := byID[id]
@@ -48,8 +46,8 @@ func sheetsOf(gold, predicted []medspan.Mention, texts medspan.Corpus) []*sheet 
 		}
 		return s
 	}
-	for _, doc := range texts {
-		sheetOf(doc.ID, true).source = doc
+	for _, id := range listed {
+		sheetOf(id, true)
 	}
 	for i := range gold {
 		s := sheetOf(gold[i].Document, true)

@@ -39,25 +39,24 @@ func Tags(gold, predicted [][]string, cfg *TagConfig) (*Report, error) {
 	if len(gold) != len(predicted) {
 		return nil, fmt.Errorf("the gold has %d sequences and the predictions %d", len(gold), len(predicted))
 	}
-	var sequences medspan.Corpus
+	ids := make([]string, len(gold))
 	for i := range gold {
 		if len(gold[i]) != len(predicted[i]) {
 			return nil, fmt.Errorf("sequence %d has %d gold tags and %d predicted ones", i+1, len(gold[i]), len(predicted[i]))
 		}
 		// Zeros in front keep the sequences in order when sorted by ID.
-		id := fmt.Sprintf("%0*d", len(strconv.Itoa(len(gold))), i+1)
-		sequences = append(sequences, &medspan.Document{ID: id})
+		ids[i] = fmt.Sprintf("%0*d", len(strconv.Itoa(len(gold))), i+1)
 	}
-	goldMentions, err := decodeAll(gold, sequences, decode)
+	goldMentions, err := decodeAll(gold, ids, decode)
 	if err != nil {
 		return nil, fmt.Errorf("gold %w", err)
 	}
-	predictedMentions, err := decodeAll(predicted, sequences, decode)
+	predictedMentions, err := decodeAll(predicted, ids, decode)
 	if err != nil {
 		return nil, fmt.Errorf("predicted %w", err)
 	}
 
-	report, err := evaluate(taskTags, goldMentions, predictedMentions, &Config{Texts: sequences})
+	report, err := evaluate(taskTags, goldMentions, predictedMentions, &Config{Documents: ids})
 	if err != nil {
 		return nil, err
 	}
@@ -66,7 +65,7 @@ func Tags(gold, predicted [][]string, cfg *TagConfig) (*Report, error) {
 }
 
 // decodeAll returns mentions whose offsets count words.
-func decodeAll(tagged [][]string, sequences medspan.Corpus, decode func([]string) ([]tags.Chunk, error)) ([]medspan.Mention, error) {
+func decodeAll(tagged [][]string, ids []string, decode func([]string) ([]tags.Chunk, error)) ([]medspan.Mention, error) {
 	var mentions []medspan.Mention
 	for i, sequence := range tagged {
 		chunks, err := decode(sequence)
@@ -74,7 +73,7 @@ func decodeAll(tagged [][]string, sequences medspan.Corpus, decode func([]string
 			return nil, fmt.Errorf("sequence %d: %w", i+1, err)
 		}
 		for _, c := range chunks {
-			mentions = append(mentions, medspan.Mention{Document: sequences[i].ID, Label: c.Label, Start: c.Start, End: c.End})
+			mentions = append(mentions, medspan.Mention{Document: ids[i], Label: c.Label, Start: c.Start, End: c.End})
 		}
 	}
 	return mentions, nil

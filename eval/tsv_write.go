@@ -2,6 +2,7 @@ package eval
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -103,7 +104,12 @@ func attrFields(mentions []medspan.Mention) []field {
 				heading = "attr_" + name // or a reader would take it for that column
 			}
 		}
-		fields = append(fields, field{heading, func(m *medspan.Mention) string { return m.Attrs[name] }})
+		fields = append(fields, field{heading, func(m *medspan.Mention) string {
+			if value, has := m.Attrs[name]; has {
+				return cmp.Or(value, "true") // a binary attribute has no value, and an empty cell means none
+			}
+			return ""
+		}})
 	}
 	return fields
 }

@@ -1,0 +1,149 @@
+// Evaluate scores predictions against gold annotations.
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/eval"
+	"github.com/medspan/medspan/examples/internal/cli"
+)
+
+const usage = `
+Usage: evaluate -gold PATH -pred PATH [flags]
+
+Evaluate scores predicted mentions, or their codes, against the gold. PATH is a
+folder of .txt and .ann files, or a JSONL, CoNLL, PubTator or mention-TSV file.
+
+  evaluate -gold test.tsv -pred tagged.jsonl -html report.html
+  evaluate -gold test.tsv -pred linked.tsv -task link -rules symptemist -json
+  evaluate -gold corpus/test -pred new.jsonl -baseline old.jsonl -train corpus/train
+`
+
+func main() { cli.Main(run) }
+
+func run(ctx context.Context) (err error) {
+	e := evaluation{in: cli.InputFlags()}
+	var trainPaths cli.Strings
+	goldPath := flag.String("gold", "", "`path` of the gold annotations")
+	predPath := flag.String("pred", "", "`path` of the predictions")
+	task := flag.String("task", "ner", "`what` to score: ner (span and label) or link (the code too)")
+	flag.TextVar(&e.cfg.Rules, "rules", eval.Default, "follow this official `scorer`: symptemist, multicardioner or cantemist")
+	flag.Var(&trainPaths, "train", "`path` of the training corpus, to score seen and unseen mentions; may repeat")
+	baselinePath := flag.String("baseline", "", "`path` of another system's predictions, for a paired test")
+	flag.IntVar(&e.cfg.Resamples, "resamples", 1000, "`number` of draws for the confidence intervals and the paired test")
+	flag.Uint64Var(&e.cfg.Seed, "seed", 0, "`seed` of the draws")
+	asJSON := flag.Bool("json", false, "write the report as JSON")
+	htmlPath := flag.String("html", "", "also write a page that shows the errors in the texts to this `file`")
+	if args := cli.Parse(usage); len(args) > 0 || *goldPath == "" || *predPath == "" {
+		return cli.Usagef("name the gold with -gold and the predictions with -pred")
+	}
+	if e.scorer = scorers[strings.ToLower(*task)]; e.scorer == nil {
+		return cli.Usagef("-task is ner or link, not %q", *task)
+	}
+	formats := []string{e.in.Format(*goldPath), e.in.Format(*predPath)}
+	if slices.Equal(formats, []string{"tsv", "tsv"}) {
+		e.in.Rules = e.cfg.Rules // the official scorer could read these very files
+	}
+
+	if e.gold, e.goldTexts, err = e.in.MentionsAndTexts(*goldPath); err != nil {
+		return err
+	}
+	for _, doc := range e.goldTexts {
+		e.cfg.Documents = append(e.cfg.Documents, doc.ID)
+	}
+	if len(trainPaths) > 0 {
+		if e.cfg.Training, err = e.in.WithoutTexts().Mentions(trainPaths...); err != nil {
+			return err
+		}
+	}
+	if *baselinePath != "" {
+		if e.cfg.Baseline, _, err = e.score(ctx, *baselinePath); err != nil {
+			return err
+		}
+	}
+	report, texts, err := e.score(ctx, *predPath)
+	if err != nil {
+		return err
+	}
+	if slices.Contains(formats, "conll") {
+		report.Mode = "lenient" // as package conll decodes
+	}
+
+	if *htmlPath != "" {
+		if err := cli.WriteFile(*htmlPath, func(w io.Writer) error { return report.WriteHTML(w, texts) }); err != nil {
+			return err
+		}
+	}
+	if *asJSON {
+		encoder := json.NewEncoder(os.Stdout)
+		encoder.SetIndent("", "  ")
+		return encoder.Encode(report)
+	}
+	_, err = fmt.Print(report)
+	return err
+}
+
+type scorer func(gold, predicted []medspan.Mention, cfg *eval.Config) (*eval.Report, error)
+
+var scorers = map[string]scorer{"ner": eval.NER, "link": eval.Linking}
+
+// An evaluation is what the system and its baseline have in common.
+type evaluation struct {
+	in        *cli.Input
+	scorer    scorer
+	cfg       eval.Config
+	gold      []medspan.Mention
+	goldTexts medspan.Corpus
+}
+
+// score returns the report on the predictions at a path, and the texts that
+// either side brought.
+func (e *evaluation) score(ctx context.Context, path string) (*eval.Report, medspan.Corpus, error) {
+	predicted, texts, err := e.in.MentionsAndTexts(path)
+	if err != nil {
+		return nil, nil, err
+	}
+	report, err := e.scorer(e.gold, predicted, &e.cfg)
+	switch {
+	case errors.Is(err, eval.ErrNoGold), errors.Is(err, eval.ErrDisjoint):
+		return nil, nil, fmt.Errorf("%s: %w\nCheck the paths. -rename maps labels, and -note-codes reads codes from brat notes", path, err)
+	case err != nil:
+		return nil, nil, err
+	}
+	if n := countChanged(e.goldTexts, texts); n > 0 {
+		report.Notes = append(report.Notes, fmt.Sprint("Documents whose text differs from the gold's, so that offsets may not compare: ", n))
+	}
+	return report, slices.Concat(texts, e.goldTexts), ctx.Err()
+}
+
+// countChanged forgives the kind of blank space, which CoNLL does not keep.
+func countChanged(gold, predicted medspan.Corpus) (changed int) {
+	blank := func(text string) string {
+		return strings.TrimRight(strings.Map(func(r rune) rune {
+			if unicode.IsSpace(r) {
+				return ' '
+			}
+			return r
+		}, text), " ")
+	}
+	goldText := map[string]string{}
+	for _, doc := range gold {
+		goldText[doc.ID] = doc.Text
+	}
+	for _, doc := range predicted {
+		if text, shared := goldText[doc.ID]; shared && blank(text) != blank(doc.Text) {
+			changed++
+		}
+	}
+	return changed
+}
