@@ -2,10 +2,10 @@ package eval
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/internal/segment"
@@ -71,7 +71,7 @@ func (r *Report) codeOf(m *medspan.Mention) string {
 	return m.Code()
 }
 
-func folded(m *medspan.Mention) string { return strings.ToLower(oneLine(m.Text)) }
+func folded(m *medspan.Mention) string { return strings.ToLower(norm.NFC.String(oneLine(m.Text))) }
 
 // lengthGroups names the group of a mention by its number of words.
 var lengthGroups = []string{"no text", "1", "2", "3", "4", "5-7", "5-7", "5-7", "8+"}
@@ -95,38 +95,4 @@ func (r *Report) scoreNovelty(training []medspan.Mention) {
 		return "unseen"
 	})
 	r.Novelty = r.groups(byNovelty, []string{"seen", "unseen"})
-}
-
-func (r *Report) addNotes() {
-	note := func(count int, what string) {
-		if count > 0 {
-			r.Notes = append(r.Notes, fmt.Sprintf("%s: %d", what, count))
-		}
-	}
-	note(r.Ignored.OtherDocument, "Predictions ignored because the gold has no mention in their document")
-	note(r.Ignored.OtherLabel, "Predictions ignored because the gold lacks their label")
-	note(r.Ignored.Repeated, "Predictions ignored because they repeat a span")
-	note(r.Ignored.Unlinked, "Predictions ignored because they have no code")
-	note(r.Ignored.GoldRepeated, "Gold mentions ignored because they repeat a span")
-	note(r.Ignored.GoldUnlinked, "Gold mentions ignored because they have no code")
-
-	var unlisted, unanswered, misfitGold, misfitPredicted int
-	for _, s := range r.sheets {
-		unlisted += one(!s.listed) * s.counts.predicted
-		unanswered += one(s.counts.gold > 0 && s.counts.predicted == 0)
-	}
-	for p := range r.pairs() {
-		misfitGold += one(p.gold != nil && !fitsText(p.gold))
-		misfitPredicted += one(p.predicted != nil && !fitsText(p.predicted))
-	}
-	note(unlisted, "False positives in documents that the gold does not list")
-	note(unanswered, "Documents with gold mentions but no prediction")
-	note(misfitGold, "Gold mentions whose text is not as long as their span")
-	note(misfitPredicted, "Predictions whose text is not as long as their span (offsets must count code points)")
-}
-
-// fitsText is the one check of offsets that needs no document. It shows up a
-// system that counts bytes.
-func fitsText(m *medspan.Mention) bool {
-	return m.Text == "" || len(m.Fragments) > 0 || utf8.RuneCountInString(m.Text) == m.End-m.Start
 }

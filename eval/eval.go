@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/medspan/medspan"
 )
 
@@ -136,12 +138,17 @@ func distinct(mentions []medspan.Mention, key func(*medspan.Mention) string) map
 	return set
 }
 
-// sample quotes the first few names of a set.
+// sample quotes the first few names of a set. It escapes a name with a separate
+// accent, which would look like the one that it fails to match.
 func sample(set map[string]bool) string {
 	const shown = 4
 	var quoted []string
 	for _, name := range slices.Sorted(maps.Keys(set))[:min(shown, len(set))] {
-		quoted = append(quoted, strconv.Quote(name))
+		quote := strconv.Quote
+		if !norm.NFC.IsNormalString(name) {
+			quote = strconv.QuoteToASCII
+		}
+		quoted = append(quoted, quote(name))
 	}
 	if len(set) > shown {
 		return fmt.Sprintf("%s and %d more", strings.Join(quoted, ", "), len(set)-shown)

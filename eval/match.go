@@ -103,6 +103,7 @@ func (m *matching) pair(outcome Outcome, sorted, before order) {
 	if len(gold) == 0 || len(predicted) == 0 {
 		return
 	}
+	sorted = then(sorted, byContent)
 	slices.SortFunc(gold, sorted)
 	slices.SortFunc(predicted, sorted)
 	m.gold, m.predicted = gold[:0], predicted[:0]
@@ -155,6 +156,11 @@ func bySpan(a, b *medspan.Mention) int {
 func byText(a, b *medspan.Mention) int { return strings.Compare(oneLine(a.Text), oneLine(b.Text)) }
 
 func byCode(a, b *medspan.Mention) int { return strings.Compare(a.Code(), b.Code()) }
+
+// byContent breaks ties, so that the order of a file's rows decides nothing.
+func byContent(a, b *medspan.Mention) int {
+	return cmp.Or(strings.Compare(a.Label, b.Label), byText(a, b), byCode(a, b))
+}
 
 // apart is 0 for mentions that share a character. Otherwise it puts first the
 // one that can share none with the mentions that follow the other.

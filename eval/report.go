@@ -111,7 +111,7 @@ func newReport(task string, gold, predicted []medspan.Mention, cfg *Config) *Rep
 		r.scoreLengths()
 		r.scoreNovelty(cfg.Training)
 		r.rankMistakes()
-		r.addNotes()
+		r.addNotes(sieve.goldLabels)
 	}
 	return r
 }

@@ -7,6 +7,8 @@ import (
 	"path"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/internal/offsets"
 )
@@ -91,13 +93,15 @@ type catalogue struct{ byID, byFileName map[string]medspan.Corpus }
 func newCatalogue(corpus medspan.Corpus) catalogue {
 	c := catalogue{map[string]medspan.Corpus{}, map[string]medspan.Corpus{}}
 	for _, doc := range corpus {
-		c.byID[doc.ID] = append(c.byID[doc.ID], doc)
-		c.byFileName[path.Base(doc.ID)] = append(c.byFileName[path.Base(doc.ID)], doc)
+		id := norm.NFC.String(doc.ID) // macOS may store a file name's accents apart
+		c.byID[id] = append(c.byID[id], doc)
+		c.byFileName[path.Base(id)] = append(c.byFileName[path.Base(id)], doc)
 	}
 	return c
 }
 
 func (c catalogue) find(name string) (*medspan.Document, error) {
+	name = norm.NFC.String(name)
 	stem := strings.TrimSuffix(name, ".txt")
 	for _, docs := range []medspan.Corpus{c.byID[name], c.byID[stem], c.byFileName[stem]} {
 		if len(docs) == 1 {

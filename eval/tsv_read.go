@@ -137,7 +137,10 @@ func (t *tsv) mention(row table.Row) (medspan.Mention, error) {
 	if m.Fragments, err = parseFragments(cell(colFragments), m.Start, m.End); err != nil {
 		return m, err
 	}
-	m.Text = t.text(row, textLength(m))
+	m.Text = t.text(row, textLength(&m))
+	if !t.TabSeparated() && swallowsRows(&m) {
+		return m, errors.New("the quoted text runs over several lines and is longer than its span: is a quote unclosed?")
+	}
 	if code := cell(colCode); code != "" {
 		m.Links = []medspan.Link{{Code: code}}
 	}
@@ -163,8 +166,14 @@ func (t *tsv) text(row table.Row, length int) string {
 	return strings.TrimSpace(unquoted)
 }
 
+// swallowsRows spots two bare quotes on different rows of a CSV, which pass for
+// one pair. It allows for line breaks that have become CRLF.
+func swallowsRows(m *medspan.Mention) bool {
+	return strings.ContainsAny(m.Text, "\r\n") && utf8.RuneCountInString(strings.ReplaceAll(m.Text, "\r", "")) > textLength(m)
+}
+
 // textLength returns the number of code points that the offsets give the text.
-func textLength(m medspan.Mention) int {
+func textLength(m *medspan.Mention) int {
 	length := m.End - m.Start
 	for i := 1; i < len(m.Fragments); i++ {
 		length -= m.Fragments[i][0] - m.Fragments[i-1][1] - len(" ")

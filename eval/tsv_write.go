@@ -29,18 +29,15 @@ func WriteMentions(w io.Writer, mentions []medspan.Mention, cfg *TSVConfig) erro
 		return err
 	}
 	out, fields := bufio.NewWriter(w), fieldsOf(mentions, rules)
+	cells := make([]string, len(fields))
 	writeRow := func(cellOf func(field) string) {
 		for i, f := range fields {
-			if i > 0 {
-				out.WriteByte('\t')
+			cells[i] = oneLine(cellOf(f))
+			if rules != SympTEMIST && strings.Contains(cells[i], `"`) {
+				cells[i] = `"` + strings.ReplaceAll(cells[i], `"`, `""`) + `"`
 			}
-			cell := oneLine(cellOf(f))
-			if rules != SympTEMIST && strings.Contains(cell, `"`) {
-				cell = `"` + strings.ReplaceAll(cell, `"`, `""`) + `"`
-			}
-			out.WriteString(cell)
 		}
-		out.WriteByte('\n')
+		fmt.Fprintln(out, strings.Join(cells, "\t"))
 	}
 	writeRow(func(f field) string { return f.name })
 	for i := range mentions {

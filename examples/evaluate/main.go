@@ -37,7 +37,7 @@ func run(ctx context.Context) (err error) {
 	goldPath := flag.String("gold", "", "`path` of the gold annotations")
 	predPath := flag.String("pred", "", "`path` of the predictions")
 	task := flag.String("task", "ner", "`what` to score: ner (span and label) or link (the code too)")
-	flag.TextVar(&e.cfg.Rules, "rules", eval.Default, "follow this official `scorer`: symptemist, multicardioner or cantemist")
+	flag.TextVar(&e.cfg.Rules, "rules", eval.Default, "`name` of the rules: default, or those of the official symptemist, multicardioner or cantemist scorer")
 	flag.Var(&trainPaths, "train", "`path` of the training corpus, to score seen and unseen mentions; may repeat")
 	baselinePath := flag.String("baseline", "", "`path` of another system's predictions, for a paired test")
 	flag.IntVar(&e.cfg.Resamples, "resamples", 1000, "`number` of draws for the confidence intervals and the paired test")
@@ -53,6 +53,9 @@ func run(ctx context.Context) (err error) {
 	formats := []string{e.in.Format(*goldPath), e.in.Format(*predPath)}
 	if slices.Equal(formats, []string{"tsv", "tsv"}) {
 		e.in.Rules = e.cfg.Rules // the official scorer could read these very files
+	}
+	if e.cfg.Rules == eval.CANTEMIST {
+		e.in.CodesInNotes()
 	}
 
 	if e.gold, e.goldTexts, err = e.in.MentionsAndTexts(*goldPath); err != nil {

@@ -12,6 +12,9 @@ func (in *Input) Format(path string) string {
 	return format
 }
 
+// CodesInNotes acts as -note-codes does.
+func (in *Input) CodesInNotes() { in.noteCodes = true }
+
 // MentionsAndTexts is [Input.Mentions] with the documents too. A TSV without
 // its texts has none.
 func (in *Input) MentionsAndTexts(path string) ([]medspan.Mention, medspan.Corpus, error) {

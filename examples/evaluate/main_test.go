@@ -1,0 +1,118 @@
+package main
+
+import (
+	"encoding/json"
+	"flag"
+	"os"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/medspan/medspan/eval"
+	"github.com/medspan/medspan/internal/corpustest"
+)
+
+const header = "filename\tlabel\tstart_span\tend_span\ttext\tcode\n"
+
+var files = map[string]string{
+	"gold/a.txt": "Náusea y tos.",
+	"gold/a.ann": "T1\tS 0 6\tNáusea\n#1\tAnnotatorNotes T1\tR11\nT2\tS 9 12\ttos\n#2\tAnnotatorNotes T2\tR05\n",
+	"gold/b.txt": "Sin cambios.",
+	"gold/b.ann": "",
+
+	"gold.tsv":    header + "a\tS\t0\t6\tNáusea\tR11\na\tS\t9\t12\ttos\tR05\n",
+	"pred.tsv":    header + "a\tS\t0\t6\tNáusea\tR11\na\tS\t9\t12\ttos\tR06\nb\tS\t4\t11\tcambios\tR00\nb\tS\t0\t3\tSin\tR00\n",
+	"train.tsv":   header + "z\tS\t0\t3\tTos\tR05\n",
+	"english.tsv": header + "a\tSYMPTOM\t9\t12\ttos\tR05\n",
+	"quoted.tsv":  header + "a\tS\t0\t3\t\"a\"\"b\"\n",
+	"bare.tsv":    header + "a\tS\t0\t3\ta\"b\n",
+	"none.tsv":    header,
+	"pred.jsonl":  `{"id":"a","text":"Náusea y tos.","entities":[{"start":9,"end":12,"label":"S","links":[{"code":"R06"},{"code":"R05"}]}]}`,
+	"gold.conll":  "tos B-S\nseca I-S\n",
+	"pred.conll":  "tos I-S\nseca I-S\n",
+	"other.conll": "la O\ntos B-S\n",
+}
+
+// evaluate runs the program in a folder of the files, and returns its output.
+func evaluate(t *testing.T, args string) (string, error) {
+	t.Helper()
+	folder := fstest.MapFS{}
+	for name, content := range files {
+		folder[name] = &fstest.MapFile{Data: []byte(content)}
+	}
+	t.Chdir(t.TempDir())
+	corpustest.Check(t, os.CopyFS(".", folder))
+	stdout, err := os.Create("stdout")
+	corpustest.Check(t, err)
+	defer stdout.Close()
+
+	oldArgs, oldStdout, oldFlags := os.Args, os.Stdout, flag.CommandLine
+	defer func() { os.Args, os.Stdout, flag.CommandLine = oldArgs, oldStdout, oldFlags }()
+	os.Args, os.Stdout, flag.CommandLine = strings.Fields("evaluate "+args), stdout, flag.NewFlagSet("evaluate", flag.PanicOnError)
+	if err := run(t.Context()); err != nil {
+		return "", err
+	}
+	output, err := os.ReadFile("stdout")
+	return string(output), err
+}
+
+func TestJSON(t *testing.T) {
+	for args, want := range map[string][3]float64{ // precision, recall and accuracy
+		"-gold gold -pred pred.tsv":                             {0.5, 1, 0},
+		"-gold gold -pred pred.tsv -rules symptemist":           {1, 1, 0},
+		"-gold gold -pred pred.tsv -rules cantemist -task link": {0.25, 0.5, 0.5},
+		"-gold gold.tsv -pred pred.tsv -rules cantemist":        {1, 1, 0},
+		"-gold gold.tsv -pred pred.jsonl -task link":            {0, 0, 0},
+		"-gold gold.tsv -pred none.tsv":                         {0, 0, 0},
+		"-gold gold.tsv -pred english.tsv -rename SYMPTOM=S":    {1, 0.5, 0},
+		"-gold quoted.tsv -pred bare.tsv -rules multicardioner": {1, 1, 0},
+		"-gold quoted.tsv -pred bare.tsv -rules symptemist":     {0, 0, 0},
+	} {
+		t.Run(args, func(t *testing.T) {
+			output, err := evaluate(t, args+" -json")
+			corpustest.Check(t, err)
+			var report eval.Report
+			corpustest.Check(t, json.Unmarshal([]byte(output), &report))
+			corpustest.Equal(t, [3]float64{report.Precision, report.Recall, report.Accuracy}, want)
+		})
+	}
+}
+
+func TestText(t *testing.T) {
+	for args, want := range map[string]string{
+		"-gold gold.tsv -pred pred.jsonl -task link":                   "@2             0.5000",
+		"-gold gold.tsv -pred gold.tsv -baseline none.tsv":             "f1         0.0000      1.0000",
+		"-gold gold.tsv -pred pred.jsonl -texts gold -train train.tsv": "\nseen       1.0000  1.0000",
+		"-gold gold.conll -pred pred.conll":                            "lenient mode",
+		"-gold gold.conll -pred other.conll":                           "text differs from the gold's",
+	} {
+		output, err := evaluate(t, args)
+		if err != nil || !strings.Contains(output, want) {
+			t.Errorf("%s: want %q, got error %v and\n%s", args, want, err, output)
+		}
+	}
+}
+
+func TestPageTakesTheTextsOfThePredictions(t *testing.T) {
+	_, err := evaluate(t, "-gold gold.tsv -pred pred.jsonl -html out/report.html")
+	corpustest.Check(t, err)
+	page, err := os.ReadFile("out/report.html")
+	corpustest.Check(t, err)
+	if !strings.Contains(string(page), "</mark> y <mark") {
+		t.Errorf("the page lacks the text:\n%s", page)
+	}
+}
+
+func TestErrors(t *testing.T) {
+	for args, want := range map[string]string{
+		"-gold gold":                           "-pred",
+		"-gold gold -pred gold -task el":       "-task is ner or link",
+		"-gold gold -pred missing.tsv":         "missing.tsv",
+		"-gold gold -pred english.tsv":         "share no label",
+		"-gold gold -pred pred.tsv -task link": "-note-codes",
+	} {
+		if _, err := evaluate(t, args); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want an error with %q", args, err, want)
+		}
+	}
+}

@@ -1,0 +1,50 @@
+package medspan_test
+
+import (
+	"errors"
+	"strings"
+	"testing"
+
+	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/internal/corpustest"
+	"github.com/medspan/medspan/internal/marked"
+)
+
+func TestHTMLShowsLabelsAndCodes(t *testing.T) {
+	doc := marked.Parse("nota", "Náusea y [dolor de [pie](ANATOMIA)](SINTOMA=M79).")
+	doc.Entities[0].Links[0].Name = "Podalgia"
+	var page strings.Builder
+	corpustest.Check(t, medspan.WriteHTML(&page, doc))
+	for _, want := range []string{
+		"2 mentions in 1 document",
+		`>pie<span class="tag">ANATOMIA</span></mark><span class="tag">SINTOMA <code>M79</code></span></mark>.`,
+		"<td>Podalgia</td>",
+	} {
+		if !strings.Contains(page.String(), want) {
+			t.Errorf("the page lacks %s", want)
+		}
+	}
+}
+
+func TestHTMLKeepsUsersTextAsText(t *testing.T) {
+	const markup = `"><img src=x>`
+	doc := &medspan.Document{ID: markup, Text: markup + markup, Entities: []medspan.Entity{{
+		Span:  medspan.Span{End: len(markup)},
+		Label: markup,
+		Links: []medspan.Link{{System: markup, Code: markup, Name: markup}},
+		Attrs: map[string]string{markup: markup},
+	}}}
+	var page strings.Builder
+	corpustest.Check(t, medspan.WriteHTML(&page, doc))
+	if strings.Contains(page.String(), "<img") || !strings.Contains(page.String(), "&lt;img") {
+		t.Errorf("markup got through:\n%s", &page)
+	}
+}
+
+func TestHTMLRejectsABadSpanBeforeWriting(t *testing.T) {
+	bad := &medspan.Document{ID: "bad", Text: "tos", Entities: []medspan.Entity{{Span: medspan.Span{End: 9}}}}
+	var page strings.Builder
+	if err := medspan.WriteHTML(&page, marked.Parse("good", "tos"), bad); !errors.Is(err, medspan.ErrInvalidSpan) || page.Len() > 0 {
+		t.Errorf("got %v after %d bytes", err, page.Len())
+	}
+}
