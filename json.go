@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/medspan/medspan/internal/offsets"
 )
@@ -28,8 +30,8 @@ type (
 	}
 	jsonEntity struct {
 		ID        jsonID            `json:"id,omitempty"`
-		Start     *int              `json:"start"`
-		End       *int              `json:"end"`
+		Start     *jsonOffset       `json:"start"`
+		End       *jsonOffset       `json:"end"`
 		Text      string            `json:"text,omitempty"`
 		Label     string            `json:"label,omitempty"`
 		Score     float64           `json:"score,omitempty"`
@@ -38,8 +40,8 @@ type (
 		Attrs     map[string]string `json:"attrs,omitempty"`
 	}
 	jsonSpan struct {
-		Start int `json:"start"`
-		End   int `json:"end"`
+		Start jsonOffset `json:"start"`
+		End   jsonOffset `json:"end"`
 	}
 	jsonLink struct {
 		System string  `json:"system,omitempty"`
@@ -76,6 +78,20 @@ func (id *jsonID) UnmarshalJSON(data []byte) error {
 	return json.Unmarshal(data, (*string)(id))
 }
 
+// A jsonOffset also reads from 12.0, as data frames write whole numbers.
+type jsonOffset int
+
+func (o *jsonOffset) UnmarshalJSON(data []byte) error {
+	n, err := strconv.Atoi(strings.TrimSuffix(string(data), ".0"))
+	if err != nil {
+		return fmt.Errorf("%w: the offset %.20s is not a whole number", ErrInvalidSpan, data)
+	}
+	*o = jsonOffset(n)
+	return nil
+}
+
+func (s jsonSpan) span() offsets.Span { return offsets.Span{Start: int(s.Start), End: int(s.End)} }
+
 // MarshalJSON writes the document with its offsets in code points, and each
 // mention's text beside them. A document that is not valid is an error.
 func (d Document) MarshalJSON() ([]byte, error) {
@@ -84,7 +100,9 @@ func (d Document) MarshalJSON() ([]byte, error) {
 	}
 	stored := jsonDocument{ID: jsonID(d.ID), Text: d.Text, Meta: d.Meta, Origin: jsonOrigin(d.Origin)}
 	index := offsets.New(d.Text)
-	points := func(s Span) jsonSpan { return jsonSpan{index.Points(s.Start), index.Points(s.End)} }
+	points := func(s Span) jsonSpan {
+		return jsonSpan{jsonOffset(index.Points(s.Start)), jsonOffset(index.Points(s.End))}
+	}
 	stored.Entities = mapSlice(d.Entities, func(e Entity) jsonEntity {
 		span := points(e.Span)
 		return jsonEntity{
@@ -173,10 +191,10 @@ func locateEntities(text string, stored []jsonEntity) ([]Entity, error) {
 		if e.Start == nil || e.End == nil {
 			return nil, fmt.Errorf(`entity %d: %w: it needs the keys "start" and "end"`, i+1, ErrInvalidSpan)
 		}
-		whole := offsets.Span{Start: *e.Start, End: *e.End}
+		whole := jsonSpan{*e.Start, *e.End}.span()
 		claims[i] = offsets.Claim{Spans: []offsets.Span{whole}, Quote: e.Text}
 		if len(e.Fragments) > 0 {
-			claims[i].Spans = mapSlice(e.Fragments, func(s jsonSpan) offsets.Span { return offsets.Span(s) })
+			claims[i].Spans = mapSlice(e.Fragments, jsonSpan.span)
 			if offsets.Cover(claims[i].Spans) != whole {
 				return nil, fmt.Errorf("entity %d: %w: its fragments do not run from %d to %d", i+1, ErrInvalidSpan, whole.Start, whole.End)
 			}

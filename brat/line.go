@@ -28,7 +28,7 @@ func splitLine(source textio.Line) *line {
 	l := &line{Line: source}
 	id, rest, ok := strings.Cut(strings.TrimLeft(source.Text, " "), "\t")
 	body, text, _ := strings.Cut(rest, "\t")
-	l.id, l.body, l.text = strings.TrimSpace(id), strings.Join(strings.Fields(body), " "), text
+	l.id, l.body, l.text = strings.TrimSpace(id), strings.Join(strings.Fields(body), " "), strings.TrimSpace(text)
 	switch {
 	case !ok || l.body == "":
 		l.err = errors.New("want an ID, a tab and an annotation")

@@ -38,13 +38,8 @@ func Read(id string, text, annotations io.Reader, cfg *ReadConfig) (*medspan.Doc
 	}
 	f.locate(content, newLocator(content, f.claims()))
 	f.checkReferences()
-	for _, l := range f.lines {
-		if l.err == nil {
-			continue
-		}
-		if err := l.Reject(l.err, cfg.Skip); err != nil {
-			return nil, err
-		}
+	if err := f.rejectWrongLines(cfg.Skip); err != nil {
+		return nil, err
 	}
 	f.fill(doc, cfg)
 	return doc, nil
@@ -131,9 +126,7 @@ func joinAtLineBreaks(text string, spans []offsets.Span) (joined []medspan.Span)
 	return joined
 }
 
-// checkReferences finds the lines that refer to a missing line, or to a wrong one.
 func (f *file) checkReferences() {
-	var wrong []*line
 	for _, l := range f.lines {
 		for _, arg := range l.record.Args {
 			f.referrers[arg.ID] = append(f.referrers[arg.ID], l)
@@ -141,21 +134,25 @@ func (f *file) checkReferences() {
 				l.err = fmt.Errorf("no annotation has the ID %.20q", arg.ID)
 			}
 		}
-		if l.err != nil && f.defined[l.id] == l {
-			wrong = append(wrong, l)
-		}
 	}
+}
+
+// rejectWrongLines rejects the wrong lines, and then those that refer to them.
+func (f *file) rejectWrongLines(skip func(error)) error {
+	wrong := slices.DeleteFunc(slices.Clone(f.lines), func(l *line) bool { return l.err == nil })
 	for ; len(wrong) > 0; wrong = wrong[1:] {
-		for _, l := range f.referrers[wrong[0].id] {
-			if l.err != nil {
-				continue
-			}
-			l.err = fmt.Errorf("it refers to %s, on line %d, which is wrong", wrong[0].id, wrong[0].Number)
-			if f.defined[l.id] == l {
-				wrong = append(wrong, l)
+		l := wrong[0]
+		if err := l.Reject(l.err, skip); err != nil {
+			return err
+		}
+		for _, referrer := range f.referrers[l.id] {
+			if referrer.err == nil && f.defined[l.id] == l {
+				referrer.err = fmt.Errorf("it refers to %s, on line %d, which is wrong", l.id, l.Number)
+				wrong = append(wrong, referrer)
 			}
 		}
 	}
+	return nil
 }
 
 func (f *file) fill(doc *medspan.Document, cfg *ReadConfig) {
@@ -180,13 +177,13 @@ func (f *file) fill(doc *medspan.Document, cfg *ReadConfig) {
 func absorb(e *medspan.Entity, r medspan.Record, cfg *ReadConfig) bool {
 	value := strings.Join(r.Values, " ")
 	isNote := r.ID[0] == '#' && r.Type == Note && value == ""
-	isAttribute := (r.ID[0] == 'A' || r.ID[0] == 'M') && r.Type != Note && strings.TrimSpace(r.Text) == ""
-	switch code := strings.TrimSpace(r.Text); {
+	isAttribute := (r.ID[0] == 'A' || r.ID[0] == 'M') && r.Type != Note && r.Text == ""
+	switch {
 	case r.ID[0] == 'N':
 		e.Links = append(e.Links, parseLink(value, r.Text))
 		return true
-	case isNote && cfg.CodesInNotes && code != "":
-		e.Links = append(e.Links, medspan.Link{Code: code})
+	case isNote && cfg.CodesInNotes && r.Text != "":
+		e.Links = append(e.Links, medspan.Link{Code: r.Text})
 		return true
 	case isNote:
 		return setAttr(e, Note, r.Text)
@@ -202,7 +199,7 @@ func parseLink(reference, name string) medspan.Link {
 	case system == unnamedSystem:
 		system = ""
 	}
-	return medspan.Link{System: system, Code: code, Name: strings.TrimSpace(name)}
+	return medspan.Link{System: system, Code: code, Name: name}
 }
 
 func setAttr(e *medspan.Entity, name, value string) bool {

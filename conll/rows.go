@@ -120,24 +120,33 @@ func endsInTag(line string) bool {
 // or semicolons. It leaves out empty fields.
 func splitFields(line string) []string {
 	line = strings.Trim(line, " \t")
-	var fields []string
-	switch last := strings.LastIndexAny(line, ",;"); {
-	case strings.Contains(line, "\t"):
-		fields = strings.Split(line, "\t")
-	case strings.Contains(line, " ") || last < 0:
-		fields = strings.Split(line, " ")
-	default:
+	separator := " "
+	if last := strings.LastIndexAny(line, ",;"); strings.Contains(line, "\t") {
+		separator = "\t"
+	} else if last >= 0 && !strings.Contains(line, " ") {
+		separator = line[last : last+1]
+	}
+	fields := strings.Split(line, separator)
+	if isQuoted(line, separator) {
 		r := csv.NewReader(strings.NewReader(line))
-		r.Comma = rune(line[last])
-		var err error
-		if fields, err = r.Read(); err != nil {
-			fields = strings.Split(line, line[last:last+1]) // the quotes are the token's own
+		r.Comma = rune(separator[0])
+		if unquoted, err := r.Read(); err == nil {
+			fields = unquoted
 		}
 	}
 	for i, field := range fields {
 		fields[i] = strings.Trim(field, " ")
 	}
 	return slices.DeleteFunc(fields, func(field string) bool { return field == "" })
+}
+
+// isQuoted reports whether a spreadsheet has quoted the line's fields. Between
+// tabs and spaces, quotes are more often a token's own.
+func isQuoted(line, separator string) bool {
+	if separator == "," || separator == ";" {
+		return strings.Contains(line, `"`)
+	}
+	return strings.HasPrefix(line, `""""`+separator) || strings.HasPrefix(line, `"`) && strings.HasSuffix(line, `"`)
 }
 
 // A parser holds every row to the shape of the first.

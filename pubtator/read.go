@@ -62,10 +62,11 @@ func Scan(r io.Reader, cfg *ReadConfig) iter.Seq2[*medspan.Document, error] {
 // splitPassage takes apart a line such as 100|t|Text. For any other, section is empty.
 func splitPassage(line string) (id, section, text string) {
 	parts := strings.SplitN(line, "|", 3)
-	if len(parts) < 3 || strings.Contains(parts[0], "\t") || parts[1] != "t" && parts[1] != "a" {
+	id = strings.TrimSpace(parts[0])
+	if len(parts) < 3 || id == "" || strings.Contains(id, "\t") || parts[1] != "t" && parts[1] != "a" {
 		return "", "", ""
 	}
-	return strings.TrimSpace(parts[0]), parts[1], parts[2]
+	return id, parts[1], parts[2]
 }
 
 // An article is a document whose mentions are yet to be located.
@@ -132,6 +133,9 @@ func (a *article) addMention(line textio.Line, fields []string) error {
 		return fmt.Errorf("%w: the offsets %.20q and %.20q are not whole numbers", medspan.ErrInvalidSpan, fields[1], fields[2])
 	}
 	entity := medspan.Entity{Label: fields[4]}
+	if entity.Label == "" {
+		return errors.New("the mention has no type")
+	}
 	if code := fields[5]; code != "" {
 		entity.Links = []medspan.Link{{Code: code}}
 	}
@@ -144,8 +148,17 @@ func (a *article) addMention(line textio.Line, fields []string) error {
 }
 
 func (a *article) finish(skip func(error)) (*medspan.Document, error) {
+	doc := a.doc
+	locator := offsets.NewLocator(doc.Text, a.claims)
+	// Blank space after the title may be its own, or an editor's: the mentions tell.
+	if title, abstract, ok := strings.Cut(doc.Text, "\n"); ok && title != strings.TrimRight(title, " \t") {
+		trimmed := strings.TrimRight(title, " \t") + "\n" + abstract
+		if other := offsets.NewLocator(trimmed, a.claims); other.FitsBetter(locator) {
+			doc.Text, locator = trimmed, other
+		}
+	}
+
 	var entities []medspan.Entity
-	locator := offsets.NewLocator(a.doc.Text, a.claims)
 	for i, m := range a.mentions {
 		if spans, cause := locator.Locate(a.claims[i]); cause == nil {
 			m.entity.Span = medspan.Span(spans[0])
@@ -154,7 +167,6 @@ func (a *article) finish(skip func(error)) (*medspan.Document, error) {
 			return nil, err
 		}
 	}
-	doc := a.doc
 	doc.Add(entities...)
 	return &doc, nil
 }

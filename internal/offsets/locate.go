@@ -31,6 +31,7 @@ type Claim struct {
 type Locator struct {
 	text     string
 	indexes  []*Index  // one for each counting, the likeliest first
+	misses   int       // the claims that the likeliest counting does not explain
 	suspects []suspect // built at the first error
 }
 
@@ -69,8 +70,12 @@ func newLocator(text string, claims []Claim, countings []counting) *Locator {
 		}
 	}
 	slices.SortStableFunc(l.indexes, func(a, b *Index) int { return misses[a] - misses[b] })
+	l.misses = misses[l.indexes[0]]
 	return l
 }
+
+// FitsBetter reports whether l's text explains more of the claims than other's.
+func (l *Locator) FitsBetter(other *Locator) bool { return l.misses < other.misses }
 
 // Locate returns the byte spans of one of the locator's claims. The error wraps
 // [ErrInvalidSpan] or [ErrTextMismatch]. Some fragments may be empty, but not all.

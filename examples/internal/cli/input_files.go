@@ -115,36 +115,45 @@ func (in *Input) readTexts(path string, annotated bool) (medspan.Corpus, error) 
 		return nil, err
 	}
 	cfg := &brat.ReadConfig{CodesInNotes: in.noteCodes, Texts: texts, Skip: in.skip()}
-	files := folder{in: in, root: path, annotated: annotated}
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		return brat.ReadDir(files, cfg)
+		return brat.ReadDir(folder{in, path, annotated}, cfg)
 	}
-
-	files.root, files.only = filepath.Dir(path), stem(path)
-	if formatOf(path) != "brat" { // -from names a text with another extension
-		file, err := in.open(path)
-		if err != nil {
-			return nil, err
-		}
-		defer file.Close()
-		doc, err := brat.Read(files.only, file, nil, cfg)
-		return medspan.Corpus{doc}, err
+	doc, err := in.readPair(path, annotated, cfg)
+	if err == nil && in.from == "" && pubTatorStart.MatchString(doc.Text) {
+		err = Usagef("%s looks like PubTator: use -from pubtator, or -from text to take it as it is", path)
 	}
-	corpus, err := brat.ReadDir(files, cfg)
-	if in.from == "" && len(corpus) == 1 && pubTatorStart.MatchString(corpus[0].Text) {
-		return nil, Usagef("%s looks like PubTator: use -from pubtator, or -from text to take it as it is", path)
-	}
-	return corpus, err
+	return medspan.Corpus{doc}, err
 }
 
-func stem(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
+// readPair reads one document, given the path of its text or of its .ann file.
+func (in *Input) readPair(path string, annotated bool, cfg *brat.ReadConfig) (*medspan.Document, error) {
+	stem := strings.TrimSuffix(path, filepath.Ext(path))
+	if path == stem+".ann" {
+		path = stem + ".txt"
+	}
+	text, err := in.open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer text.Close()
+	annotations, err := in.open(stem + ".ann")
+	if err == nil {
+		defer annotations.Close()
+	}
+	switch {
+	case !annotated || errors.Is(err, fs.ErrNotExist):
+		return brat.Read(filepath.Base(stem), text, nil, cfg)
+	case err != nil:
+		return nil, err
+	}
+	return brat.Read(filepath.Base(stem), text, annotations, cfg)
+}
 
-// A folder shows the files that the flags ask for, in UTF-8.
+// A folder shows its files in UTF-8, and its .ann files only if they are wanted.
 type folder struct {
 	in        *Input
 	root      string
-	annotated bool   // whether to show .ann files
-	only      string // if set, show only the files of this document
+	annotated bool
 }
 
 func (f folder) Open(name string) (fs.File, error) { return f.in.open(filepath.Join(f.root, name)) }
@@ -152,8 +161,7 @@ func (f folder) Open(name string) (fs.File, error) { return f.in.open(filepath.J
 func (f folder) ReadDir(name string) ([]fs.DirEntry, error) {
 	entries, err := os.ReadDir(filepath.Join(f.root, name))
 	return slices.DeleteFunc(entries, func(entry fs.DirEntry) bool {
-		return !f.annotated && strings.EqualFold(filepath.Ext(entry.Name()), ".ann") ||
-			f.only != "" && (entry.IsDir() || stem(entry.Name()) != f.only)
+		return !f.annotated && strings.EqualFold(filepath.Ext(entry.Name()), ".ann")
 	}), err
 }
 

@@ -1,0 +1,132 @@
+package main
+
+import (
+	"flag"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/medspan/medspan/internal/corpustest"
+)
+
+const (
+	note        = "Náusea y tos."
+	annotations = "T1\tSINTOMA 0 6\tNáusea\nT2\tSINTOMA 9 12\ttos\n"
+	header      = "filename\tlabel\tstart_span\tend_span\ttext\n"
+	table       = header + "a\tSINTOMA\t0\t6\tNáusea\na\tSINTOMA\t9\t12\ttos\n"
+)
+
+// inFolder moves the test into a new folder that holds a small corpus and the files.
+func inFolder(t *testing.T, files map[string]string) {
+	t.Chdir(t.TempDir())
+	files["gold/a.txt"], files["gold/a.ann"] = note, annotations
+	for name, content := range files {
+		corpustest.Check(t, os.MkdirAll(filepath.Dir(name), 0o777))
+		corpustest.Check(t, os.WriteFile(name, []byte(content), 0o666))
+	}
+}
+
+// convert runs the program, and returns its messages.
+func convert(t *testing.T, args string) (string, error) {
+	defer func(args []string, flags *flag.FlagSet) { os.Args, flag.CommandLine = args, flags }(os.Args, flag.CommandLine)
+	var messages strings.Builder
+	os.Args, flag.CommandLine = strings.Fields("convert "+args), flag.NewFlagSet("convert", flag.PanicOnError)
+	flag.CommandLine.SetOutput(&messages)
+	err := run(t.Context())
+	return messages.String(), err
+}
+
+func content(t *testing.T, name string) string {
+	t.Helper()
+	data, err := os.ReadFile(name)
+	corpustest.Check(t, err)
+	return string(data)
+}
+
+func TestThroughEveryFormat(t *testing.T) {
+	inFolder(t, map[string]string{})
+	for _, args := range []string{
+		"-o 1.jsonl gold", "1.jsonl -o 2.pubtator", "-to conll -scheme BILOU -o 3 2.pubtator",
+		"-from conll -to tsv -o 4.tsv 3", "-texts gold -to brat -o back 4.tsv",
+	} {
+		messages, err := convert(t, args)
+		corpustest.Check(t, err)
+		corpustest.Equal(t, messages, "")
+	}
+	corpustest.Equal(t, []string{content(t, "4.tsv"), content(t, "back/a.txt"), content(t, "back/a.ann")}, []string{table, note, annotations})
+}
+
+func TestInputFlags(t *testing.T) {
+	inFolder(t, map[string]string{
+		"latin/a.txt": "N\xe1usea y tos.", "latin/a.ann": "T1\tSINTOMA 0 6\tN\xe1usea\nT2\tSINTOMA 9 12\ttos\n",
+		"english/a.txt": note, "english/a.ann": "T1\tSYMPTOM 9 12\ttos\nT2\tOTHER 7 8\ty\n",
+		"bare/a.ann": annotations, "damaged.tsv": table + "a\tSINTOMA\t0\t2\tno\n",
+		"gold/b.txt": "Nada.", "other/a.txt": "Otro texto.", "note.md": note,
+	})
+	for _, test := range []struct{ args, want, message string }{
+		{"gold/a.txt", table, ""},
+		{"gold/a.ann", table, ""},
+		{"-from text gold/a.txt", header, ""},
+		{"-from text gold", header, ""},
+		{"-from text note.md", header, ""},
+		{"-encoding latin1 latin", table, ""},
+		{"-texts gold bare", table, ""},
+		{"-rename SYMPTOM=SINTOMA -labels SINTOMA gold english", table, ""},
+		{"-labels sintoma gold", header, "no mention has the label sintoma; the input has SINTOMA"},
+		{"-lenient -texts gold damaged.tsv", table, "skipped damaged.tsv:4:"},
+		{"gold other", table, "added ~2"},
+	} {
+		messages, err := convert(t, "-o out.tsv "+test.args)
+		corpustest.Check(t, err)
+		if got := content(t, "out.tsv"); got != test.want || !strings.Contains(messages, test.message) || test.message == "" && messages != "" {
+			t.Errorf("%s: got %q and the messages %q", test.args, got, messages)
+		}
+	}
+}
+
+func TestLossesAreReported(t *testing.T) {
+	inFolder(t, map[string]string{
+		"rich/a.txt": note,
+		"rich/a.ann": annotations + "T3\tX 0 12\tNáusea y tos\nN1\tReference T2 ICD:R05\t\nA1\tNegated T1\nR1\tCon A:T1 B:T2\n",
+	})
+	messages, err := convert(t, "-o out.conll rich")
+	corpustest.Check(t, err)
+	corpustest.Equal(t, messages, "convert: conll: 2 of 3 mentions do not fit: 2 nested (dropped)\n"+
+		"convert: conll has no place for: codes (1), attributes and notes (1), relations and other records (1)\n")
+}
+
+func TestErrorsNameTheCauseAndLeaveTheOutput(t *testing.T) {
+	inFolder(t, map[string]string{
+		"out.jsonl": "mine", "latin.txt": "N\xe1usea", "gold.tsv": table, "ncbi.txt": "1|t|Title\n1|a|\n", "empty/.DS_Store": "", "a.xml": "",
+	})
+	for args, cause := range map[string]string{
+		"":                                 "name a corpus",
+		"missing":                          "missing",
+		"empty":                            "holds no documents",
+		"a.xml":                            "-from",
+		"latin.txt":                        "latin.txt:1: text is not valid UTF-8",
+		"-encoding utf-8 latin.txt":        "not valid UTF-8",
+		"gold.tsv":                         "-texts",
+		"ncbi.txt":                         "-from pubtator",
+		"-to conll -scheme IOX gold":       "unknown tag scheme",
+		"-to brat gold":                    "needs a folder",
+		"-to brat -o - gold":               "name it with -o",
+		"-o empty gold":                    "is a folder",
+		"-to brat -o gold -from text gold": "-force",
+	} {
+		if _, err := convert(t, "-o out.jsonl "+args); err == nil || !strings.Contains(err.Error(), cause) {
+			t.Errorf("%q: got %v, want an error about %q", args, err, cause)
+		}
+	}
+	corpustest.Equal(t, []string{content(t, "out.jsonl"), content(t, "gold/a.ann")}, []string{"mine", annotations})
+}
+
+func TestStats(t *testing.T) {
+	inFolder(t, map[string]string{})
+	_, err := convert(t, "-stats -o stats gold")
+	corpustest.Check(t, err)
+	lines := strings.Split(content(t, "stats"), "\n")
+	corpustest.Equal(t, lines[0], "documents 1, sentences 1, words 4")
+	corpustest.Equal(t, strings.Fields(lines[3]), strings.Fields("SINTOMA 2 2 2 0 0 4.5 1.0"))
+}

@@ -1,0 +1,65 @@
+package textio_test
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+	"testing/iotest"
+
+	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/internal/corpustest"
+	"github.com/medspan/medspan/internal/textio"
+)
+
+func TestLinesOfSavedForms(t *testing.T) {
+	long := strings.Repeat("ñ", 100_000)
+	for name, file := range corpustest.SavedForms("año 😷\n\n" + long + "\n") {
+		t.Run(name, func(t *testing.T) {
+			var texts []string
+			var numbers []int
+			for line, err := range textio.Lines(strings.NewReader(file)) {
+				corpustest.Check(t, err)
+				if !line.Blank() {
+					texts, numbers = append(texts, line.Text), append(numbers, line.Number)
+				}
+			}
+			corpustest.Equal(t, texts, []string{"año 😷", long})
+			corpustest.Equal(t, numbers[1]-numbers[0], 2)
+		})
+	}
+}
+
+func TestReadAllKeepsLineEnds(t *testing.T) {
+	text, err := textio.ReadAll(iotest.OneByteReader(strings.NewReader("\ufeffaño\r\n\ufffd\r")))
+	corpustest.Check(t, err)
+	corpustest.Equal(t, text, "año\r\n\ufffd\r")
+}
+
+func TestOtherEncodingsAreRefusedAtTheirLine(t *testing.T) {
+	for _, file := range []string{"tos\nn\xe1usea\n", "\ufefftos\nn\xe1usea\n", "tos\ncut \xc3"} {
+		_, wholeErr := textio.ReadAll(strings.NewReader(file))
+		var linesErr error
+		for _, err := range textio.Lines(strings.NewReader(file)) {
+			linesErr = err
+		}
+		for _, err := range []error{wholeErr, linesErr} {
+			corpustest.ErrorAt(t, err, 2, "save the file as UTF-8")
+			if !errors.Is(err, medspan.ErrInvalidUTF8) {
+				t.Errorf("%q: %v does not wrap ErrInvalidUTF8", file, err)
+			}
+		}
+	}
+}
+
+func TestErrorIsFoundAsParseErrorOnly(t *testing.T) {
+	cause := errors.New("cause")
+	err := fmt.Errorf("wrapped: %w", textio.Line{File: "a.ann", Number: 3}.Reject(cause, nil))
+	found, ok := errors.AsType[*medspan.ParseError](err)
+	if !ok || found.Error() != "a.ann:3: cause" || !errors.Is(found, cause) {
+		t.Errorf("found %v, %v", found, ok)
+	}
+	if _, ok := errors.AsType[*medspan.DocumentError](err); ok {
+		t.Error("it also passes for a DocumentError")
+	}
+}
