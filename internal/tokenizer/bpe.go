@@ -1,0 +1,163 @@
+package tokenizer
+
+import (
+	"container/heap"
+	"encoding/json"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+)
+
+// A bpe starts from single characters and joins neighbours, always by the merge
+// of lowest rank, and of equals the leftmost.
+type bpe struct {
+	ids         map[string]int32
+	merges      map[[2]int32]merge
+	unknown     int32 // or noID, and unknown characters are dropped
+	fuseUnknown bool
+	wholeWords  bool // a word of the vocabulary needs no merges
+}
+
+type merge struct{ rank, id int32 }
+
+const noID = -1
+
+// A mergeSpec is written ["a", "b"], or "a b" in old files.
+type mergeSpec [2]string
+
+func (m *mergeSpec) UnmarshalJSON(data []byte) error {
+	if data[0] == '[' {
+		return json.Unmarshal(data, (*[2]string)(m))
+	}
+	var line string
+	err := json.Unmarshal(data, &line)
+	m[0], m[1], _ = strings.Cut(line, " ")
+	return err
+}
+
+func newBPE(s *modelSpec, special map[int32]bool) (model, error) {
+	switch {
+	case s.Continuation != "":
+		return nil, fmt.Errorf("BPE with a continuing_subword_prefix is %w", errUnsupported)
+	case s.WordEnd != "":
+		return nil, fmt.Errorf("BPE with an end_of_word_suffix is %w", errUnsupported)
+	case s.Dropout != 0:
+		return nil, fmt.Errorf("BPE with dropout is %w", errUnsupported)
+	}
+	m := &bpe{
+		ids: s.Vocab.ids, merges: make(map[[2]int32]merge, len(s.Merges)),
+		unknown: noID, fuseUnknown: s.FuseUnknown, wholeWords: s.IgnoreMerges,
+	}
+	if s.Unknown != "" {
+		var err error
+		if m.unknown, err = s.Vocab.idOf("unk_token", s.Unknown); err != nil {
+			return nil, err
+		}
+	}
+	for rank, pair := range s.Merges {
+		left, hasLeft := m.ids[pair[0]]
+		right, hasRight := m.ids[pair[1]]
+		joined, hasJoined := m.ids[pair[0]+pair[1]]
+		if !hasLeft || !hasRight || !hasJoined {
+			return nil, fmt.Errorf("merge %d, of %q and %q, names a piece that the vocabulary lacks", rank+1, pair[0], pair[1])
+		}
+		if !special[joined] && joined != m.unknown {
+			m.merges[[2]int32{left, right}] = merge{int32(rank), joined}
+		}
+	}
+	s.Vocab.withdraw(special, m.unknown)
+	return m, nil
+}
+
+// A symbol is a piece in a linked list. One that was merged away has noID.
+type symbol struct {
+	piece
+	previous, next int
+}
+
+func (m *bpe) pieces(word string) []piece {
+	if id, ok := m.ids[word]; ok && m.wholeWords {
+		return []piece{{id, 0, utf8.RuneCountInString(word)}}
+	}
+	symbols := m.characters(word)
+	mergeAt := func(i int) (merge, bool) {
+		if i < 0 || symbols[i].next == len(symbols) {
+			return merge{}, false
+		}
+		found, ok := m.merges[[2]int32{symbols[i].id, symbols[symbols[i].next].id}]
+		return found, ok
+	}
+	var queue mergeQueue
+	propose := func(i int) {
+		if found, ok := mergeAt(i); ok {
+			heap.Push(&queue, proposal{found, i})
+		}
+	}
+	for i := range symbols {
+		propose(i)
+	}
+	for len(queue) > 0 {
+		best := heap.Pop(&queue).(proposal)
+		if current, ok := mergeAt(best.at); !ok || current != best.merge {
+			continue // one of the two has been merged since
+		}
+		left := &symbols[best.at]
+		right := &symbols[left.next]
+		left.id, left.end, left.next = best.id, right.end, right.next
+		right.id = noID
+		if left.next < len(symbols) {
+			symbols[left.next].previous = best.at
+		}
+		propose(left.previous)
+		propose(best.at)
+	}
+
+	var pieces []piece
+	for i := 0; i < len(symbols); i = symbols[i].next {
+		pieces = append(pieces, symbols[i].piece)
+	}
+	return pieces
+}
+
+// characters returns the list that merging starts from.
+func (m *bpe) characters(word string) []symbol {
+	runes := []rune(word)
+	symbols := make([]symbol, 0, len(runes))
+	for i, r := range runes {
+		id, known := m.ids[string(r)]
+		if !known {
+			id = m.unknown
+		}
+		switch n := len(symbols); {
+		case id == noID:
+		case !known && m.fuseUnknown && n > 0 && symbols[n-1].id == id:
+			symbols[n-1].end++
+		default:
+			symbols = append(symbols, symbol{piece{id, i, i + 1}, n - 1, n + 1})
+		}
+	}
+	return symbols
+}
+
+// A proposal is a merge of the symbol at an index with the next.
+type proposal struct {
+	merge
+	at int
+}
+
+// A mergeQueue is a heap, which keeps a very long word from taking quadratic time.
+type mergeQueue []proposal
+
+func (q mergeQueue) Len() int      { return len(q) }
+func (q mergeQueue) Swap(i, j int) { q[i], q[j] = q[j], q[i] }
+func (q mergeQueue) Less(i, j int) bool {
+	return q[i].rank < q[j].rank || q[i].rank == q[j].rank && q[i].at < q[j].at
+}
+
+func (q *mergeQueue) Push(p any) { *q = append(*q, p.(proposal)) }
+
+func (q *mergeQueue) Pop() any {
+	last := (*q)[len(*q)-1]
+	*q = (*q)[:len(*q)-1]
+	return last
+}

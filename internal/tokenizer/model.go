@@ -1,0 +1,148 @@
+package tokenizer
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"sync"
+)
+
+// A model cuts one word into pieces of its vocabulary.
+type model interface {
+	pieces(word string) []piece
+}
+
+// A piece is a part of a word. Its offsets count runes.
+type piece struct {
+	id         int32
+	start, end int
+}
+
+// A modelSpec has the fields of every type of model.
+type modelSpec struct {
+	Type  string     `json:"type"`
+	Vocab vocabulary `json:"vocab"`
+
+	Unknown      string `json:"unk_token"` // WordPiece, BPE
+	Continuation string `json:"continuing_subword_prefix"`
+
+	LongestWord int `json:"max_input_chars_per_word"` // WordPiece
+
+	Merges       []mergeSpec `json:"merges"` // BPE
+	WordEnd      string      `json:"end_of_word_suffix"`
+	Dropout      float64     `json:"dropout"`
+	FuseUnknown  bool        `json:"fuse_unk"`
+	IgnoreMerges bool        `json:"ignore_merges"`
+
+	ByteFallback bool `json:"byte_fallback"` // BPE, Unigram
+
+	UnknownID *int32 `json:"unk_id"` // Unigram
+}
+
+// kind returns the model's type. Old files state none, and their fields tell.
+func (s *modelSpec) kind() string {
+	switch {
+	case s.Type != "":
+		return s.Type
+	case s.Merges != nil:
+		return "BPE"
+	case s.Vocab.scores != nil:
+		return "Unigram"
+	case s.LongestWord > 0:
+		return "WordPiece"
+	}
+	return "WordLevel"
+}
+
+// build makes a model in which no text spells a special id. It consumes s.
+func (s *modelSpec) build(special map[int32]bool) (model, error) {
+	if len(s.Vocab.ids) == 0 {
+		return nil, errors.New("the model has no vocabulary")
+	}
+	if s.ByteFallback {
+		return nil, fmt.Errorf("the model's byte_fallback is %w", errUnsupported)
+	}
+	switch s.kind() {
+	case "WordPiece":
+		return newWordPiece(s, special)
+	case "BPE":
+		return newBPE(s, special)
+	case "Unigram":
+		return newUnigram(s, special)
+	}
+	return nil, fmt.Errorf("model %q is %w", s.kind(), errUnsupported)
+}
+
+// A vocabulary is an object of pieces and ids, or for Unigram, a list of pieces
+// and scores.
+type vocabulary struct {
+	ids    map[string]int32
+	scores []float64 // by id
+}
+
+func (v *vocabulary) UnmarshalJSON(data []byte) error {
+	if data[0] == '[' {
+		return v.readScored(string(data))
+	}
+	return json.Unmarshal(data, &v.ids)
+}
+
+func (v *vocabulary) idOf(role, piece string) (int32, error) {
+	id, ok := v.ids[piece]
+	if !ok {
+		return 0, fmt.Errorf("the vocabulary lacks the %s %q", role, piece)
+	}
+	return id, nil
+}
+
+// withdraw takes the special pieces and the unknown one out of reach of any text.
+func (v *vocabulary) withdraw(special map[int32]bool, unknown int32) {
+	for piece, id := range v.ids {
+		if special[id] || id == unknown {
+			delete(v.ids, piece)
+		}
+	}
+}
+
+// idRange returns the lowest and the highest id.
+func (v *vocabulary) idRange() (lowest, highest int32) {
+	lowest, highest = math.MaxInt32, int32(len(v.scores))-1
+	for _, id := range v.ids {
+		lowest, highest = min(lowest, id), max(highest, id)
+	}
+	return lowest, highest
+}
+
+// A cachedModel remembers the pieces of the words that it has seen lately.
+type cachedModel struct {
+	model model
+	mu    sync.RWMutex
+	words map[string][]piece
+}
+
+const (
+	cachedWords       = 1 << 16
+	longestCachedWord = 64 // bytes
+)
+
+// pieces returns a slice that the caller must not alter.
+func (c *cachedModel) pieces(word []byte) []piece {
+	c.mu.RLock()
+	pieces, ok := c.words[string(word)]
+	c.mu.RUnlock()
+	if ok {
+		return pieces
+	}
+	key := string(word)
+	pieces = c.model.pieces(key)
+	if len(key) <= longestCachedWord {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		if len(c.words) == cachedWords {
+			clear(c.words)
+		}
+		c.words[key] = pieces
+	}
+	return pieces
+}

@@ -1,0 +1,259 @@
+"""Write the tiny tokenizers in this folder, and what the reference makes of TEXTS.
+
+Usage: python make_fixtures.py
+
+Each fixture has the layout of a family of real checkpoints. The vocabularies are
+counted here from NOTES, since the reference's trainers differ from run to run.
+"""
+
+import json
+import math
+import struct
+from collections import Counter
+from itertools import count, pairwise
+from pathlib import Path
+from typing import Any
+
+from reference import expected, load
+from tokenizers import AddedToken, Regex, Tokenizer, models, processors
+from tokenizers import normalizers as norm
+from tokenizers import pre_tokenizers as pre
+
+HERE = Path(__file__).parent
+
+NOTES = """Refiere tos y fiebre alta desde hace un año. Fiebre de 38,5 °C (axilar).
+Niega dolor torácico, náusea o disnea. El dolor es débil y cede con reposo.
+Toma 5 μg a diario, con 100000 plaquetas y 2000 leucocitos; mañana, 10000 más.
+Hepatoesplenomegalia leve. She's well, they're not: it doesn't hurt. ¿Qué fiebre?
+Хронические заболевания 发热 <s> [SEP] <mask> </s> <unk>"""
+
+TEXTS = [
+    *NOTES.splitlines()[:-1],
+    *["", " ", " \t\r\n", "a", "tos ", "tos  ", " tos", "  Fiebre  alta"],
+    *["año", "é", "İ a", "a\u00a0b", "a\ufeffb", "100000", "0000000 11111"],
+    *["a\n\nb", "\x00", "a\ufffdb", "a\r\nb", "e\u0301 a", "5 µg a", "a  b"],
+    *[
+        "заболевания",
+        "ΟΔΟΣ Straße",
+        "有发热。한국어",
+        "😷 tos 👩\u200d⚕\ufe0f",
+        "§§ a§",
+    ],
+    *["ﬁebre… ½ m² ™", "débil ℃", "a\u0323\u0301 ậ", "do\u00adlor\u200b do\x07lor"],
+    *["we'll I'M 'd ''s o'", "T=38+1$ _x_ «a»—b", "a \n b\t\tc\u2028d\u0085e"],
+    *["a" * 100, "a" * 101, "▁tos ▁▁ a▁b", "``tos''", "Ġ tos"],
+    *["COVID-19 y covid-19, COVID", "la COVID-19tos", "HbA1c hba1cs (HBA1C)"],
+    *["tos  mmHg  tos", "mmHg mmHg"],
+]
+
+ADDED = [
+    AddedToken("COVID", normalized=False),
+    AddedToken("COVID-19", normalized=False),
+    AddedToken("HbA1c", normalized=True, single_word=True),
+    AddedToken("mmHg", normalized=False, lstrip=True, rstrip=True),
+]
+
+REWRITES = {
+    **dict.fromkeys(["\t", "\n", "\r", "\u00a0", "\ufeff", "\u200b", "\ufffd"], " "),
+    **{"\x07": "", "e\u0301": "é", "µ": "μ", "ﬁ": "fi", "…": "...", "℃": "°C"},
+}
+
+BERT_SPECIAL = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"]
+ROBERTA_SPECIAL = ["<s>", "<pad>", "</s>", "<unk>", "<mask>"]
+
+
+def common_parts(words: list[str]) -> dict[str, int]:
+    """Count the characters, the whole words and the short parts that recur."""
+    parts = Counter(
+        word[start:end]
+        for word in words
+        for start in range(len(word))
+        for end in range(start + 1, len(word) + 1)
+    )
+    return {
+        part: n
+        for part, n in parts.items()
+        if len(part) == 1 or part in words or (n > 2 and len(part) < 5)
+    }
+
+
+def wordpiece_vocab() -> list[str]:
+    parts = common_parts([w for w, _ in pre.BertPreTokenizer().pre_tokenize_str(NOTES)])
+    return [*BERT_SPECIAL, *parts, *(f"##{part}" for part in parts if len(part) < 4)]
+
+
+def wordpiece(normalizer: Any, splitter: Any) -> Tokenizer:
+    vocab = {piece: i for i, piece in enumerate(wordpiece_vocab())}
+    tokenizer = Tokenizer(models.WordPiece(vocab, unk_token="[UNK]"))
+    tokenizer.normalizer, tokenizer.pre_tokenizer = normalizer, splitter
+    tokenizer.post_processor = processors.BertProcessing(("[SEP]", 3), ("[CLS]", 2))
+    tokenizer.add_special_tokens(BERT_SPECIAL)
+    return tokenizer
+
+
+def bpe(splitter: Any, post: Any, alphabet: list[str], **options: Any) -> Tokenizer:
+    words = [list(word) for word, _ in splitter.pre_tokenize_str(NOTES)]
+    merges: list[tuple[str, str]] = []
+    while pairs := Counter(pair for word in words for pair in pairwise(word)):
+        merges.append(pairs.most_common(1)[0][0])
+        for word in words:
+            for i in range(len(word)):
+                if tuple(word[i : i + 2]) == merges[-1]:
+                    word[i : i + 2] = [word[i] + word[i + 1]]
+    pieces = dict.fromkeys([*ROBERTA_SPECIAL, *sorted(alphabet), *map("".join, merges)])
+    vocab = {piece: i for i, piece in enumerate(pieces)}
+    tokenizer = Tokenizer(models.BPE(vocab, merges, **options))
+    tokenizer.pre_tokenizer, tokenizer.post_processor = splitter, post
+    tokenizer.add_special_tokens(ROBERTA_SPECIAL)
+    return tokenizer
+
+
+def roberta(prefix_space: bool) -> Tokenizer:
+    post = processors.RobertaProcessing(
+        ("</s>", 2), ("<s>", 0), trim_offsets=True, add_prefix_space=prefix_space
+    )
+    splitter = pre.ByteLevel(add_prefix_space=prefix_space)
+    return bpe(splitter, post, pre.ByteLevel.alphabet())
+
+
+def template(form: str) -> Any:
+    return processors.TemplateProcessing(form, special_tokens=[("<s>", 0), ("</s>", 2)])
+
+
+def unigram(normalizer: Any, splitter: Any, more: tuple[str, ...] = ()) -> Tokenizer:
+    parts = common_parts([f"▁{w}" for w in NOTES.split() if w not in ROBERTA_SPECIAL])
+    parts |= dict.fromkeys('</k>"\\', 1)
+    total = sum(parts.values())
+    vocab = [(piece, 0.0) for piece in (*ROBERTA_SPECIAL, *more)]
+    for part, n in parts.items():  # real scores are float32
+        vocab.append(
+            (part, struct.unpack("f", struct.pack("f", math.log(n / total)))[0])
+        )
+    tokenizer = Tokenizer(models.Unigram(vocab, unk_id=3))
+    tokenizer.normalizer, tokenizer.pre_tokenizer = normalizer, splitter
+    tokenizer.post_processor = template("<s> $A </s>")
+    tokenizer.add_special_tokens([*ROBERTA_SPECIAL, *more])
+    return tokenizer
+
+
+def precompiled() -> Any:
+    """Pack REWRITES into a double-array trie, as SentencePiece does."""
+    strings = b""
+    leaves: dict[bytes, int] = {}
+    for old, new in REWRITES.items():
+        leaves[old.encode()] = len(strings)
+        strings += new.encode() + b"\0"
+    units = [0] * 1024
+    taken: set[int] = {0}
+    bases: set[int] = set()
+
+    def place(key: bytes, at: int) -> None:
+        labels = {(k + b"\0")[len(key)] for k in leaves if k.startswith(key)}
+        base = next(
+            b
+            for b in count(256)
+            if b not in bases and taken.isdisjoint(b ^ label for label in labels)
+        )
+        bases.add(base)
+        taken.update(base ^ label for label in labels)
+        units[at] = (at ^ base) << 10 | (key in leaves) << 8 | (key[-1] if key else 0)
+        for label in sorted(labels):
+            if label == 0:
+                units[base] = 1 << 31 | leaves[key]
+            else:
+                place(key + bytes([label]), base ^ label)
+
+    place(b"", 0)
+    return norm.Precompiled(struct.pack("<1025I", 4 * len(units), *units) + strings)
+
+
+def with_added(tokenizer: Tokenizer) -> Tokenizer:
+    tokenizer.add_tokens(ADDED)
+    return tokenizer
+
+
+def described(tokenizer: Tokenizer) -> Any:
+    return json.loads(tokenizer.to_str())
+
+
+def in_old_form(tokenizer: Tokenizer) -> Any:
+    """Describe a tokenizer as the library did in 2020."""
+    description = described(tokenizer)
+    model, splitter = description["model"], description["pre_tokenizer"]
+    for key in ["type", "byte_fallback", "ignore_merges"]:
+        model.pop(key, None)
+    if "merges" in model:
+        model["merges"] = [" ".join(pair) for pair in model["merges"]]
+        del splitter["use_regex"]
+    for step in splitter.get("pretokenizers", []):
+        if step["type"] == "Metaspace":
+            del step["prepend_scheme"], step["split"]
+            step.update(str_rep="▁", add_prefix_space=True)
+    return description
+
+
+def fixtures() -> dict[str, Any]:
+    cased = wordpiece(norm.BertNormalizer(lowercase=False), pre.BertPreTokenizer())
+    uncased = wordpiece(norm.BertNormalizer(), pre.BertPreTokenizer())
+    words_then_marks = pre.Sequence([pre.WhitespaceSplit(), pre.Metaspace()])
+    xlmr = unigram(precompiled(), words_then_marks)
+    xlmr.enable_truncation(8)
+    xlmr.enable_padding(length=16)
+    one_space = norm.Sequence([precompiled(), norm.Replace(Regex(" {2,}"), " ")])
+    tidy = [norm.Replace("``", '"'), norm.Replace(Regex(r"\s{2,}|[\n\r\t]"), " ")]
+    folded = [norm.NFKD(), norm.StripAccents(), norm.Lowercase()]
+    characters = bpe(
+        pre.Metaspace(prepend_scheme="never"),
+        processors.Sequence(
+            [processors.ByteLevel(trim_offsets=False), template("$A </s> <s>")]
+        ),
+        [*set(NOTES), "▁"],
+        unk_token="<unk>",
+        fuse_unk=True,
+    )
+    characters.normalizer = norm.NFKC()
+    return {
+        "bert-cased": in_old_form(cased),
+        "bert-uncased": described(with_added(uncased)),
+        "wordpiece-folded": described(
+            wordpiece(norm.Sequence(folded), pre.Whitespace())
+        ),
+        "roberta": in_old_form(roberta(prefix_space=False)),
+        "roberta-prefix-space": described(roberta(prefix_space=True)),
+        "roberta-added": described(with_added(roberta(prefix_space=False))),
+        "bpe-characters": described(characters),
+        "xlm-roberta": in_old_form(xlmr),
+        "camembert": described(
+            with_added(unigram(one_space, pre.Metaspace(), ("<s>NOTUSED", "<unk>")))
+        ),
+        "unigram-unsplit": described(
+            with_added(
+                unigram(
+                    norm.Sequence([*tidy, norm.NFC(), norm.Strip()]),
+                    pre.Metaspace(prepend_scheme="first", split=False),
+                )
+            )
+        ),
+    }
+
+
+def write(path: Path, content: Any) -> None:
+    if not isinstance(content, str):
+        content = json.dumps(content, ensure_ascii=False, separators=(",", ":"))
+    path.parent.mkdir(exist_ok=True)
+    path.write_bytes(f"{content}\n".encode())
+
+
+def main() -> None:
+    write(HERE / "texts.json", json.dumps(TEXTS, indent=0))
+    descriptions = fixtures()
+    for name, description in descriptions.items():
+        write(HERE / name / "tokenizer.json", description)
+    write(HERE / "bert-vocab/vocab.txt", "\n".join(wordpiece_vocab()))
+    write(HERE / "bert-vocab/tokenizer_config.json", {"do_lower_case": False})
+    for name in [*descriptions, "bert-vocab"]:
+        write(HERE / name / "expected.json", expected(load(HERE / name), TEXTS))
+
+
+if __name__ == "__main__":
+    main()
