@@ -3,22 +3,22 @@
 package cpu
 
 //go:noescape
-func strip1AVX2(depth int, panels int, a *float32, aStep int, b *float32, bPanel int, base *float32, baseStep int, basePanel int, c *float32, cStep int, cPanel int, ahead *float32)
+func strip1AVX2(depth int, panels int, a *float32, aStep int, b *float32, bPanel int, base *float32, baseStep int, basePanel int, c *float32, cStep int, cPanel int)
 
 //go:noescape
-func strip2AVX2(depth int, panels int, a *float32, aStep int, b *float32, bPanel int, base *float32, baseStep int, basePanel int, c *float32, cStep int, cPanel int, ahead *float32)
+func strip2AVX2(depth int, panels int, a *float32, aStep int, b *float32, bPanel int, base *float32, baseStep int, basePanel int, c *float32, cStep int, cPanel int)
 
 //go:noescape
-func strip3AVX2(depth int, panels int, a *float32, aStep int, b *float32, bPanel int, base *float32, baseStep int, basePanel int, c *float32, cStep int, cPanel int, ahead *float32)
+func strip3AVX2(depth int, panels int, a *float32, aStep int, b *float32, bPanel int, base *float32, baseStep int, basePanel int, c *float32, cStep int, cPanel int)
 
 //go:noescape
-func strip4AVX2(depth int, panels int, a *float32, aStep int, b *float32, bPanel int, base *float32, baseStep int, basePanel int, c *float32, cStep int, cPanel int, ahead *float32)
+func strip4AVX2(depth int, panels int, a *float32, aStep int, b *float32, bPanel int, base *float32, baseStep int, basePanel int, c *float32, cStep int, cPanel int)
 
 //go:noescape
-func strip5AVX2(depth int, panels int, a *float32, aStep int, b *float32, bPanel int, base *float32, baseStep int, basePanel int, c *float32, cStep int, cPanel int, ahead *float32)
+func strip5AVX2(depth int, panels int, a *float32, aStep int, b *float32, bPanel int, base *float32, baseStep int, basePanel int, c *float32, cStep int, cPanel int)
 
 //go:noescape
-func strip6AVX2(depth int, panels int, a *float32, aStep int, b *float32, bPanel int, base *float32, baseStep int, basePanel int, c *float32, cStep int, cPanel int, ahead *float32)
+func strip6AVX2(depth int, panels int, a *float32, aStep int, b *float32, bPanel int, base *float32, baseStep int, basePanel int, c *float32, cStep int, cPanel int)
 
 //go:noescape
 func transposeAVX2(dst *float32, dstStep int, src *float32, srcStep int, rows int, cols int)

@@ -25,7 +25,7 @@ const lanes = 8
 func whole(x []float32) int { return len(x) &^ (lanes - 1) }
 
 var stripsAVX2 = [...]func(depth, panels int, a *float32, aStep int, b *float32, bPanel int,
-	base *float32, baseStep, basePanel int, c *float32, cStep, cPanel int, ahead *float32){
+	base *float32, baseStep, basePanel int, c *float32, cStep, cPanel int){
 	strip1AVX2, strip2AVX2, strip3AVX2, strip4AVX2, strip5AVX2, strip6AVX2,
 }
 
@@ -35,12 +35,8 @@ func (avx2) strip(p product) {
 	_ = p.b.at(p.depth-1, panels-1).data[panelWidth-1]
 	_ = p.base.at(p.rows-1, panels-1).data[panelWidth-1]
 	_ = p.c.at(p.rows-1, panels-1).data[panelWidth-1]
-	ahead := &p.b.data[0]
-	if len(p.ahead) > 0 {
-		ahead = &p.ahead[0]
-	}
 	stripsAVX2[p.rows-1](p.depth, panels, &p.a.data[0], p.a.rowStep, &p.b.data[0], p.b.panelStep,
-		&p.base.data[0], p.base.rowStep, p.base.panelStep, &p.c.data[0], p.c.rowStep, p.c.panelStep, ahead)
+		&p.base.data[0], p.base.rowStep, p.base.panelStep, &p.c.data[0], p.c.rowStep, p.c.panelStep)
 }
 
 func (k avx2) transpose(dst []float32, dstStep int, src []float32, srcStep, rows, cols int) {

@@ -10,10 +10,10 @@ import (
 // reads as it lies. Its gradient and moments share the layout, so training
 // never repacks it. The columns that fill up the last panel stay zero.
 
-// A block of b is at most blockDepth × blockCols: half a second-level cache.
-var (
-	blockDepth = 384
-	blockCols  = 128
+// A block of b is at most blockDepth × blockCols: 288 KB, for a second-level cache of 512.
+const (
+	blockDepth = 768
+	blockCols  = 96
 )
 
 // WeightLen is the length of a packed weight.
@@ -115,7 +115,7 @@ func (d *Device) inputGradient(dx, dy []float32, op device.Linear) {
 	})
 }
 
-var ones = repeated(slices.Repeat([]float32{1}, 4096))
+var ones = repeated(slices.Repeat([]float32{1}, blockDepth))
 
 // weightGradient is dWeightᵀ += Xᵀ·dy, and dBias += 1ᵀ·dy.
 func (d *Device) weightGradient(dWeight, dBias, dy []float32, op device.Linear) {

@@ -16,6 +16,7 @@ func allocPages(n int) (*buffer, error) {
 	if err != nil {
 		return nil, err
 	}
+	adviseHugePages(pages)
 	return &buffer{
 		values:  unsafe.Slice((*float32)(unsafe.Pointer(&pages[0])), n),
 		release: func() { _ = unix.Munmap(pages) }, // fails only for a range that is not mapped

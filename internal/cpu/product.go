@@ -33,12 +33,10 @@ func (m matrix) at(row, panel int) matrix {
 type product struct {
 	rows, cols, depth int
 	a, b, base, c     matrix
-	// ahead is memory to bring into the cache meanwhile.
-	ahead []float32
 }
 
-// run computes a product on the calling thread. A strip of a stays in the
-// first-level cache while it meets all of b, which should fit in the second.
+// run computes a product on the calling thread. Each strip of a meets all of b,
+// which should therefore fit in the second-level cache.
 func (d *Device) run(p product, scratch *arena) {
 	if rest := p.cols % panelWidth; rest != 0 {
 		p.cols -= rest
@@ -52,12 +50,8 @@ func (d *Device) run(p product, scratch *arena) {
 		strip.rows = min(stripRows, p.rows-r)
 		strip.a, strip.base, strip.c = p.a.at(r, 0), p.base.at(r, 0), p.c.at(r, 0)
 		d.kernels.strip(strip)
-		strip.ahead = strip.ahead[min(len(strip.ahead), p.depth*p.cols/aheadRatio):]
 	}
 }
-
-// aheadRatio is how many values of b the kernel reads for each that it prefetches.
-const aheadRatio = 8
 
 // runLastColumns computes the n columns after p.cols, which do not fill a panel.
 func (d *Device) runLastColumns(p product, n int, scratch *arena) {

@@ -12,11 +12,11 @@ import (
 // loads one line of b and multiplies it by one value from each row of a.
 func strip(rows int) {
 	TEXT(fmt.Sprintf("strip%dAVX2", rows), NOSPLIT, `func(depth, panels int, a *float32, aStep int, b *float32, bPanel int,
-		base *float32, baseStep, basePanel int, c *float32, cStep, cPanel int, ahead *float32)`)
+		base *float32, baseStep, basePanel int, c *float32, cStep, cPanel int)`)
 	Pragma("noescape")
 	const unroll = 8
 	panels, aStep := integer("panels"), byteStep("aStep")
-	bPanel, basePanel, cPanel, ahead := integer("b"), integer("base"), integer("c"), integer("ahead")
+	bPanel, basePanel, cPanel := integer("b"), integer("base"), integer("c")
 
 	// Each panel prefetches one row of the strips to come.
 	nextRow := copyOf(aStep)
@@ -50,9 +50,7 @@ func strip(rows int) {
 		}
 		depth := integer("depth")
 		repeat("unrolled", depth, unroll, func() {
-			PREFETCHT1(Mem{Base: ahead})
 			PREFETCHT1(Mem{Base: next})
-			ADDQ(U8(64), ahead)
 			ADDQ(U8(4*unroll), next)
 			steps(unroll)
 		})
