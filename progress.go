@@ -31,8 +31,9 @@ type Epoch struct {
 	// Loss is the mean over the epoch's steps.
 	Loss float64
 	// DevScore is the score on the dev data after the epoch, such as a
-	// tagger's F1. It is 0 when there is no dev data.
+	// tagger's F1. Scored is false when there is no dev data.
 	DevScore float64
+	Scored   bool
 	// Tokens and Duration cover the training steps, without the dev scoring.
 	Tokens   int
 	Duration time.Duration

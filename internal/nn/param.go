@@ -1,6 +1,10 @@
 package nn
 
-import "github.com/medspan/medspan/internal/device"
+import (
+	"errors"
+
+	"github.com/medspan/medspan/internal/device"
+)
 
 // A Kind says how a parameter is stored and whether it decays.
 type Kind int
@@ -41,6 +45,21 @@ func (p *Param) CopyFrom(d device.Device, source *Param) error {
 		return err
 	}
 	d.Copy(p.Value, source.Value)
+	return nil
+}
+
+// CopyRows makes a table with no values yet out of some rows of another.
+func (p *Param) CopyRows(d device.Device, source *Param, rows []int32) error {
+	p.Rows = len(rows)
+	indices, err := d.Alloc(len(rows))
+	if err != nil {
+		return err
+	}
+	defer d.Free(indices)
+	if err := errors.Join(p.alloc(d), d.WriteInts(indices, rows)); err != nil {
+		return err
+	}
+	d.Lookup(p.Value, device.Lookup{Tables: buffers{source.Value}, Indices: buffers{indices}, Rows: p.Rows, Cols: p.Cols})
 	return nil
 }
 

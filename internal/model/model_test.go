@@ -1,0 +1,122 @@
+package model
+
+import (
+	"errors"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/medspan/medspan/internal/fixture"
+	"github.com/medspan/medspan/internal/nn"
+)
+
+// bare is a head that shows the hidden states.
+type bare struct{ Pooler }
+
+func (bare) Forward(_ *nn.Graph, hidden *nn.Node, _ float32) *nn.Node { return hidden }
+
+// load opens a model with the given head, or with its own classifier for nil.
+func load(t *testing.T, name string, head Head) *Model {
+	t.Helper()
+	m, err := tryLoad(t, name, head)
+	fixture.Check(t, err)
+	t.Cleanup(func() { fixture.Check(t, m.Close()) })
+	return m
+}
+
+func tryLoad(t *testing.T, name string, head Head) (*Model, error) {
+	checkpoint, err := Open(t.Context(), name, Options{Threads: 2})
+	if err == nil && head == nil {
+		head, err = checkpoint.Config.Classifier()
+	}
+	if err != nil {
+		return nil, err
+	}
+	return checkpoint.Load(t.Context(), head)
+}
+
+func outputs(t *testing.T, m *Model, sequences ...[]int32) (all []float32) {
+	t.Helper()
+	fixture.Check(t, m.Run(t.Context(), sequences, func(_, _ int, output []float32) { all = append(all, output...) }))
+	return all
+}
+
+// compare runs the probes packed together, and checks each one's rows.
+func compare(t *testing.T, m *Model, probes []fixture.Probe, want func(fixture.Probe) []float32, tolerance float64) {
+	t.Helper()
+	var sequences [][]int32
+	for _, p := range probes {
+		sequences = append(sequences, p.IDs)
+	}
+	got := outputs(t, m, sequences...)
+	for _, p := range probes {
+		n := len(want(p))
+		e := fixture.RelativeError(got[:n], want(p))
+		if t.Logf("%d tokens: relative error %.1e", len(p.IDs), e); e > tolerance {
+			t.Errorf("that is above %g", tolerance)
+		}
+		got = got[n:]
+	}
+}
+
+func hidden(p fixture.Probe) []float32 { return p.Hidden }
+func logits(p fixture.Probe) []float32 { return p.Logits }
+
+func TestTinyCheckpointsMatchPyTorch(t *testing.T) {
+	for _, name := range fixture.Checkpoints {
+		t.Run(name, func(t *testing.T) {
+			m, probes := load(t, fixture.Dir(name), bare{}), fixture.Probes(t, name)
+			for _, p := range probes {
+				if ids, _ := Frame(m.tokenizer, m.tokenizer.Encode(p.Text)); !slices.Equal(ids, p.IDs) {
+					t.Errorf("%q has the ids %v, want %v", p.Text, ids, p.IDs)
+				}
+			}
+			compare(t, m, slices.Repeat(probes, 30), hidden, 1e-5) // more than one batch
+			if probes[0].Logits != nil {
+				compare(t, load(t, fixture.Dir(name), nil), probes, logits, 1e-5)
+			}
+		})
+	}
+}
+
+func TestRealCheckpointsMatchPyTorch(t *testing.T) {
+	document, err := os.ReadFile(fixture.Data(t, "symptemist/ner/test/S0004-06142006000100010-1.txt"))
+	fixture.Check(t, err)
+	names := []string{
+		"google-bert/bert-base-multilingual-cased", "google-bert/bert-base-uncased", "FacebookAI/roberta-base",
+		"FacebookAI/xlm-roberta-base", "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", "dslim/bert-base-NER",
+	}
+	texts := []string{"tos", "Refiere disnea y dolor torácico desde ayer.", strings.Repeat(string(document), 5)}
+	var probes map[string][]fixture.Probe
+	fixture.Python(t, map[string]any{"Models": names, "Texts": texts}, &probes, "testdata/reference.py")
+	for _, name := range names {
+		t.Run(name, func(t *testing.T) {
+			m := load(t, name, bare{})
+			if longest := len(probes[name][2].IDs); longest != m.config.Window() {
+				t.Errorf("the longest probe has %d tokens, and the window %d", longest, m.config.Window())
+			}
+			compare(t, m, probes[name], hidden, 1e-4)
+		})
+	}
+}
+
+func TestCloseWaitsForHolders(t *testing.T) {
+	m := load(t, fixture.Dir("bert"), bare{})
+	release, err := m.Hold()
+	fixture.Check(t, err)
+	closed := make(chan error)
+	go func() { closed <- m.Close() }()
+	for err == nil { // until Close has begun
+		var again func()
+		if again, err = m.Hold(); err == nil {
+			again()
+		}
+	}
+	if !errors.Is(err, ErrClosed) {
+		t.Errorf("got %v, want ErrClosed", err)
+	}
+	compare(t, m, fixture.Probes(t, "bert"), hidden, 1e-5)
+	release()
+	fixture.Check(t, <-closed)
+}

@@ -1,0 +1,31 @@
+package model
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/medspan/medspan/internal/fixture"
+)
+
+func TestSavedModelsLoadAgain(t *testing.T) {
+	for _, name := range fixture.Checkpoints {
+		dir, probes := filepath.Join(t.TempDir(), "model"), fixture.Probes(t, name)
+		fixture.Check(t, load(t, fixture.Dir(name), Pooler{}).Save(dir, nil))
+		reader := load(t, dir, bare{})
+		if probes[0].Logits != nil {
+			fixture.Check(t, load(t, fixture.Dir(name), nil).Save(dir, nil))
+			compare(t, load(t, dir, nil), probes, logits, 1e-5)
+		}
+		compare(t, reader, probes, hidden, 1e-5) // undisturbed by a save over its files
+	}
+}
+
+func TestSaveKeepsOtherFiles(t *testing.T) {
+	dir := t.TempDir()
+	thesis := filepath.Join(dir, "thesis.tex")
+	fixture.Check(t, os.WriteFile(thesis, []byte("years of work"), 0o666))
+	expectError(t, load(t, fixture.Dir("bert"), nil).Save(dir, nil), "would remove thesis.tex")
+	_, err := os.Stat(thesis)
+	fixture.Check(t, err)
+}

@@ -1,0 +1,124 @@
+package train
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/internal/fixture"
+	"github.com/medspan/medspan/internal/model"
+	"github.com/medspan/medspan/internal/nn"
+)
+
+// A recording is a run of PyTorch in which every epoch is one step.
+type recording struct {
+	Settings Settings
+	Examples []model.Example
+	Losses   []float64
+	Probes   []fixture.Probe
+}
+
+// start returns a trainee with the checkpoint's own head.
+func start(t *testing.T, name string) (*model.Trainee, recording) {
+	var file struct{ Training recording }
+	fixture.ReadJSON(t, fixture.Dir(name)+".json", &file)
+	r := file.Training
+	r.Settings.BatchSize = len(r.Examples)
+
+	checkpoint, err := model.Open(t.Context(), fixture.Dir(name), model.Options{})
+	fixture.Check(t, err)
+	own, err := checkpoint.Config.Classifier()
+	fixture.Check(t, err)
+	source, err := checkpoint.Load(t.Context(), own)
+	fixture.Check(t, err)
+	head := model.NewClassifier(checkpoint.Config, own.Tags)
+	for i, p := range head.Params() {
+		fixture.Check(t, p.CopyFrom(source.Device(), own.Params()[i]))
+	}
+	trainee, err := source.NewTrainee(head, r.Examples, 0, 1)
+	fixture.Check(t, err)
+	t.Cleanup(func() { fixture.Check(t, errors.Join(trainee.Close(), source.Close())) })
+	return trainee, r
+}
+
+func logits(t *testing.T, m *model.Model, ids []int32) (all []float32) {
+	fixture.Check(t, m.Run(t.Context(), [][]int32{ids}, func(_, _ int, output []float32) { all = slices.Clone(output) }))
+	return all
+}
+
+func TestTwentyStepsFollowPyTorch(t *testing.T) {
+	for _, name := range []string{"bert", "camembert"} {
+		trainee, r := start(t, name)
+		trained, history, err := Run(t.Context(), trainee, Classification(trainee, r.Examples), r.Settings)
+		fixture.Check(t, err)
+		defer trained.Close()
+		if len(r.Losses) != 20 || history.Best != 20 {
+			t.Fatalf("%d recorded losses, and epoch %d is kept", len(r.Losses), history.Best)
+		}
+		worst := 0.0
+		for i, want := range r.Losses {
+			worst = max(worst, math.Abs(history.Epochs[i].Loss-want))
+		}
+		if t.Logf("%s: the losses are within %.1e", name, worst); !(worst < 1e-5) {
+			t.Error("that is too far")
+		}
+		for _, p := range r.Probes {
+			if e := fixture.RelativeError(logits(t, trained, p.IDs), p.Logits); e > 1e-4 {
+				t.Errorf("%s: after training, the logits of %q are off by %g", name, p.Text, e)
+			}
+		}
+	}
+}
+
+func TestTheBestEpochIsKept(t *testing.T) {
+	trainee, r := start(t, "bert")
+	scores, ids := []float64{0.2, 0.7, 0.7, 0.5, 0.1}, r.Examples[0].IDs
+	var outputs [][]float32
+	task := Classification(trainee, r.Examples)
+	task.Score = func(context.Context) (float64, error) {
+		outputs = append(outputs, logits(t, trainee.Model, ids))
+		return scores[len(outputs)-1], nil
+	}
+	var reports []medspan.Progress
+	r.Settings.Epochs, r.Settings.BatchSize = len(scores), 2
+	r.Settings.Progress = func(p medspan.Progress) { reports = append(reports, p) }
+
+	trained, history, err := Run(t.Context(), trainee, task, r.Settings)
+	fixture.Check(t, err)
+	defer trained.Close()
+	if got := logits(t, trained, ids); history.Best != 3 || !slices.Equal(got, outputs[2]) || slices.Equal(got, outputs[4]) {
+		t.Errorf("epoch %d is reported, and the weights are not those of epoch 3 alone", history.Best)
+	}
+	if last := reports[len(reports)-1]; len(reports) != 15 || last.Done != 10 || last.Total != 10 || last.Epoch.DevScore != 0.1 {
+		t.Errorf("%d reports, the last %+v; want one for each of 10 steps and 5 epochs", len(reports), last)
+	}
+}
+
+func TestALossThatIsNotFiniteStopsTheRun(t *testing.T) {
+	trainee, r := start(t, "bert")
+	r.Settings.LearningRate = 1e30
+	_, _, err := Run(t.Context(), trainee, Classification(trainee, r.Examples), r.Settings)
+	if !errors.Is(err, nn.ErrNotFinite) || !strings.Contains(err.Error(), "lower the learning rate") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestCancelling(t *testing.T) {
+	trainee, r := start(t, "bert")
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	r.Settings.Progress = func(medspan.Progress) { cancel() }
+	if _, history, err := Run(ctx, trainee, Classification(trainee, r.Examples), r.Settings); !errors.Is(err, context.Canceled) || len(history.Epochs) != 1 {
+		t.Errorf("got %v after %d epochs", err, len(history.Epochs))
+	}
+}
+
+func TestASingleStepIsNotLostToTheWarmup(t *testing.T) {
+	if rate := (Settings{LearningRate: 1, Warmup: 0.1}).rate(0, 1); rate != 1 {
+		t.Errorf("the only step has the rate %v", rate)
+	}
+}

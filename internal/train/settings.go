@@ -1,0 +1,55 @@
+package train
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/medspan/medspan"
+)
+
+// Settings converts from transformer.Training, which explains the fields.
+type Settings struct {
+	Epochs       int
+	BatchSize    int
+	LearningRate float64
+	Warmup       float64
+	WeightDecay  float64
+	MaxGradNorm  float64
+	Dropout      float64
+	Seed         uint64
+	Progress     func(medspan.Progress)
+}
+
+// Validate names the first setting that is out of range.
+func (s Settings) Validate() error {
+	finite := func(x float64) bool { return x >= 0 && !math.IsInf(x, 0) }
+	for _, check := range []struct {
+		name  string
+		value any
+		ok    bool
+		want  string
+	}{
+		{"number of epochs", s.Epochs, s.Epochs > 0, "at least 1"},
+		{"batch size", s.BatchSize, s.BatchSize > 0, "at least 1"},
+		{"learning rate", s.LearningRate, finite(s.LearningRate) && s.LearningRate > 0, "above 0"},
+		{"warm-up", s.Warmup, s.Warmup >= 0 && s.Warmup <= 1, "from 0 to 1"},
+		{"weight decay", s.WeightDecay, finite(s.WeightDecay), "0 or more"},
+		{"largest gradient norm", s.MaxGradNorm, finite(s.MaxGradNorm), "0 or more"},
+		{"dropout", s.Dropout, s.Dropout >= 0 && s.Dropout < 1, "at least 0 and below 1"},
+	} {
+		if !check.ok {
+			return fmt.Errorf("the %s is %v, and must be %s", check.name, check.value, check.want)
+		}
+	}
+	return nil
+}
+
+// rate is the learning rate of a step, counted from 0. As in transformers, it
+// rises in a line from 0 during the warm-up, and then falls in a line to 0.
+func (s Settings) rate(step, steps int) float64 {
+	warmup := min(int(math.Ceil(s.Warmup*float64(steps))), steps-1)
+	if step < warmup {
+		return s.LearningRate * float64(step) / float64(warmup)
+	}
+	return s.LearningRate * float64(steps-step) / float64(steps-warmup)
+}

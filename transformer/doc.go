@@ -1,0 +1,18 @@
+// Package transformer loads Hugging Face encoders of the BERT, RoBERTa,
+// XLM-RoBERTa and CamemBERT families.
+//
+// An [Encoder] turns texts into vectors. It is also where the other packages
+// start: ner.Train fine-tunes a copy of it, and el.New embeds a terminology
+// with it.
+//
+//	encoder, err := transformer.Load(ctx, "FacebookAI/xlm-roberta-base", nil)
+//	if err != nil {
+//		return err
+//	}
+//	defer encoder.Close()
+//	vectors, err := encoder.Embed(ctx, "dolor torácico", "chest pain")
+//
+// A model is named by its folder, or by its id on the Hugging Face Hub.
+// Downloads go to the cache that Python's libraries use, and a cached model
+// loads without the network.
+package transformer

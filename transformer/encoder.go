@@ -1,0 +1,158 @@
+package transformer
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/internal/model"
+	"github.com/medspan/medspan/internal/nn"
+)
+
+var (
+	// ErrClosed is the cause of errors from an encoder, a tagger or a linker
+	// that was closed.
+	ErrClosed = model.ErrClosed
+	// ErrNotFinite is the cause of errors about a loss, a gradient or an output
+	// that is infinite or NaN.
+	ErrNotFinite = nn.ErrNotFinite
+)
+
+// Pooling says how the states of a text's tokens become one vector.
+type Pooling int
+
+const (
+	// DeclaredPooling is what the checkpoint's sentence-transformers files
+	// declare, or else CLSPooling.
+	DeclaredPooling Pooling = iota
+	// CLSPooling takes the first token's state, as SapBERT does.
+	CLSPooling
+	// MeanPooling takes the mean over all tokens.
+	MeanPooling
+)
+
+// Config holds the options of [Load]. Its zero value is the default.
+type Config struct {
+	Pooling Pooling
+	// Threads is the most cores that one call uses. 0 means GOMAXPROCS.
+	Threads int
+	// Progress hears of downloads.
+	Progress func(medspan.Progress)
+}
+
+// An Encoder is a pretrained model with its tokenizer. It is safe for
+// concurrent use, and all goroutines share one copy of the weights.
+type Encoder model.Model
+
+// Load loads the encoder of a checkpoint, without any head that it has. name is
+// a folder or a Hugging Face id. An architecture that is not supported gets an
+// error that wraps [errors.ErrUnsupported].
+func Load(ctx context.Context, name string, cfg *Config) (*Encoder, error) {
+	m, err := load(ctx, name, cmp.Or(cfg, &Config{}))
+	if err != nil {
+		return nil, fmt.Errorf("loading %s: %w", name, err)
+	}
+	return (*Encoder)(m), nil
+}
+
+func load(ctx context.Context, name string, cfg *Config) (*model.Model, error) {
+	checkpoint, err := model.Open(ctx, name, model.Options{Threads: cfg.Threads, Progress: cfg.Progress})
+	if err != nil {
+		return nil, err
+	}
+	var pooler model.Pooler
+	switch cfg.Pooling {
+	case DeclaredPooling:
+		if pooler, err = checkpoint.Pooler(ctx); err != nil {
+			return nil, err
+		}
+	case CLSPooling, MeanPooling:
+		pooler.Mean = cfg.Pooling == MeanPooling
+	default:
+		return nil, fmt.Errorf("unknown pooling %d", cfg.Pooling)
+	}
+	return checkpoint.Load(ctx, pooler)
+}
+
+func (e *Encoder) model() *model.Model { return (*model.Model)(e) }
+
+// Close waits for running calls and frees the weights.
+func (e *Encoder) Close() error { return e.model().Close() }
+
+// Save writes the encoder and its pooling as a Hugging Face checkpoint. The
+// folder is replaced all at once; see [CheckFolder].
+func (e *Encoder) Save(dir string) error { return e.model().Save(dir, nil) }
+
+// CheckFolder returns the error that saving a model to dir would get because
+// the folder holds other files than a model's. Call it before a long training run.
+func CheckFolder(dir string) error { return model.CheckFolder(dir) }
+
+// Dimension is the length of the encoder's vectors.
+func (e *Encoder) Dimension() int { return e.model().Config().Hidden }
+
+// A Token is a piece of a text, and its number in the vocabulary.
+type Token struct {
+	medspan.Span
+	ID int
+}
+
+// Tokenize cuts a text of any length into tokens. It adds no special token,
+// and one that is typed in the text, such as [SEP], stays text.
+func (e *Encoder) Tokenize(text string) []Token {
+	pieces := e.model().Tokenizer().Encode(text)
+	tokens := make([]Token, len(pieces))
+	for i, piece := range pieces {
+		tokens[i] = Token{medspan.Span{Start: piece.Start, End: piece.End}, int(piece.ID)}
+	}
+	return tokens
+}
+
+// Embed returns a vector of length 1 for each text, so that a dot product is a
+// cosine. Of a text that is longer than the model's window, it embeds the start.
+func (e *Encoder) Embed(ctx context.Context, texts ...string) ([][]float32, error) {
+	m := e.model()
+	release, err := m.Hold()
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+
+	room := m.Config().Window() - model.FrameLen(m.Tokenizer())
+	sequences := make([][]int32, len(texts))
+	for i, text := range texts {
+		if !utf8.ValidString(text) {
+			return nil, fmt.Errorf("text %d: %w", i, medspan.ErrInvalidUTF8)
+		}
+		tokens := m.Tokenizer().Encode(text)
+		sequences[i], _ = model.Frame(m.Tokenizer(), tokens[:min(len(tokens), room)])
+	}
+
+	values := make([]float32, 0, len(texts)*e.Dimension())
+	if err := m.Run(ctx, sequences, func(_, _ int, output []float32) { values = append(values, output...) }); err != nil {
+		return nil, err
+	}
+	vectors := slices.Collect(slices.Chunk(values, e.Dimension()))
+	for i, vector := range vectors {
+		if !normalize(vector) {
+			return nil, fmt.Errorf("the vector of text %d is %w: the model's weights are damaged", i, ErrNotFinite)
+		}
+	}
+	return vectors, nil
+}
+
+// normalize scales a vector to length 1, and reports whether it could.
+func normalize(vector []float32) bool {
+	var squares float64
+	for _, v := range vector {
+		squares += float64(v) * float64(v)
+	}
+	scale := float32(1 / math.Sqrt(squares))
+	for i := range vector {
+		vector[i] *= scale
+	}
+	return squares > 0 && !math.IsInf(squares, 0)
+}
