@@ -1,0 +1,158 @@
+package el
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/internal/table"
+	"github.com/medspan/medspan/internal/textio"
+)
+
+// TermsConfig holds the options of [ReadTerms]. Its zero value is the default.
+type TermsConfig struct {
+	// System names the terminology in every term, such as "ICD-10".
+	System string
+	// Skip makes reading lenient: a bad row goes to Skip, and reading goes on.
+	Skip func(error)
+}
+
+var (
+	codeColumn = table.Column{Names: []string{"code", "concept_id", "cui", "sctid", "codigo", "código", "id"}}
+	nameColumn = table.Column{Names: []string{"term", "name", "description", "termino", "término", "nombre", "text"}}
+)
+
+const pipes = "||"
+
+// ReadTerms reads a terminology in one of these forms, which it tells apart:
+//
+//   - Lines of code||name, with | between several names.
+//   - A TSV or CSV table whose header has the columns code and term (or name).
+//     Other columns are ignored.
+//   - Such a table with no header: a code, then its name. Tab-separated rows
+//     may go on with more names.
+//
+// A code may have many rows, and its first name is its preferred one. The error
+// about a bad row is a [*medspan.ParseError].
+func ReadTerms(r io.Reader, cfg *TermsConfig) ([]medspan.Term, error) {
+	text, err := textio.ReadAll(r)
+	if err != nil {
+		return nil, err
+	}
+	reader := termReader{TermsConfig: *cmp.Or(cfg, &TermsConfig{})}
+	read := reader.readTable
+	if isPiped(text) {
+		read = reader.readPiped
+	}
+	if err := read(textio.Named(strings.NewReader(text), textio.Name(r))); err != nil {
+		return nil, err
+	}
+	if len(reader.terms) == 0 {
+		return nil, &textio.Error{File: textio.Name(r), Err: errNoTerms}
+	}
+	return reader.terms, nil
+}
+
+// isPiped reports whether at least half of the lines have || after their first word.
+func isPiped(text string) bool {
+	piped, others := 0, 0
+	for line := range strings.Lines(text) {
+		if code, _, ok := strings.Cut(line, pipes); ok && len(strings.Fields(code)) <= 1 {
+			piped++
+		} else if strings.TrimSpace(line) != "" {
+			others++
+		}
+	}
+	return piped > 0 && piped >= others
+}
+
+type termReader struct {
+	TermsConfig
+	terms []medspan.Term
+}
+
+func (t *termReader) readPiped(r io.Reader) error {
+	for line, err := range textio.Lines(r) {
+		if err != nil {
+			return err
+		}
+		if line.Blank() {
+			continue
+		}
+		code, names, ok := strings.Cut(line.Text, pipes)
+		if err = errors.New("the line is not code||name"); ok {
+			err = t.add(code, strings.Split(names, "|"))
+		}
+		if err != nil {
+			if err := line.Reject(err, t.Skip); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (t *termReader) readTable(r io.Reader) error {
+	rows, err := table.Read(r, codeColumn, nameColumn)
+	if err != nil {
+		return err
+	}
+	if rows.Header != nil || startsWithHeading(rows) {
+		if err := rows.CheckHeader(); err != nil {
+			return err
+		}
+	}
+	code, name := rows.Index(codeColumn), rows.Index(nameColumn)
+	for row := range rows.Rows() {
+		switch {
+		case rows.Header != nil && row.Len() <= rows.Header.Len():
+			err = t.add(row.Cell(code), []string{row.Cell(name)})
+		case rows.Header == nil && (rows.TabSeparated() || row.Len() <= 2):
+			err = t.add(row.Cell(0), row.Cells()[1:])
+		default:
+			err = fmt.Errorf("the row has %d cells, which is too many: put quotes around a name that holds the delimiter, and name every column in a header", row.Len())
+		}
+		if err != nil {
+			if err := rows.Reject(row.Line, err, t.Skip); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// startsWithHeading reports whether the first row is a header that lacks a
+// column, and so must not pass for a term.
+func startsWithHeading(rows *table.Table) bool {
+	for row := range rows.Rows() {
+		return slices.ContainsFunc(slices.Concat(codeColumn.Names, nameColumn.Names), func(heading string) bool {
+			return table.SameName(row.Cell(0), heading) || table.SameName(row.Cell(1), heading)
+		})
+	}
+	return false
+}
+
+func (t *termReader) add(code string, names []string) error {
+	code = strings.TrimSpace(code)
+	switch {
+	case code == "":
+		return errors.New("the row has no code")
+	case strings.ContainsFunc(code, unicode.IsSpace):
+		return errors.New("the code has a space in it: a row is a code and then its name, unless a header names the columns code and term")
+	}
+	before := len(t.terms)
+	for _, name := range names {
+		if name = strings.TrimSpace(name); name != "" {
+			t.terms = append(t.terms, medspan.Term{System: t.System, Code: code, Name: name})
+		}
+	}
+	if len(t.terms) == before {
+		return fmt.Errorf("the code %s has no name", code)
+	}
+	return nil
+}

@@ -1,0 +1,104 @@
+package ner
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/internal/fixture"
+	"github.com/medspan/medspan/internal/marked"
+	"github.com/medspan/medspan/internal/model"
+	"github.com/medspan/medspan/transformer"
+)
+
+func loadEncoder(t *testing.T, name string) *transformer.Encoder {
+	t.Helper()
+	encoder, err := transformer.Load(t.Context(), name, nil)
+	fixture.Check(t, err)
+	t.Cleanup(func() { fixture.Check(t, encoder.Close()) })
+	return encoder
+}
+
+func loadTagger(t *testing.T, name string, cfg *Config) *Tagger {
+	t.Helper()
+	tagger, err := Load(t.Context(), name, cfg)
+	fixture.Check(t, err)
+	t.Cleanup(func() { fixture.Check(t, tagger.Close()) })
+	return tagger
+}
+
+func cutterOf(t *testing.T, name string, window, overlap int) cutter {
+	t.Helper()
+	c, err := newCutter((*model.Model)(loadEncoder(t, name)), trainedHere, window, overlap)
+	fixture.Check(t, err)
+	return c
+}
+
+func parse(texts ...string) (corpus medspan.Corpus) {
+	for i, text := range texts {
+		corpus = append(corpus, marked.Parse(fmt.Sprint(i), text))
+	}
+	return corpus
+}
+
+// lessons puts a few mentions in many places, so that a tiny model can learn
+// them by their letters.
+func lessons() medspan.Corpus {
+	mentions := []string{"[tos](SINTOMA)", "[fiebre](SINTOMA)", "[dolor torácico](SINTOMA)", "[diabetes](ENFERMEDAD)"}
+	texts := []string{"Sin cambios."}
+	for i := range 96 {
+		filler := strings.Repeat("sin cambios ", i%5) + strings.Repeat("y ", i%3)
+		frame := []string{"Refiere %s%s.", "Tiene %s%s y sin cambios.", "%s(%s).", "Sin cambios. Tiene %s%s."}[i/4%4]
+		texts = append(texts, fmt.Sprintf(frame, filler, mentions[i%4]))
+	}
+	return parse(texts...)
+}
+
+func quickRecipe(epochs int) *Recipe {
+	recipe := DefaultRecipe()
+	recipe.Epochs, recipe.BatchSize, recipe.LearningRate = epochs, 8, 1e-2
+	return recipe
+}
+
+// learners trains a tagger on the lessons for each kind of tokenizer, once.
+var learners = sync.OnceValues(func() (map[string]*Tagger, error) {
+	taggers := map[string]*Tagger{}
+	for _, name := range []string{"bert", "roberta", "xlm-roberta"} {
+		encoder, err := transformer.Load(context.Background(), fixture.Dir(name), &transformer.Config{Threads: 1})
+		if err != nil {
+			return nil, err
+		}
+		defer encoder.Close()
+		if taggers[name], err = Train(context.Background(), encoder, lessons(), nil, quickRecipe(20)); err != nil {
+			return nil, err
+		}
+	}
+	return taggers, nil
+})
+
+func trained(t *testing.T) map[string]*Tagger {
+	t.Helper()
+	taggers, err := learners()
+	fixture.Check(t, err)
+	return taggers
+}
+
+// expectTagged checks that a tagger puts the marks back into a text.
+func expectTagged(t *testing.T, tagger *Tagger, want string) {
+	t.Helper()
+	doc := parse(want).Unannotated()[0]
+	fixture.Check(t, tagger.Annotate(t.Context(), doc))
+	if got := marked.Format(doc); got != want {
+		t.Errorf("got  %.300q\nwant %.300q", got, want)
+	}
+}
+
+func expectError(t *testing.T, err error, want string) {
+	t.Helper()
+	if err == nil || !strings.Contains(err.Error(), want) {
+		t.Errorf("got %v, want an error with %q", err, want)
+	}
+}

@@ -1,0 +1,141 @@
+package ner
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/internal/fixture"
+	"github.com/medspan/medspan/internal/marked"
+	"github.com/medspan/medspan/internal/segment"
+)
+
+func TestWindowsGiveEveryWordItsFirstTokenOnce(t *testing.T) {
+	words := rapid.SampledFrom([]string{"tos", " ", " ", "náusea ", "(fiebre). ", "\n", "😷", strings.Repeat("hepato", 9)})
+	for _, name := range []string{"bert", "roberta", "xlm-roberta"} {
+		for _, size := range [][2]int{{3, 0}, {8, 5}, {16, 13}, {16, 4}, {0, 0}} {
+			c := cutterOf(t, fixture.Dir(name), size[0], size[1])
+			c.bySentence = false
+			for seed := range 30 {
+				text := "y " + strings.Join(rapid.SliceOfN(words, 0, 60).Example(seed), "")
+				tokens, p := c.tokenizer.Encode(text), c.passages(text)[0]
+				var owned []unit
+				for _, w := range p.windows {
+					if len(w.ids) > c.room+2 {
+						t.Fatalf("%s %v: a window has %d tokens", name, size, len(w.ids))
+					}
+					for _, u := range w.units {
+						if row := u.token + w.shift; row < 1 || row > len(w.ids)-2 || w.ids[row] != tokens[u.token].ID {
+							t.Fatalf("%s %v: %q: row %d is not the first token of %v", name, size, text, row, u)
+						}
+					}
+					owned = append(owned, w.units...)
+				}
+				var covered []segment.Span
+				for _, u := range owned {
+					for _, w := range segment.Words(text[u.Start:u.End]) {
+						covered = append(covered, segment.Span{Start: u.Start + w.Start, End: u.Start + w.End})
+					}
+				}
+				if !slices.Equal(owned, p.units) || !slices.Equal(covered, segment.Words(text)) {
+					t.Fatalf("%s %v: the windows of %q do not hold each word once", name, size, text)
+				}
+			}
+		}
+	}
+}
+
+func TestAWordHasContextOnBothSides(t *testing.T) {
+	c := cutterOf(t, fixture.Dir("xlm-roberta"), 18, 8)
+	windows := c.passages(strings.Repeat("tos ", 100))[0].windows
+	for _, w := range windows[1 : len(windows)-1] {
+		if first, last := w.units[0].token+w.shift, w.units[len(w.units)-1].token+w.shift; first != 5 || last != 12 {
+			t.Errorf("a window of 18 decides rows %d to %d, want 5 to 12", first, last)
+		}
+	}
+}
+
+func TestMentionsEndInsideASharedToken(t *testing.T) {
+	// Bars part the units.
+	for units, want := range map[string]string{
+		"tos| (|leve|).":  "tos (leve)",
+		"tos| de 38|%).":  "tos de 38%",
+		"(1|,|5 mg":       "1,5 mg",
+		"(1|)| mg":        "(1) mg",
+		"tipo| 2.":        "tipo 2",
+		"«|tos|»,":        "«tos»",
+		`dolor| "|x|".`:   `dolor "x"`,
+		"creatinina| 1,5": "creatinina 1,5",
+		"E|.| coli| sp|.": "E. coli sp.", // a stop with its own tag stays
+		").":              ")",
+	} {
+		var text string
+		var list []unit
+		for part := range strings.SplitSeq(units, "|") {
+			text += part
+			list = append(list, unit{Span: medspan.Span{Start: len(text) - len(strings.TrimSpace(part)), End: len(text)}})
+		}
+		if span := mentionSpan(text, list); text[span.Start:span.End] != want {
+			t.Errorf("%s gives %q, want %q", units, text[span.Start:span.End], want)
+		}
+	}
+}
+
+// roundTrip turns a document's mentions into training targets, and decodes those.
+func roundTrip(t *testing.T, c cutter, doc *medspan.Document) (*medspan.Document, medspan.Losses) {
+	set, err := newTagset(iob2(medspan.Corpus{doc}.Labels()), trainedHere)
+	fixture.Check(t, err)
+	examples, losses := examplesOf(medspan.Corpus{doc}, c, set.names)
+	passages := c.passages(doc.Text)
+	logits := make([][]float32, len(passages))
+	for i, p := range passages {
+		for _, w := range p.windows {
+			for _, u := range w.units {
+				row := make([]float32, len(set.names))
+				row[examples[0].Targets[u.token+w.shift]] = 10
+				logits[i] = append(logits[i], row...)
+			}
+			examples = examples[1:]
+		}
+	}
+	found := &medspan.Document{ID: doc.ID, Text: doc.Text}
+	fixture.Check(t, (&Tagger{tagset: set}).addEntities(found, passages, logits))
+	return found, losses
+}
+
+func TestGoldTagsGiveTheMentionsBack(t *testing.T) {
+	for _, name := range []string{"bert", "roberta", "xlm-roberta"} {
+		c := cutterOf(t, fixture.Dir(name), 16, 4)
+		for _, text := range []string{
+			"Refiere [tos](S).",
+			"[Fiebre alta](S)",
+			"[náusea](S) y [tos](S) [😷](S)",
+			"Tiene [hepatoesplenomegalia (leve)](E). Sin ([fiebre](S)).",
+			"<s>[tos](S) <mask>",
+			strings.Repeat("sin cambios [dolor torácico desde ayer](S) ", 150),
+		} {
+			if found, losses := roundTrip(t, c, marked.Parse("", text)); marked.Format(found) != text || losses.Total() != 0 {
+				t.Errorf("%s: %.80q comes back as %.80q; %v", name, text, marked.Format(found), losses)
+			}
+		}
+	}
+}
+
+func TestLossesAreCounted(t *testing.T) {
+	c := cutterOf(t, fixture.Dir("xlm-roberta"), 0, 0)
+	for text, want := range map[string]medspan.Losses{
+		"[dolor [torácico](E)](S)":   {Mentions: 2, Nested: 1},
+		"[[tos](S)](S)":              {Mentions: 2, Duplicate: 1},
+		"hepato[esplenomegalia](S)":  {Mentions: 1, Misaligned: 1},
+		"Tiene [tos (leve).](S)":     {Mentions: 1, Misaligned: 1},
+		"tos[ ](S)y":                 {Mentions: 1, Blank: 1},
+		"Tiene [tos. Sin fiebre](S)": {Mentions: 1, Misaligned: 1},
+	} {
+		if _, got := roundTrip(t, c, marked.Parse("", text)); got != want {
+			t.Errorf("%s: %+v, want %+v", text, got, want)
+		}
+	}
+}

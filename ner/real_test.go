@@ -1,0 +1,93 @@
+package ner
+
+import (
+	"os"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/brat"
+	"github.com/medspan/medspan/eval"
+	"github.com/medspan/medspan/internal/fixture"
+)
+
+func TestAPublishedTaggerFindsWhatThePipelineFinds(t *testing.T) {
+	const name = "dslim/bert-base-NER"
+	abstracts, err := brat.ReadDir(os.DirFS(fixture.Data(t, "formats/brat/NCBI-disease")), nil)
+	fixture.Check(t, err)
+	news := "The World Health Organization met in Geneva on Monday. Delegates from Portugal, Brazil and the United " +
+		"Kingdom heard that Pfizer and the University of Lisbon will test a Spanish vaccine in São Paulo (Brazil). "
+	texts := []string{news}
+	for _, doc := range abstracts {
+		texts = append(texts, doc.Text[:min(len(doc.Text), 1200)])
+	}
+
+	// The pipeline stops at token 512, so of a long text it gets our last window.
+	tagger := loadTagger(t, name, nil)
+	long := &medspan.Document{Text: strings.Join(texts[1:5], " ") + " " + news}
+	windows := tagger.cutter.passages(long.Text)[0].windows
+	last := windows[len(windows)-1]
+	tail := long.Text[tagger.cutter.tokenizer.Encode(long.Text)[1-last.shift].Start:]
+	var found [][]medspan.Mention
+	fixture.Python(t, map[string]any{"Model": name, "Texts": append(texts, tail)}, &found, "testdata/pipeline.py")
+
+	tag := func(doc *medspan.Document) []medspan.Mention {
+		fixture.Check(t, tagger.Annotate(t.Context(), doc))
+		return medspan.Corpus{doc}.Mentions()
+	}
+	total := 0
+	for i, text := range texts {
+		if diff := cmp.Diff(found[i], tag(&medspan.Document{Text: text}), cmpopts.EquateEmpty()); diff != "" {
+			t.Errorf("text %d:\n%s", i, diff)
+		}
+		total += len(found[i])
+	}
+	if t.Logf("%d entities in %d texts", total, len(texts)); total < 50 {
+		t.Error("that is too few to compare")
+	}
+
+	// inNews keeps the mentions of a text's closing news, with offsets in that.
+	inNews := func(text string, mentions []medspan.Mention) (kept []medspan.Mention) {
+		start := utf8.RuneCountInString(strings.TrimSuffix(text, news))
+		for _, m := range mentions {
+			if m.Start, m.End = m.Start-start, m.End-start; m.Start >= 0 {
+				kept = append(kept, m)
+			}
+		}
+		return kept
+	}
+	want := inNews(tail, found[len(texts)])
+	if diff := cmp.Diff(want, inNews(long.Text, tag(long))); diff != "" || len(want) < 8 || last.units[0].token < 512 {
+		t.Errorf("%d entities after token %d:\n%s", len(want), last.units[0].token, diff)
+	}
+}
+
+func TestRealTokenizersLoseFewMentionsAndCountThemAll(t *testing.T) {
+	corpus, err := brat.ReadDir(os.DirFS(fixture.Data(t, "symptemist/ner/train")), nil)
+	fixture.Check(t, err)
+	for _, name := range []string{"google-bert/bert-base-multilingual-cased", "FacebookAI/roberta-base", "FacebookAI/xlm-roberta-base"} {
+		c := cutterOf(t, name, 0, 0)
+		for _, text := range []string{"Refiere [tos](S).", "[Fiebre alta](S)", "Tiene [dolor (EVA 7)](S), [fiebre (38 ºC)](S)."} {
+			if _, losses := roundTrip(t, c, parse(text)[0]); losses.Total() != 0 {
+				t.Errorf("%s: %s: %v", name, text, losses)
+			}
+		}
+		var found medspan.Corpus
+		var losses medspan.Losses
+		for _, doc := range corpus {
+			back, lost := roundTrip(t, c, doc)
+			found = append(found, back)
+			losses.Add(lost)
+		}
+		report, err := eval.NER(corpus.Mentions(), found.Mentions(), nil)
+		fixture.Check(t, err)
+		t.Logf("%s: F1 %.4f; %v", name, report.F1, losses)
+		if counted := float64(losses.Mentions-losses.Total()) / float64(losses.Mentions); report.F1 < 0.98 || report.Recall != counted {
+			t.Errorf("the recall is %v, and the counts say %v", report.Recall, counted)
+		}
+	}
+}

@@ -1,0 +1,106 @@
+package ner
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/internal/model"
+)
+
+// Config holds the options of [Load]. Its zero value is the default.
+type Config struct {
+	// Window is the most tokens that the encoder sees at once, special tokens
+	// included. 0 means all that the model's config allows.
+	Window int
+	// Overlap is how many tokens two windows of a longer text share. 0 means a
+	// quarter of the window.
+	Overlap int
+	// Threads is the most cores that one call uses. 0 means GOMAXPROCS.
+	Threads int
+	// Progress hears of downloads.
+	Progress func(medspan.Progress)
+}
+
+// settings is the file in which a saved tagger remembers how it was trained.
+type settings struct {
+	Version int    `json:"version"`
+	Cut     string `json:"cut"`
+	Scheme  string `json:"scheme"`
+}
+
+const (
+	settingsVersion = 1
+
+	cutSentences, cutNothing = "sentences", "none"
+	schemeIOB2, schemeIOB    = "IOB2", "IOB"
+)
+
+var (
+	trainedHere = settings{settingsVersion, cutSentences, schemeIOB2}
+	// trainedElsewhere reads a checkpoint as the pipeline of transformers does.
+	trainedElsewhere = settings{settingsVersion, cutNothing, schemeIOB}
+)
+
+func (s *settings) parse(text []byte) error {
+	*s = settings{}
+	if err := json.Unmarshal(text, s); err != nil {
+		return err
+	}
+	switch {
+	case s.Version != settingsVersion:
+		return fmt.Errorf("%w: the format has version %d, and this release of medspan reads version %d", errors.ErrUnsupported, s.Version, settingsVersion)
+	case s.Cut != cutSentences && s.Cut != cutNothing:
+		return fmt.Errorf("cut is %q, and must be %q or %q", s.Cut, cutSentences, cutNothing)
+	case s.Scheme != schemeIOB2 && s.Scheme != schemeIOB:
+		return fmt.Errorf("scheme is %q, and must be %q or %q", s.Scheme, schemeIOB2, schemeIOB)
+	}
+	return nil
+}
+
+// Load opens a saved tagger, or any token-classification checkpoint with O, B-
+// and I- tags. name is a folder or a Hugging Face id.
+func Load(ctx context.Context, name string, cfg *Config) (*Tagger, error) {
+	t, err := load(ctx, name, cmp.Or(cfg, &Config{}))
+	if err != nil {
+		return nil, fmt.Errorf("loading %s: %w", name, err)
+	}
+	return t, nil
+}
+
+func load(ctx context.Context, name string, cfg *Config) (*Tagger, error) {
+	checkpoint, err := model.Open(ctx, name, model.Options{Threads: cfg.Threads, Progress: cfg.Progress})
+	if err != nil {
+		return nil, err
+	}
+	head, err := checkpoint.Config.Classifier()
+	if err != nil {
+		return nil, err
+	}
+	s := trainedElsewhere
+	if err := checkpoint.Decode(ctx, model.SettingsFile, s.parse); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	set, err := newTagset(head.Tags, s)
+	if err != nil {
+		return nil, err
+	}
+	m, err := checkpoint.Load(ctx, head)
+	if err != nil {
+		return nil, err
+	}
+	c, err := newCutter(m, s, cfg.Window, cfg.Overlap)
+	if err != nil {
+		return nil, errors.Join(err, m.Close())
+	}
+	return &Tagger{model: m, settings: s, cutter: c, tagset: set}, nil
+}
+
+// Save writes the tagger as a Hugging Face token-classification checkpoint. The
+// folder is replaced all at once, so it must hold nothing but a model; see
+// [github.com/medspan/medspan/transformer.CheckFolder].
+func (t *Tagger) Save(dir string) error { return t.model.Save(dir, t.settings) }

@@ -1,0 +1,54 @@
+package ner
+
+import (
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/medspan/medspan/internal/fixture"
+)
+
+func TestASavedTaggerGivesTheSameEntities(t *testing.T) {
+	for _, tagger := range []*Tagger{trained(t)["roberta"], loadTagger(t, fixture.Dir("bert"), nil)} {
+		dir := filepath.Join(t.TempDir(), "models", "symptoms")
+		fixture.Check(t, tagger.Save(dir))
+		loaded := loadTagger(t, dir, nil)
+		want, got := lessons().Unannotated(), lessons().Unannotated()
+		fixture.Check(t, tagger.Annotate(t.Context(), want...))
+		fixture.Check(t, loaded.Annotate(t.Context(), got...))
+		if diff := cmp.Diff(want, got); diff != "" || !slices.Equal(loaded.Labels(), []string{"ENFERMEDAD", "SINTOMA"}) {
+			t.Errorf("labels %v\n%s", loaded.Labels(), diff)
+		}
+	}
+}
+
+// The folder is kept as it was saved. Every later release must open it.
+func TestFormatVersion1(t *testing.T) {
+	expectTagged(t, loadTagger(t, "testdata/version1", nil), "Tiene [diabetes](ENFERMEDAD). Refiere [dolor torácico](SINTOMA).")
+}
+
+func TestLoadNamesWhatIsWrong(t *testing.T) {
+	for want, cfg := range map[string]Config{
+		"the overlap is 14 tokens, and must be from 0 to 13": {Window: 16, Overlap: 14},
+		"the overlap is -1": {Overlap: -1},
+		"the window is 67 tokens, and this model's must be from 3 to 66": {Window: 67},
+		"the window is 2 tokens":      {Window: 2},
+		"the number of threads is -1": {Threads: -1},
+	} {
+		_, err := Load(t.Context(), fixture.Dir("bert"), &cfg)
+		expectError(t, err, want)
+	}
+	_, err := Load(t.Context(), fixture.Dir("xlm-roberta"), nil)
+	expectError(t, err, "no token-classification head")
+
+	dir := t.TempDir()
+	fixture.Check(t, trained(t)["bert"].Save(dir))
+	fixture.EditJSON(t, filepath.Join(dir, "config.json"), map[string]any{"id2label": map[int]string{0: "LABEL_0"}})
+	_, err = Load(t.Context(), dir, nil)
+	expectError(t, err, `the head has the tag "LABEL_0"`)
+	fixture.EditJSON(t, filepath.Join(dir, "medspan.json"), map[string]any{"version": 2})
+	_, err = Load(t.Context(), dir, nil)
+	expectError(t, err, "medspan.json: unsupported operation: the format has version 2")
+}

@@ -1,0 +1,93 @@
+package ner
+
+import (
+	"bytes"
+	"errors"
+	"math"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/internal/fixture"
+	"github.com/medspan/medspan/transformer"
+)
+
+func TestTrainKeepsTheEpochWithTheBestDevF1(t *testing.T) {
+	encoder := loadEncoder(t, fixture.Dir("xlm-roberta"))
+	training := append(lessons(), parse("Tiene [dolor [torácico](SINTOMA)](SINTOMA).")...)
+	dev := parse("Tiene [tos](SINTOMA).", "Tiene [diabetes](ENFERMEDAD) y [mareo](SINTOMA).")
+	dev[1].ID = dev[0].ID
+	untouched := append(lessons(), training[len(training)-1].Clone())
+	before, err := encoder.Embed(t.Context(), "tos")
+	fixture.Check(t, err)
+
+	tagger, err := Train(t.Context(), encoder, training, dev, quickRecipe(6))
+	fixture.Check(t, err)
+	defer tagger.Close()
+	report := tagger.Report()
+	f1, err := tagger.f1(t.Context(), dev)
+	fixture.Check(t, err)
+	for _, epoch := range report.Epochs {
+		if !epoch.Scored || epoch.DevScore > f1 || epoch.Number == report.Best && epoch.DevScore != f1 || f1 < 0.5 {
+			t.Errorf("the tagger scores %v, and reports epoch %d; but %+v", f1, report.Best, epoch)
+		}
+	}
+	if want := (medspan.Losses{Mentions: 98, Nested: 1}); report.Losses != want || len(report.Epochs) != 6 {
+		t.Errorf("%d epochs with losses %+v, want 6 with %+v", len(report.Epochs), report.Losses, want)
+	}
+
+	after, err := encoder.Embed(t.Context(), "tos")
+	fixture.Check(t, err)
+	if diff := cmp.Diff(before, after) + cmp.Diff(untouched, training); diff != "" {
+		t.Errorf("training changed its input:\n%s", diff)
+	}
+}
+
+func TestTheSeedDecidesTheWeights(t *testing.T) {
+	weights := func(seed uint64, threads int) []byte {
+		encoder, err := transformer.Load(t.Context(), fixture.Dir("bert"), &transformer.Config{Threads: threads})
+		fixture.Check(t, err)
+		recipe, dir := quickRecipe(1), t.TempDir()
+		recipe.Seed = seed
+		tagger, err := Train(t.Context(), encoder, lessons(), nil, recipe)
+		fixture.Check(t, errors.Join(err, encoder.Close())) // the tagger needs the encoder no more
+		fixture.Check(t, errors.Join(tagger.Save(dir), tagger.Close()))
+		file, err := os.ReadFile(filepath.Join(dir, "model.safetensors"))
+		fixture.Check(t, err)
+		return file
+	}
+	if first := weights(1, 1); !bytes.Equal(first, weights(1, 3)) || bytes.Equal(first, weights(2, 1)) {
+		t.Error("want the same weights for one seed, and others for another")
+	}
+}
+
+func TestTrainNamesWhatIsWrong(t *testing.T) {
+	encoder, good := loadEncoder(t, fixture.Dir("bert")), parse("Tiene [tos](S).")
+	for want, corpora := range map[string][2]medspan.Corpus{
+		"the training corpus is empty":                               {nil, nil},
+		"the training corpus has no entities in its 1 documents":     {parse("Tiene tos."), nil},
+		"the training corpus has no words":                           {parse("[ ](S)"), nil},
+		"the dev corpus has no entities":                             {good, parse("Tiene tos.")},
+		`the training corpus: document "1": text is not valid UTF-8`: {parse("[tos](S)", "n\xe1usea"), nil},
+		"an entity has no label":                                     {parse("[tos]()"), nil},
+		"the document is nil":                                        {good, {nil}},
+	} {
+		_, err := Train(t.Context(), encoder, corpora[0], corpora[1], nil)
+		expectError(t, err, want)
+	}
+	for want, change := range map[string]func(*Recipe){
+		"the number of epochs is 0": func(r *Recipe) { r.Epochs = 0 },
+		"the batch size is -1":      func(r *Recipe) { r.BatchSize = -1 },
+		"the learning rate is NaN":  func(r *Recipe) { r.LearningRate = math.NaN() },
+		"the dropout is 1":          func(r *Recipe) { r.Dropout = 1 },
+		"is not finite at step":     func(r *Recipe) { r.LearningRate = 1e30 },
+	} {
+		recipe := DefaultRecipe()
+		change(recipe)
+		_, err := Train(t.Context(), encoder, good, nil, recipe)
+		expectError(t, err, want)
+	}
+}
