@@ -8,6 +8,7 @@ import (
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/internal/corpustest"
+	"github.com/medspan/medspan/internal/fixture"
 	"github.com/medspan/medspan/internal/marked"
 )
 
@@ -15,7 +16,7 @@ import (
 func readMarked(t *testing.T, file string, cfg *ReadConfig) (docs []string) {
 	t.Helper()
 	corpus, err := Read(strings.NewReader(file), cfg)
-	corpustest.Check(t, err)
+	fixture.Check(t, err)
 	for _, doc := range corpus {
 		docs = append(docs, doc.ID+": "+marked.Format(doc))
 	}
@@ -26,7 +27,7 @@ func write(t *testing.T, corpus medspan.Corpus, cfg *WriteConfig) (string, medsp
 	t.Helper()
 	var file strings.Builder
 	losses, err := Write(&file, corpus, cfg)
-	corpustest.Check(t, err)
+	fixture.Check(t, err)
 	return file.String(), losses
 }
 
@@ -136,7 +137,7 @@ func TestRoundTrip(t *testing.T) {
 		for _, doc := range corpus {
 			file, losses := write(t, medspan.Corpus{doc}, &WriteConfig{Scheme: scheme})
 			back, err := Read(strings.NewReader(file), nil)
-			corpustest.Check(t, err)
+			fixture.Check(t, err)
 			corpustest.Equal(t, strings.Fields(back[0].Text), strings.Fields(doc.Text))
 
 			gold, exact := medspan.Corpus{doc}.Mentions(), 0

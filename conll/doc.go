@@ -61,6 +61,9 @@ func (l *Layout) UnmarshalText(name []byte) error {
 
 // A ReadConfig says how to read. Nil means the defaults.
 type ReadConfig struct {
+	// Strict names a scheme: "IOB1", "IOB2", "IOBES" or "BILOU". Only mentions
+	// that are well formed in it are then read, as in seqeval's strict mode.
+	Strict string
 	// Skip makes reading lenient: it takes the [medspan.ParseError] of each bad
 	// line, whose whole sentence is left out. By default the first one ends it.
 	Skip func(error)

@@ -28,6 +28,11 @@ func Scan(r io.Reader, cfg *ReadConfig) iter.Seq2[*medspan.Document, error] {
 		cfg = &ReadConfig{}
 	}
 	return func(yield func(*medspan.Document, error) bool) {
+		decode, err := decoder(cfg.Strict)
+		if err != nil {
+			yield(nil, err)
+			return
+		}
 		var (
 			count  int
 			open   *builder // the document after a -DOCSTART- line
@@ -40,20 +45,20 @@ func Scan(r io.Reader, cfg *ReadConfig) iter.Seq2[*medspan.Document, error] {
 			count++ // also for a skipped sentence, so that the later IDs stay
 			return b.text.Len() == 0 || yield(b.document(strconv.Itoa(count)), nil)
 		}
-		for s, err := range scanSentences(r, cfg.Skip) {
+		for s, err := range scanSentences(r, parser{skip: cfg.Skip, decode: decode}) {
 			var finished *builder
 			switch {
 			case err != nil:
 				yield(nil, err)
 				return
 			case s.startsDocument:
-				finished, open = open, new(builder)
+				finished, open = open, &builder{decode: decode}
 			case len(s.rows) > 0 && s.rows[0].document != "":
 				placed.add(s.rows)
 			case open != nil:
 				open.add(s.rows)
 			default:
-				finished = new(builder)
+				finished = &builder{decode: decode}
 				finished.add(s.rows)
 			}
 			if !finish(finished) {
@@ -64,11 +69,21 @@ func Scan(r io.Reader, cfg *ReadConfig) iter.Seq2[*medspan.Document, error] {
 			return
 		}
 		for _, id := range placed.ids {
-			if doc, err := placed.document(id, cfg.Skip); !yield(doc, err) || err != nil {
+			if doc, err := placed.document(id, decode, cfg.Skip); !yield(doc, err) || err != nil {
 				return
 			}
 		}
 	}
+}
+
+type decodeFunc func(tagged []string) ([]tags.Chunk, error)
+
+func decoder(strict string) (decodeFunc, error) {
+	if strict == "" {
+		return tags.Decode, nil
+	}
+	scheme, err := tags.ParseScheme(strict)
+	return func(tagged []string) ([]tags.Chunk, error) { return tags.DecodeStrict(tagged, scheme) }, err
 }
 
 // placedSentences gathers the sentences that have offsets by their document.
@@ -94,10 +109,10 @@ func (p *placedSentences) add(rows []row) {
 	}
 }
 
-func (p *placedSentences) document(id string, skip func(error)) (*medspan.Document, error) {
+func (p *placedSentences) document(id string, decode decodeFunc, skip func(error)) (*medspan.Document, error) {
 	sentences := p.sentences[id]
 	slices.SortStableFunc(sentences, func(a, b []row) int { return a[0].start - b[0].start })
-	var b builder
+	b := builder{decode: decode}
 	for _, rows := range sentences {
 		if r, cause := b.findMisplaced(rows); cause == nil {
 			b.add(rows)
@@ -110,6 +125,7 @@ func (p *placedSentences) document(id string, skip func(error)) (*medspan.Docume
 
 // A builder makes a document from its sentences.
 type builder struct {
+	decode   decodeFunc
 	text     strings.Builder
 	end      int // the offset at the end of the last token, if tokens have them
 	entities []medspan.Entity
@@ -144,7 +160,7 @@ func (b *builder) add(rows []row) {
 		b.text.WriteString(r.token)
 		spans[i], tagged[i] = medspan.Span{Start: b.text.Len() - len(r.token), End: b.text.Len()}, r.tag
 	}
-	chunks, _ := tags.Decode(tagged) // the parser has checked each tag
+	chunks, _ := b.decode(tagged) // the parser has checked each tag
 	for _, c := range chunks {
 		span := medspan.Span{Start: spans[c.Start].Start, End: spans[c.End-1].End}
 		b.entities = append(b.entities, medspan.Entity{Span: span, Label: c.Label})

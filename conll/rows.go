@@ -32,9 +32,8 @@ type sentence struct {
 }
 
 // scanSentences yields the sentences of a file. An error is the last thing yielded.
-func scanSentences(r io.Reader, skip func(error)) iter.Seq2[sentence, error] {
+func scanSentences(r io.Reader, p parser) iter.Seq2[sentence, error] {
 	return func(yield func(sentence, error) bool) {
-		p := parser{skip: skip}
 		var lines []textio.Line
 		flush := func() bool {
 			if len(lines) == 0 {
@@ -152,6 +151,7 @@ func isQuoted(line, separator string) bool {
 // A parser holds every row to the shape of the first.
 type parser struct {
 	skip       func(error)
+	decode     decodeFunc
 	columns    int
 	hasOffsets bool
 }
@@ -181,6 +181,9 @@ func (p *parser) parseRow(line textio.Line) (row, error) {
 	r := row{Line: line, token: fields[0], tag: fields[len(fields)-1]}
 	if _, ok := tags.Parse(r.tag); !ok {
 		return row{}, fmt.Errorf("the last column holds %.30q, not a tag such as O or B-SINTOMA", r.tag)
+	}
+	if _, err := p.decode([]string{r.tag}); err != nil { // a tag of another scheme
+		return row{}, err
 	}
 	hasOffsets := len(fields) == 4 && r.parseOffsets(fields[2])
 	if p.columns == 0 {

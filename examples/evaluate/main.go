@@ -38,6 +38,7 @@ func run(ctx context.Context) (err error) {
 	predPath := flag.String("pred", "", "`path` of the predictions")
 	task := flag.String("task", "ner", "`what` to score: ner (span and label) or link (the code too)")
 	flag.TextVar(&e.cfg.Rules, "rules", eval.Default, "`name` of the rules: default, or those of the official symptemist, multicardioner or cantemist scorer")
+	flag.StringVar(&e.in.Strict, "strict", "", "in CoNLL files, count only mentions that are well formed in this `scheme`: IOB1, IOB2, IOBES or BILOU")
 	flag.Var(&trainPaths, "train", "`path` of the training corpus, to score seen and unseen mentions; may repeat")
 	baselinePath := flag.String("baseline", "", "`path` of another system's predictions, for a paired test")
 	flag.IntVar(&e.cfg.Resamples, "resamples", 1000, "`number` of draws for the confidence intervals and the paired test")
@@ -79,7 +80,9 @@ func run(ctx context.Context) (err error) {
 		return err
 	}
 	if slices.Contains(formats, "conll") {
-		report.Mode = "lenient" // as package conll decodes
+		if report.Mode = "lenient"; e.in.Strict != "" {
+			report.Mode = "strict " + strings.ToUpper(e.in.Strict)
+		}
 	}
 
 	if *htmlPath != "" {

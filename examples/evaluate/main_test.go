@@ -2,14 +2,13 @@ package main
 
 import (
 	"encoding/json"
-	"flag"
 	"os"
 	"strings"
 	"testing"
-	"testing/fstest"
 
 	"github.com/medspan/medspan/eval"
 	"github.com/medspan/medspan/internal/corpustest"
+	"github.com/medspan/medspan/internal/fixture"
 )
 
 const header = "filename\tlabel\tstart_span\tend_span\ttext\tcode\n"
@@ -30,30 +29,16 @@ var files = map[string]string{
 	"pred.jsonl":  `{"id":"a","text":"Náusea y tos.","entities":[{"start":9,"end":12,"label":"S","links":[{"code":"R06"},{"code":"R05"}]}]}`,
 	"gold.conll":  "tos B-S\nseca I-S\n",
 	"pred.conll":  "tos I-S\nseca I-S\n",
+	"iobes.conll": "tos B-S\nseca E-S\n",
 	"other.conll": "la O\ntos B-S\n",
 }
 
 // evaluate runs the program in a folder of the files, and returns its output.
 func evaluate(t *testing.T, args string) (string, error) {
 	t.Helper()
-	folder := fstest.MapFS{}
-	for name, content := range files {
-		folder[name] = &fstest.MapFile{Data: []byte(content)}
-	}
-	t.Chdir(t.TempDir())
-	corpustest.Check(t, os.CopyFS(".", folder))
-	stdout, err := os.Create("stdout")
-	corpustest.Check(t, err)
-	defer stdout.Close()
-
-	oldArgs, oldStdout, oldFlags := os.Args, os.Stdout, flag.CommandLine
-	defer func() { os.Args, os.Stdout, flag.CommandLine = oldArgs, oldStdout, oldFlags }()
-	os.Args, os.Stdout, flag.CommandLine = strings.Fields("evaluate "+args), stdout, flag.NewFlagSet("evaluate", flag.PanicOnError)
-	if err := run(t.Context()); err != nil {
-		return "", err
-	}
-	output, err := os.ReadFile("stdout")
-	return string(output), err
+	fixture.InFolder(t, files)
+	output, _, err := fixture.Program(t, run, args)
+	return output, err
 }
 
 func TestJSON(t *testing.T) {
@@ -63,6 +48,8 @@ func TestJSON(t *testing.T) {
 		"-gold gold -pred pred.tsv -rules cantemist -task link": {0.25, 0.5, 0.5},
 		"-gold gold.tsv -pred pred.tsv -rules cantemist":        {1, 1, 0},
 		"-gold gold.tsv -pred pred.jsonl -task link":            {0, 0, 0},
+		"-gold gold.conll -pred pred.conll":                     {1, 1, 0},
+		"-gold gold.conll -pred pred.conll -strict IOB2":        {0, 0, 0},
 		"-gold gold.tsv -pred none.tsv":                         {0, 0, 0},
 		"-gold gold.tsv -pred english.tsv -rename SYMPTOM=S":    {1, 0.5, 0},
 		"-gold quoted.tsv -pred bare.tsv -rules multicardioner": {1, 1, 0},
@@ -70,9 +57,9 @@ func TestJSON(t *testing.T) {
 	} {
 		t.Run(args, func(t *testing.T) {
 			output, err := evaluate(t, args+" -json")
-			corpustest.Check(t, err)
+			fixture.Check(t, err)
 			var report eval.Report
-			corpustest.Check(t, json.Unmarshal([]byte(output), &report))
+			fixture.Check(t, json.Unmarshal([]byte(output), &report))
 			corpustest.Equal(t, [3]float64{report.Precision, report.Recall, report.Accuracy}, want)
 		})
 	}
@@ -84,6 +71,7 @@ func TestText(t *testing.T) {
 		"-gold gold.tsv -pred gold.tsv -baseline none.tsv":             "f1         0.0000      1.0000",
 		"-gold gold.tsv -pred pred.jsonl -texts gold -train train.tsv": "\nseen       1.0000  1.0000",
 		"-gold gold.conll -pred pred.conll":                            "lenient mode",
+		"-gold gold.conll -pred pred.conll -strict iob2":               "strict IOB2 mode",
 		"-gold gold.conll -pred other.conll":                           "text differs from the gold's",
 	} {
 		output, err := evaluate(t, args)
@@ -95,9 +83,9 @@ func TestText(t *testing.T) {
 
 func TestPageTakesTheTextsOfThePredictions(t *testing.T) {
 	_, err := evaluate(t, "-gold gold.tsv -pred pred.jsonl -html out/report.html")
-	corpustest.Check(t, err)
+	fixture.Check(t, err)
 	page, err := os.ReadFile("out/report.html")
-	corpustest.Check(t, err)
+	fixture.Check(t, err)
 	if !strings.Contains(string(page), "</mark> y <mark") {
 		t.Errorf("the page lacks the text:\n%s", page)
 	}
@@ -105,11 +93,13 @@ func TestPageTakesTheTextsOfThePredictions(t *testing.T) {
 
 func TestErrors(t *testing.T) {
 	for args, want := range map[string]string{
-		"-gold gold":                           "-pred",
-		"-gold gold -pred gold -task el":       "-task is ner or link",
-		"-gold gold -pred missing.tsv":         "missing.tsv",
-		"-gold gold -pred english.tsv":         "share no label",
-		"-gold gold -pred pred.tsv -task link": "-note-codes",
+		"-gold gold":                                      "-pred",
+		"-gold gold -pred gold -task el":                  "-task is ner or link",
+		"-gold gold.conll -pred gold.conll -strict BIO2":  "unknown tag scheme",
+		"-gold gold.conll -pred iobes.conll -strict IOB2": `iobes.conll:2: invalid tag "E-S"`,
+		"-gold gold -pred missing.tsv":                    "missing.tsv",
+		"-gold gold -pred english.tsv":                    "share no label",
+		"-gold gold -pred pred.tsv -task link":            "-note-codes",
 	} {
 		if _, err := evaluate(t, args); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want an error with %q", args, err, want)

@@ -82,7 +82,7 @@ func (in *Input) readFile(path, format string) (medspan.Corpus, error) {
 	case "jsonl":
 		return medspan.ReadJSONL(file, &medspan.JSONLConfig{Skip: in.skip()})
 	case "conll":
-		return conll.Read(file, &conll.ReadConfig{Skip: in.skip()})
+		return conll.Read(file, &conll.ReadConfig{Strict: in.Strict, Skip: in.skip()})
 	case "pubtator":
 		return pubtator.Read(file, &pubtator.ReadConfig{Skip: in.skip()})
 	}
@@ -185,3 +185,19 @@ type decodedFile struct {
 
 func (f decodedFile) Read(p []byte) (int, error) { return f.text.Read(p) }
 func (f decodedFile) Name() string               { return f.name }
+
+// ReadFiles gives read each file in turn, decoded as -encoding says, and the
+// function to call for a bad record under -lenient.
+func (in *Input) ReadFiles(paths []string, read func(r io.Reader, skip func(error)) error) error {
+	for _, path := range paths {
+		file, err := in.open(path)
+		if err != nil {
+			return err
+		}
+		err = read(file, in.skip())
+		if file.Close(); err != nil {
+			return advise(err)
+		}
+	}
+	return nil
+}

@@ -64,31 +64,19 @@ func (out *Output) Check() error {
 	info, err := os.Stat(out.path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return checkWritable(filepath.Dir(out.path))
+		return save.Writable(filepath.Dir(out.path))
 	case err != nil:
 		return err
 	case wantFolder && !info.IsDir():
 		return Usagef("%s is a file, and brat needs a folder", out.path)
 	case wantFolder:
-		return checkWritable(out.path)
+		return save.Writable(out.path)
 	case info.IsDir():
 		return Usagef("%s is a folder: name a file, or use -to brat", out.path)
 	case info.Mode().IsRegular():
-		return checkWritable(filepath.Dir(out.path))
+		return save.Writable(filepath.Dir(out.path))
 	}
 	return nil
-}
-
-// checkWritable tries the nearest folder that exists.
-func checkWritable(dir string) error {
-	probe, err := os.CreateTemp(dir, ".probe")
-	if errors.Is(err, fs.ErrNotExist) && filepath.Dir(dir) != dir {
-		return checkWritable(filepath.Dir(dir))
-	}
-	if err != nil {
-		return fmt.Errorf("cannot write in %s: %w", dir, errors.Unwrap(err))
-	}
-	return errors.Join(probe.Close(), os.Remove(probe.Name()))
 }
 
 // Write writes the corpus, and says on standard error what the format could not hold.
@@ -183,4 +171,9 @@ func count(condition bool) int {
 		return 1
 	}
 	return 0
+}
+
+// WriteFile is [Output.Stream] for a path that a flag other than -o names.
+func WriteFile(path string, write func(io.Writer) error) error {
+	return (&Output{path: path}).Stream(write)
 }
