@@ -29,11 +29,14 @@ type Losses struct {
 	// Misaligned mentions start or end inside a word or in blank space. They
 	// are kept, fitted to whole words.
 	Misaligned int
+	// Split mentions run over a break between sentences, in a tagger that reads
+	// those one by one. Each part is kept as a mention.
+	Split int
 }
 
 // Total returns the number of mentions that were dropped or changed.
 func (l Losses) Total() int {
-	return l.Duplicate + l.Nested + l.Crossing + l.Blank + l.Discontinuous + l.Misaligned
+	return l.Duplicate + l.Nested + l.Crossing + l.Blank + l.Discontinuous + l.Misaligned + l.Split
 }
 
 // Add adds the counts of other to l.
@@ -45,6 +48,7 @@ func (l *Losses) Add(other Losses) {
 	l.Blank += other.Blank
 	l.Discontinuous += other.Discontinuous
 	l.Misaligned += other.Misaligned
+	l.Split += other.Split
 }
 
 // String returns a line such as "3 of 90 mentions do not fit: 2 nested
@@ -61,6 +65,7 @@ func (l Losses) String() string {
 		{l.Blank, "blank (dropped)"},
 		{l.Discontinuous, "discontinuous (gaps filled)"},
 		{l.Misaligned, "misaligned (fitted to whole words)"},
+		{l.Split, "across sentences (kept in parts)"},
 	} {
 		if kind.count > 0 {
 			parts = append(parts, fmt.Sprint(kind.count, " ", kind.name))

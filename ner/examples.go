@@ -63,7 +63,7 @@ func tagUnits(doc *medspan.Document, passages []passage) ([]string, medspan.Loss
 		if gold[tags.Mention{Start: span.Start, End: span.End, Label: chunk.Label}] && losses.Misaligned > 0 {
 			losses.Misaligned--
 			if split {
-				losses.Misaligned++
+				losses.Split++
 			}
 		}
 	}

@@ -72,11 +72,11 @@ func TestMentionsEndInsideASharedToken(t *testing.T) {
 		"E|.| coli| sp|.": "E. coli sp.", // a stop with its own tag stays
 		").":              ")",
 	} {
-		var text string
+		text, end := strings.ReplaceAll(units, "|", ""), 0
 		var list []unit
 		for part := range strings.SplitSeq(units, "|") {
-			text += part
-			list = append(list, unit{Span: medspan.Span{Start: len(text) - len(strings.TrimSpace(part)), End: len(text)}})
+			end += len(part)
+			list = append(list, unit{Span: medspan.Span{Start: end - len(strings.TrimSpace(part)), End: end}})
 		}
 		if span := mentionSpan(text, list); text[span.Start:span.End] != want {
 			t.Errorf("%s gives %q, want %q", units, text[span.Start:span.End], want)
@@ -132,7 +132,7 @@ func TestLossesAreCounted(t *testing.T) {
 		"hepato[esplenomegalia](S)":  {Mentions: 1, Misaligned: 1},
 		"Tiene [tos (leve).](S)":     {Mentions: 1, Misaligned: 1},
 		"tos[ ](S)y":                 {Mentions: 1, Blank: 1},
-		"Tiene [tos. Sin fiebre](S)": {Mentions: 1, Misaligned: 1},
+		"Tiene [tos. Sin fiebre](S)": {Mentions: 1, Split: 1},
 	} {
 		if _, got := roundTrip(t, c, marked.Parse("", text)); got != want {
 			t.Errorf("%s: %+v, want %+v", text, got, want)

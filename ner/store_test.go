@@ -26,7 +26,7 @@ func TestASavedTaggerGivesTheSameEntities(t *testing.T) {
 
 // The folder is kept as it was saved. Every later release must open it.
 func TestFormatVersion1(t *testing.T) {
-	expectTagged(t, loadTagger(t, "testdata/version1", nil), "Tiene [diabetes](ENFERMEDAD). Refiere [dolor torácico](SINTOMA).")
+	expectTagged(t, loadTagger(t, fixture.Dir("tagger-version1"), nil), "Tiene [diabetes](ENFERMEDAD). Refiere [dolor torácico](SINTOMA).")
 }
 
 func TestLoadNamesWhatIsWrong(t *testing.T) {

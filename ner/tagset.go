@@ -105,7 +105,7 @@ func (s tagset) viterbi(rows [][]float32) []int {
 		sums, next = next, sums
 	}
 	path, class := make([]int, len(rows)), slices.Index(sums, slices.Max(sums))
-	for i := len(rows) - 1; i >= 0; i-- {
+	for i := range slices.Backward(rows) {
 		path[i], class = class, from[i*classes+class]
 	}
 	return path

@@ -51,6 +51,9 @@ func (t *Tagger) Report() *Report { return t.report }
 // empty. A nil recipe means [DefaultRecipe]. The encoder and the documents stay
 // as they are.
 func Train(ctx context.Context, encoder *transformer.Encoder, training, dev medspan.Corpus, recipe *Recipe) (*Tagger, error) {
+	if encoder == nil {
+		return nil, errors.New("training needs an encoder")
+	}
 	settings := train.Settings(cmp.Or(recipe, DefaultRecipe()).Training)
 	if err := errors.Join(settings.Validate(), checkCorpora(training, dev)); err != nil {
 		return nil, err

@@ -18,7 +18,7 @@ type Mention struct {
 type Losses struct {
 	Mentions                           int
 	Duplicate, Nested, Crossing, Blank int
-	Discontinuous, Misaligned          int
+	Discontinuous, Misaligned, Split   int
 }
 
 type span = struct{ Start, End int }
