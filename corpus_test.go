@@ -8,6 +8,7 @@ import (
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/internal/corpustest"
+	"github.com/medspan/medspan/internal/fixture"
 	"github.com/medspan/medspan/internal/marked"
 )
 
@@ -48,7 +49,7 @@ func TestSplitsKeepASourceTogether(t *testing.T) {
 	corpus := slices.Concat(sources, sources.Sentences())
 	first, second := corpus.Split(0.5, 3)
 	folds, err := corpus.Folds(4, 3)
-	corpustest.Check(t, err)
+	fixture.Check(t, err)
 	for _, parts := range [][]medspan.Corpus{{first, second}, folds} {
 		corpustest.Equal(t, len(slices.Concat(parts...)), len(corpus))
 		for i, part := range parts {
@@ -62,7 +63,7 @@ func TestSplitsKeepASourceTogether(t *testing.T) {
 
 func TestFolds(t *testing.T) {
 	folds, err := lettered("abcdefghij").Folds(3, 1)
-	corpustest.Check(t, err)
+	fixture.Check(t, err)
 	corpustest.Equal(t, []int{len(folds[0]), len(folds[1]), len(folds[2])}, []int{4, 3, 3})
 	for _, k := range []int{0, 3} {
 		if _, err := lettered("ab").Folds(k, 1); err == nil {
@@ -101,7 +102,7 @@ func TestLabelOperationsLeaveTheirInput(t *testing.T) {
 func TestMergeRenamesIDsAndFollowsThem(t *testing.T) {
 	first, second := related("[gripe](E) con [tos](S) y fiebre"), related("[gripe](E=J11) con tos y [fiebre](S)")
 	merged, err := medspan.Merge(first, lettered("b"), second)
-	corpustest.Check(t, err)
+	fixture.Check(t, err)
 	corpustest.Equal(t, documentIDs(merged), []string{"a", "b"})
 	doc := merged[0]
 	corpustest.Equal(t, marked.Format(doc), "[gripe](E=J11) con [tos](S) y [fiebre](S)")
@@ -118,13 +119,13 @@ func TestMergeRenamesIDsAndFollowsThem(t *testing.T) {
 func TestMergeWithItselfChangesNothing(t *testing.T) {
 	corpus := append(corpustest.Random(3, 200), related("[gripe](E) con [tos](S)")...)
 	merged, err := medspan.Merge(corpus, corpus)
-	corpustest.Check(t, err)
+	fixture.Check(t, err)
 	corpustest.Equal(t, merged, corpus)
 }
 
 func TestMergeKeepsDisagreements(t *testing.T) {
 	merged, err := medspan.Merge(medspan.Corpus{marked.Parse("a", "[tos](S=1)"), marked.Parse("a", "[tos](S=2)")})
-	corpustest.Check(t, err)
+	fixture.Check(t, err)
 	corpustest.Equal(t, len(merged[0].Entities), 2)
 
 	_, err = medspan.Merge(medspan.Corpus{{ID: "a", Text: "tos"}, {ID: "a", Text: "tos."}})
@@ -148,7 +149,7 @@ func TestReassembleUndoesSentences(t *testing.T) {
 	sentences := corpus.Sentences()
 	slices.Reverse(sentences)
 	whole, err := corpus.Reassemble(sentences)
-	corpustest.Check(t, err)
+	fixture.Check(t, err)
 	corpustest.Equal(t, whole, corpus)
 }
 

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/corpustest"
+	"github.com/medspan/medspan/internal/fixture"
 	"github.com/medspan/medspan/internal/marked"
 )
 
@@ -14,7 +14,7 @@ func TestHTMLShowsLabelsAndCodes(t *testing.T) {
 	doc := marked.Parse("nota", "Náusea y [dolor de [pie](ANATOMIA)](SINTOMA=M79).")
 	doc.Entities[0].Links[0].Name = "Podalgia"
 	var page strings.Builder
-	corpustest.Check(t, medspan.WriteHTML(&page, doc))
+	fixture.Check(t, medspan.WriteHTML(&page, doc))
 	for _, want := range []string{
 		"2 mentions in 1 document",
 		`>pie<span class="tag">ANATOMIA</span></mark><span class="tag">SINTOMA <code>M79</code></span></mark>.`,
@@ -35,7 +35,7 @@ func TestHTMLKeepsUsersTextAsText(t *testing.T) {
 		Attrs: map[string]string{markup: markup},
 	}}}
 	var page strings.Builder
-	corpustest.Check(t, medspan.WriteHTML(&page, doc))
+	fixture.Check(t, medspan.WriteHTML(&page, doc))
 	if strings.Contains(page.String(), "<img") || !strings.Contains(page.String(), "&lt;img") {
 		t.Errorf("markup got through:\n%s", &page)
 	}

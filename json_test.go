@@ -10,6 +10,7 @@ import (
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/internal/corpustest"
+	"github.com/medspan/medspan/internal/fixture"
 	"github.com/medspan/medspan/internal/marked"
 )
 
@@ -38,22 +39,22 @@ var version1 = medspan.Corpus{
 
 func TestJSONLVersion1(t *testing.T) {
 	stored, err := os.ReadFile("testdata/version1.jsonl")
-	corpustest.Check(t, err)
+	fixture.Check(t, err)
 	for name, file := range corpustest.SavedForms(string(stored)) {
 		t.Run(name, func(t *testing.T) {
 			got, err := medspan.ReadJSONL(strings.NewReader(file), nil)
-			corpustest.Check(t, err)
+			fixture.Check(t, err)
 			corpustest.Equal(t, got, version1)
 		})
 	}
 	var written strings.Builder
-	corpustest.Check(t, medspan.WriteJSONL(&written, version1...))
+	fixture.Check(t, medspan.WriteJSONL(&written, version1...))
 	corpustest.Equal(t, written.String(), string(stored))
 }
 
 func TestJSONOfAValueCountsCodePoints(t *testing.T) {
 	got, err := json.Marshal(*marked.Parse("", "[ñ](X)"))
-	corpustest.Check(t, err)
+	fixture.Check(t, err)
 	corpustest.Equal(t, string(got), `{"text":"ñ","entities":[{"start":0,"end":1,"text":"ñ","label":"X"}]}`)
 }
 
@@ -64,7 +65,7 @@ func TestJSONLFromOtherTools(t *testing.T) {
 		`{"id":"7","text":"\ud83d\ude37 tos","entities":[{"start":3,"end":6,"text":"tos","label":"X"}],"meta":null}`,
 	} {
 		got, err := medspan.ReadJSONL(strings.NewReader(line), nil)
-		corpustest.Check(t, err)
+		fixture.Check(t, err)
 		corpustest.Equal(t, got, medspan.Corpus{marked.Parse("7", "😷 [tos](X)")})
 	}
 }
@@ -89,7 +90,7 @@ func TestJSONLRefuses(t *testing.T) {
 
 		var skipped []int
 		got, err := medspan.ReadJSONL(strings.NewReader(file), &medspan.JSONLConfig{Skip: corpustest.SkippedLines(t, &skipped)})
-		corpustest.Check(t, err)
+		fixture.Check(t, err)
 		corpustest.Equal(t, got, medspan.Corpus{{}, {}})
 		corpustest.Equal(t, skipped, []int{2})
 	}
@@ -106,9 +107,9 @@ func TestWriteJSONLRefusesInvalidDocuments(t *testing.T) {
 
 func checkJSONLRoundTrip(t *testing.T, corpus medspan.Corpus) {
 	var file bytes.Buffer
-	corpustest.Check(t, medspan.WriteJSONL(&file, corpus...))
+	fixture.Check(t, medspan.WriteJSONL(&file, corpus...))
 	back, err := medspan.ReadJSONL(&file, nil)
-	corpustest.Check(t, err)
+	fixture.Check(t, err)
 	corpustest.Equal(t, back, corpus)
 }
 
@@ -116,7 +117,7 @@ func TestJSONLRoundTrip(t *testing.T) { checkJSONLRoundTrip(t, corpustest.Random
 
 func FuzzReadJSONL(f *testing.F) {
 	stored, err := os.ReadFile("testdata/version1.jsonl")
-	corpustest.Check(f, err)
+	fixture.Check(f, err)
 	f.Add(stored)
 	f.Fuzz(func(t *testing.T, file []byte) {
 		if corpus, err := medspan.ReadJSONL(bytes.NewReader(file), &medspan.JSONLConfig{Skip: func(error) {}}); err == nil {

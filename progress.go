@@ -9,7 +9,7 @@ type Progress struct {
 	Task string
 	// Done and Total count Units. Total is 0 when it is not known.
 	Done, Total int64
-	// Unit is "bytes", "steps" or "names".
+	// Unit is what is counted, such as "bytes", "steps" or "names".
 	Unit string
 	// Loss is the mean loss of the epoch so far, during training.
 	Loss float64

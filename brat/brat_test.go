@@ -6,6 +6,7 @@ import (
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/internal/corpustest"
+	"github.com/medspan/medspan/internal/fixture"
 	"github.com/medspan/medspan/internal/marked"
 )
 
@@ -36,13 +37,13 @@ func read(text, annotations string, cfg *ReadConfig) (*medspan.Document, error) 
 func write(t *testing.T, doc *medspan.Document, cfg *WriteConfig) string {
 	t.Helper()
 	var file strings.Builder
-	corpustest.Check(t, Write(&file, doc, cfg))
+	fixture.Check(t, Write(&file, doc, cfg))
 	return file.String()
 }
 
 func TestEveryKindOfLine(t *testing.T) {
 	doc, err := read(sampleText, sample, nil)
-	corpustest.Check(t, err)
+	fixture.Check(t, err)
 	corpustest.Equal(t, doc.Entities, []medspan.Entity{
 		{
 			ID: "T1", Label: "test label 0", Span: medspan.Span{Start: 0, End: 7},
@@ -66,7 +67,7 @@ func TestSavedFormsAreWrittenBackClean(t *testing.T) {
 	for name, file := range forms {
 		t.Run(name, func(t *testing.T) {
 			doc, err := read(sampleText, file, nil)
-			corpustest.Check(t, err)
+			fixture.Check(t, err)
 			corpustest.Equal(t, write(t, doc, nil), sample)
 		})
 	}
@@ -84,7 +85,7 @@ func TestOffsetsAsToolsCountThem(t *testing.T) {
 		{"dolor\nleve", "T1\tX 6 10;0 5\tleve dolor", "[dolor\nleve](X)"},
 	} {
 		doc, err := read(test.text, test.line, nil)
-		corpustest.Check(t, err)
+		fixture.Check(t, err)
 		corpustest.Equal(t, marked.Format(doc), test.want)
 		corpustest.Equal(t, len(doc.Entities[0].Fragments), 0)
 	}
@@ -93,11 +94,11 @@ func TestOffsetsAsToolsCountThem(t *testing.T) {
 func TestCodesInNotes(t *testing.T) {
 	const file = "T1\tX 0 3\ttos\n#1\tAnnotatorNotes T1\t8041/3/H\n"
 	doc, err := read("tos", file, nil)
-	corpustest.Check(t, err)
+	fixture.Check(t, err)
 	corpustest.Equal(t, doc.Entities[0].Code(), "")
 
 	doc, err = read("tos", file, &ReadConfig{CodesInNotes: true})
-	corpustest.Check(t, err)
+	fixture.Check(t, err)
 	corpustest.Equal(t, doc.Entities[0].Code(), "8041/3/H")
 	corpustest.Equal(t, write(t, doc, &WriteConfig{CodesInNotes: true}), file)
 }
@@ -125,7 +126,7 @@ func TestBadLines(t *testing.T) {
 
 		var skipped []int
 		doc, err := read("tos seca", file, &ReadConfig{Skip: corpustest.SkippedLines(t, &skipped)})
-		corpustest.Check(t, err)
+		fixture.Check(t, err)
 		corpustest.Equal(t, write(t, doc, nil), "T1\tX 0 3\ttos\n")
 		corpustest.Equal(t, skipped, []int{2})
 	}
@@ -138,7 +139,7 @@ func TestWhatRefersToABadLineIsSkippedToo(t *testing.T) {
 
 	var skipped []int
 	doc, err := read("tos seca", file, &ReadConfig{Skip: corpustest.SkippedLines(t, &skipped)})
-	corpustest.Check(t, err)
+	fixture.Check(t, err)
 	corpustest.Equal(t, skipped, []int{3, 2, 1})
 	corpustest.Equal(t, doc, &medspan.Document{ID: "a", Text: "tos seca"})
 }
@@ -160,7 +161,7 @@ func TestWriteMakesForeignValuesFit(t *testing.T) {
 func TestRoundTrip(t *testing.T) {
 	for _, doc := range corpustest.Random(1, 1000) {
 		back, err := read(doc.Text, write(t, doc, nil), nil)
-		corpustest.Check(t, err)
+		fixture.Check(t, err)
 		back.ID = doc.ID
 		corpustest.Equal(t, back, doc)
 	}
@@ -175,7 +176,7 @@ func FuzzRead(f *testing.F) {
 			return
 		}
 		back, err := read("\ufeff"+doc.Text, write(t, doc, nil), nil)
-		corpustest.Check(t, err)
+		fixture.Check(t, err)
 		corpustest.Equal(t, len(back.Entities), len(doc.Entities))
 		for i, e := range back.Entities {
 			corpustest.Equal(t, e.Span, doc.Entities[i].Span)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/internal/corpustest"
+	"github.com/medspan/medspan/internal/fixture"
 	"github.com/medspan/medspan/internal/marked"
 )
 
@@ -20,14 +21,14 @@ func TestReadDir(t *testing.T) {
 		".DS_Store": junk, "._b.txt": junk, "__MACOSX/b.txt": junk, ".git/c.txt": junk, "annotation.conf": junk,
 	}
 	corpus, err := ReadDir(folder, nil)
-	corpustest.Check(t, err)
+	fixture.Check(t, err)
 	want := medspan.Corpus{{ID: "b", Text: "sin ann"}, marked.Parse("train/a.1", "[tos](X)")}
 	want[1].Entities[0].ID = "T1"
 	corpustest.Equal(t, corpus, want)
 
 	delete(folder, "train/a.1.txt")
 	corpus, err = ReadDir(folder, &ReadConfig{Texts: want})
-	corpustest.Check(t, err)
+	fixture.Check(t, err)
 	corpustest.Equal(t, corpus, want)
 }
 
@@ -44,7 +45,7 @@ func TestReadDirNamesTheFile(t *testing.T) {
 			files = append(files, positioned.File)
 		}
 	}})
-	corpustest.Check(t, err)
+	fixture.Check(t, err)
 	corpustest.Equal(t, files, []string{"a.ann", "b.txt", "c.ann"})
 	corpustest.Equal(t, corpus, medspan.Corpus{{ID: "c", Text: "tos"}})
 }
@@ -52,10 +53,10 @@ func TestReadDirNamesTheFile(t *testing.T) {
 func TestWriteDirRoundTrip(t *testing.T) {
 	dir, corpus := filepath.Join(t.TempDir(), "new"), corpustest.Random(2, 20)
 	corpus[19].ID = "sub/folder/note"
-	corpustest.Check(t, WriteDir(dir, corpus, nil))
-	corpustest.Check(t, WriteDir(dir, corpus, nil)) // the same content is no conflict
+	fixture.Check(t, WriteDir(dir, corpus, nil))
+	fixture.Check(t, WriteDir(dir, corpus, nil)) // the same content is no conflict
 	back, err := ReadDir(os.DirFS(dir), nil)
-	corpustest.Check(t, err)
+	fixture.Check(t, err)
 	corpustest.Equal(t, back, corpus)
 }
 
@@ -64,17 +65,17 @@ func TestWriteDirSparesTheUsersFiles(t *testing.T) {
 	contents := func() map[string]string {
 		files := map[string]string{}
 		entries, err := os.ReadDir(dir)
-		corpustest.Check(t, err)
+		fixture.Check(t, err)
 		for _, entry := range entries {
 			data, err := os.ReadFile(filepath.Join(dir, entry.Name()))
-			corpustest.Check(t, err)
+			fixture.Check(t, err)
 			files[entry.Name()] = string(data)
 		}
 		return files
 	}
 	want := map[string]string{"b.txt": "tos", "b.ann": "T1\tGOLD 0 3\ttos\n", "thesis.doc": "mine"}
 	for name, content := range want {
-		corpustest.Check(t, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o666))
+		fixture.Check(t, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o666))
 	}
 
 	corpus := medspan.Corpus{{ID: "a", Text: "nada"}, marked.Parse("b", "[tos](X)")}
@@ -83,7 +84,7 @@ func TestWriteDirSparesTheUsersFiles(t *testing.T) {
 	}
 	corpustest.Equal(t, contents(), want)
 
-	corpustest.Check(t, WriteDir(dir, corpus, &WriteConfig{Overwrite: true}))
+	fixture.Check(t, WriteDir(dir, corpus, &WriteConfig{Overwrite: true}))
 	want["a.txt"], want["a.ann"], want["b.ann"] = "nada", "", "T1\tX 0 3\ttos\n"
 	corpustest.Equal(t, contents(), want)
 }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/eval"
-	"github.com/medspan/medspan/internal/corpustest"
+	"github.com/medspan/medspan/internal/fixture"
 )
 
 // system returns n gold mentions and n predictions, about three in four of them right.
@@ -51,12 +51,12 @@ func BenchmarkReadMentions(b *testing.B) {
 		b.Run(fmt.Sprint("mentions=", n), func(b *testing.B) {
 			gold, _ := system(n, 20)
 			var file bytes.Buffer
-			corpustest.Check(b, eval.WriteMentions(&file, gold, nil))
+			fixture.Check(b, eval.WriteMentions(&file, gold, nil))
 			b.SetBytes(int64(file.Len()))
 			b.ReportAllocs()
 			for b.Loop() {
 				_, err := eval.ReadMentions(bytes.NewReader(file.Bytes()), nil)
-				corpustest.Check(b, err)
+				fixture.Check(b, err)
 			}
 		})
 	}

@@ -12,34 +12,35 @@ import (
 	"github.com/medspan/medspan/brat"
 	"github.com/medspan/medspan/eval"
 	"github.com/medspan/medspan/internal/corpustest"
+	"github.com/medspan/medspan/internal/fixture"
 )
 
 func readFile(t *testing.T, path string) []medspan.Mention {
 	t.Helper()
 	file, err := os.Open(path)
-	corpustest.Check(t, err)
+	fixture.Check(t, err)
 	defer file.Close()
 	read, err := eval.ReadMentions(file, nil)
-	corpustest.Check(t, err)
+	fixture.Check(t, err)
 	return read
 }
 
 func TestMultiCardioNERToyFilesGetTheirRecordedScores(t *testing.T) {
-	dir := corpustest.Path(t, "multicardioner/scorer-toy-data")
+	dir := fixture.Data(t, "multicardioner/scorer-toy-data")
 	gold := readFile(t, filepath.Join(dir, "ref/multicardioner_test_task1_toy.tsv"))
 	results, err := filepath.Glob(filepath.Join(dir, "pred/results/*.txt"))
-	corpustest.Check(t, err)
+	fixture.Check(t, err)
 	corpustest.Equal(t, len(results), 7)
 
 	for _, path := range results {
 		name := regexp.MustCompile(`(multicardioner_test_.*)\.txt`).FindStringSubmatch(filepath.Base(path))[1]
 		t.Run(name, func(t *testing.T) {
 			result, err := os.ReadFile(path)
-			corpustest.Check(t, err)
+			fixture.Check(t, err)
 			var recorded []float64
 			for _, match := range regexp.MustCompile(`Micro-average \S+: (\S+)`).FindAllSubmatch(result, -1) {
 				score, err := strconv.ParseFloat(string(match[1]), 64)
-				corpustest.Check(t, err)
+				fixture.Check(t, err)
 				recorded = append(recorded, score)
 			}
 			r := ner(t, gold, readFile(t, filepath.Join(dir, "pred", name+".tsv")), &eval.Config{Rules: eval.MultiCardioNER})
@@ -61,9 +62,9 @@ func TestGoldAgainstItself(t *testing.T) {
 		{"cantemist/norm/test", "cantemist/test.tsv", eval.CANTEMIST, "3633/3633/3633"},
 	} {
 		t.Run(fmt.Sprint(c.brat, "/", c.rules), func(t *testing.T) {
-			gold, err := brat.ReadDir(os.DirFS(corpustest.Path(t, c.brat)), nil)
-			corpustest.Check(t, err)
-			r := ner(t, gold.Mentions(), readFile(t, corpustest.Path(t, c.tsv)), &eval.Config{Rules: c.rules})
+			gold, err := brat.ReadDir(os.DirFS(fixture.Data(t, c.brat)), nil)
+			fixture.Check(t, err)
+			r := ner(t, gold.Mentions(), readFile(t, fixture.Data(t, c.tsv)), &eval.Config{Rules: c.rules})
 			corpustest.Equal(t, tally(r.Score), c.want)
 		})
 	}

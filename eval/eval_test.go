@@ -11,6 +11,7 @@ import (
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/eval"
 	"github.com/medspan/medspan/internal/corpustest"
+	"github.com/medspan/medspan/internal/fixture"
 	"github.com/medspan/medspan/internal/marked"
 )
 
@@ -27,14 +28,14 @@ func mentions(texts ...string) []medspan.Mention { return corpus(texts...).Menti
 func ner(t testing.TB, gold, predicted []medspan.Mention, cfg *eval.Config) *eval.Report {
 	t.Helper()
 	report, err := eval.NER(gold, predicted, cfg)
-	corpustest.Check(t, err)
+	fixture.Check(t, err)
 	return report
 }
 
 func linking(t testing.TB, gold, predicted []medspan.Mention, cfg *eval.Config) *eval.Report {
 	t.Helper()
 	report, err := eval.Linking(gold, predicted, cfg)
-	corpustest.Check(t, err)
+	fixture.Check(t, err)
 	return report
 }
 

@@ -8,14 +8,15 @@ import (
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/eval"
 	"github.com/medspan/medspan/internal/corpustest"
+	"github.com/medspan/medspan/internal/fixture"
 )
 
 func TestJSONHasAccuracyInLinkingOnly(t *testing.T) {
 	headline := func(r *eval.Report) []any {
 		data, err := json.Marshal(r)
-		corpustest.Check(t, err)
+		fixture.Check(t, err)
 		var keys map[string]any
-		corpustest.Check(t, json.Unmarshal(data, &keys))
+		fixture.Check(t, json.Unmarshal(data, &keys))
 		return []any{keys["rules"], keys["precision"], keys["recall"], keys["f1"], keys["accuracy"]}
 	}
 	gold, predicted := mentions("[a](S=1) [b](S=2) [c](S=3)"), mentions("[a](S=9) b c")
@@ -42,7 +43,7 @@ func TestTextHasEveryPart(t *testing.T) {
 func page(t *testing.T, r *eval.Report, texts medspan.Corpus) string {
 	t.Helper()
 	var html strings.Builder
-	corpustest.Check(t, r.WriteHTML(&html, texts))
+	fixture.Check(t, r.WriteHTML(&html, texts))
 	return html.String()
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/eval"
 	"github.com/medspan/medspan/internal/corpustest"
+	"github.com/medspan/medspan/internal/fixture"
 )
 
 var allRules = []eval.Rules{eval.Default, eval.SympTEMIST, eval.MultiCardioNER, eval.CANTEMIST}
@@ -67,7 +68,7 @@ func TestRoundingSendsTiesToEven(t *testing.T) {
 
 func TestRulesByName(t *testing.T) {
 	var rules eval.Rules
-	corpustest.Check(t, rules.UnmarshalText([]byte("MultiCardioNER")))
+	fixture.Check(t, rules.UnmarshalText([]byte("MultiCardioNER")))
 	corpustest.Equal(t, rules, eval.MultiCardioNER)
 	wantError(t, rules.UnmarshalText([]byte("conll")), "choose from default, symptemist")
 	_, err := eval.NER(mentions("[a](S)"), nil, &eval.Config{Rules: 9})

@@ -11,6 +11,7 @@ import (
 
 	"github.com/medspan/medspan/eval"
 	"github.com/medspan/medspan/internal/corpustest"
+	"github.com/medspan/medspan/internal/fixture"
 )
 
 func sequences(lines ...string) (tags [][]string) {
@@ -22,19 +23,19 @@ func sequences(lines ...string) (tags [][]string) {
 
 func TestTagsAgreeWithSeqeval(t *testing.T) {
 	data, err := os.ReadFile("testdata/seqeval.json")
-	corpustest.Check(t, err)
+	fixture.Check(t, err)
 	var cases []struct {
 		eval.TagConfig
 		Gold, Predicted []string
 		Scores          map[string][3]float64
 	}
-	corpustest.Check(t, json.Unmarshal(data, &cases))
+	fixture.Check(t, json.Unmarshal(data, &cases))
 	if len(cases) == 0 {
 		t.Fatal("the fixture has no cases")
 	}
 	for i, c := range cases {
 		r, err := eval.Tags(sequences(c.Gold...), sequences(c.Predicted...), &c.TagConfig)
-		corpustest.Check(t, err)
+		fixture.Check(t, err)
 		got := map[string][3]float64{
 			"micro avg": {r.Precision, r.Recall, r.F1},
 			"macro avg": {r.Macro.Precision, r.Macro.Recall, r.Macro.F1},
@@ -55,7 +56,7 @@ func TestTagReportNamesItsMode(t *testing.T) {
 		f1  float64
 	}{"lenient": {nil, 1}, "strict IOB2": {&eval.TagConfig{Strict: true}, 0}} {
 		r, err := eval.Tags(gold, predicted, c.cfg)
-		corpustest.Check(t, err)
+		fixture.Check(t, err)
 		corpustest.Equal(t, r.F1, c.f1)
 		wantText(t, r.String(), mode+" mode")
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/eval"
 	"github.com/medspan/medspan/internal/corpustest"
+	"github.com/medspan/medspan/internal/fixture"
 	"github.com/medspan/medspan/internal/marked"
 )
 
@@ -19,14 +20,14 @@ func tabs(text string) string { return strings.ReplaceAll(text, "|", "\t") }
 func readMentions(t *testing.T, file string, cfg *eval.TSVConfig) []medspan.Mention {
 	t.Helper()
 	read, err := eval.ReadMentions(strings.NewReader(tabs(file)), cfg)
-	corpustest.Check(t, err)
+	fixture.Check(t, err)
 	return read
 }
 
 func writeMentions(t *testing.T, all []medspan.Mention, rules eval.Rules) string {
 	t.Helper()
 	var file strings.Builder
-	corpustest.Check(t, eval.WriteMentions(&file, all, &eval.TSVConfig{Rules: rules}))
+	fixture.Check(t, eval.WriteMentions(&file, all, &eval.TSVConfig{Rules: rules}))
 	return file.String()
 }
 
@@ -42,7 +43,7 @@ func TestDialectsGiveTheSameMentions(t *testing.T) {
 		for form, saved := range corpustest.SavedForms(tabs(file)) {
 			t.Run(name+"/"+form, func(t *testing.T) {
 				got, err := eval.ReadMentions(strings.NewReader(saved), nil)
-				corpustest.Check(t, err)
+				fixture.Check(t, err)
 				corpustest.Equal(t, got, want)
 			})
 		}
@@ -123,7 +124,7 @@ func TestReadCorpusFindsSpans(t *testing.T) {
 	} {
 		texts := medspan.Corpus{marked.Parse(c.id, strings.ReplaceAll(c.want, "(S)", "(OLD)"))}
 		got, err := eval.ReadCorpus(strings.NewReader(tabs(header+c.row)), texts, nil)
-		corpustest.Check(t, err)
+		fixture.Check(t, err)
 		corpustest.Equal(t, marked.Format(got[0]), c.want)
 		corpustest.Equal(t, texts[0].Entities[0].Label, "OLD")
 	}
@@ -140,7 +141,7 @@ func TestReadCorpusReportsRowsThatDoNotFit(t *testing.T) {
 
 	var skipped []error
 	got, err := eval.ReadCorpus(strings.NewReader(file), texts, &eval.TSVConfig{Skip: func(err error) { skipped = append(skipped, err) }})
-	corpustest.Check(t, err)
+	fixture.Check(t, err)
 	corpustest.Equal(t, got[0], marked.Parse("1", "[tos](S) [seca](S)"))
 	corpustest.Equal(t, len(skipped), 4)
 	corpustest.ErrorAt(t, skipped[1], 4, "invalid span")
@@ -160,7 +161,7 @@ func TestRandomCorporaRoundTrip(t *testing.T) {
 		want := corpustest.Random(seed, 5)
 		file := writeMentions(t, want.Mentions(), eval.Default)
 		got, err := eval.ReadCorpus(strings.NewReader(file), want, nil)
-		corpustest.Check(t, err)
+		fixture.Check(t, err)
 		corpustest.Equal(t, places(got), places(want))
 	}
 }
@@ -171,7 +172,7 @@ func FuzzReadMentions(f *testing.F) {
 	f.Fuzz(func(t *testing.T, file string) {
 		lenient := &eval.TSVConfig{Skip: func(error) {}}
 		if joined, err := eval.ReadCorpus(strings.NewReader(file), corpus("tos\r\nñ 😷"), lenient); err == nil {
-			corpustest.Check(t, joined[0].Validate())
+			fixture.Check(t, joined[0].Validate())
 		}
 		read, err := eval.ReadMentions(strings.NewReader(file), lenient)
 		var written strings.Builder
@@ -179,7 +180,7 @@ func FuzzReadMentions(f *testing.F) {
 			return
 		}
 		again, err := eval.ReadMentions(strings.NewReader(written.String()), nil)
-		corpustest.Check(t, err)
+		fixture.Check(t, err)
 		corpustest.Equal(t, len(again), len(read))
 		if len(read) > 0 {
 			corpustest.Equal(t, ner(t, read, again, nil).F1, 1.0)

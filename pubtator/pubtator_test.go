@@ -6,6 +6,7 @@ import (
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/internal/corpustest"
+	"github.com/medspan/medspan/internal/fixture"
 	"github.com/medspan/medspan/internal/marked"
 )
 
@@ -25,7 +26,7 @@ func write(t *testing.T, corpus medspan.Corpus) (string, medspan.Losses) {
 	t.Helper()
 	var file strings.Builder
 	losses, err := Write(&file, corpus)
-	corpustest.Check(t, err)
+	fixture.Check(t, err)
 	return file.String(), losses
 }
 
@@ -44,7 +45,7 @@ func TestReadAndWrite(t *testing.T) {
 	for name, file := range forms {
 		t.Run(name, func(t *testing.T) {
 			got, err := Read(strings.NewReader(file), nil)
-			corpustest.Check(t, err)
+			fixture.Check(t, err)
 			corpustest.Equal(t, got, want)
 		})
 	}
@@ -70,7 +71,7 @@ func TestBadLines(t *testing.T) {
 
 		var skipped []int
 		got, err := Read(strings.NewReader(file), &ReadConfig{Skip: corpustest.SkippedLines(t, &skipped)})
-		corpustest.Check(t, err)
+		fixture.Check(t, err)
 		corpustest.Equal(t, got, medspan.Corpus{marked.Parse("1", "tos\n[seca](X)")})
 		corpustest.Equal(t, skipped, []int{3})
 	}
@@ -89,7 +90,7 @@ func TestWriteRefuses(t *testing.T) {
 func checkRoundTrip(t *testing.T, corpus medspan.Corpus) {
 	file, losses := write(t, corpus)
 	back, err := Read(strings.NewReader(file), nil)
-	corpustest.Check(t, err)
+	fixture.Check(t, err)
 	corpustest.Equal(t, len(back), len(corpus))
 	discontinuous := 0
 	for i, doc := range corpus {

@@ -87,8 +87,9 @@ func (e *Encoder) Close() error { return e.model().Close() }
 // folder is replaced all at once; see [CheckFolder].
 func (e *Encoder) Save(dir string) error { return e.model().Save(dir, nil) }
 
-// CheckFolder returns the error that saving a model to dir would get because
-// the folder holds other files than a model's. Call it before a long training run.
+// CheckFolder returns an error if a model cannot be saved in dir: the folder
+// cannot be written or replaced, or holds other files than a model's. Call it
+// before a long training run.
 func CheckFolder(dir string) error { return model.CheckFolder(dir) }
 
 // Dimension is the length of the encoder's vectors.

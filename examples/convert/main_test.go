@@ -1,13 +1,12 @@
 package main
 
 import (
-	"flag"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/medspan/medspan/internal/corpustest"
+	"github.com/medspan/medspan/internal/fixture"
 )
 
 const (
@@ -19,28 +18,20 @@ const (
 
 // inFolder moves the test into a new folder that holds a small corpus and the files.
 func inFolder(t *testing.T, files map[string]string) {
-	t.Chdir(t.TempDir())
 	files["gold/a.txt"], files["gold/a.ann"] = note, annotations
-	for name, content := range files {
-		corpustest.Check(t, os.MkdirAll(filepath.Dir(name), 0o777))
-		corpustest.Check(t, os.WriteFile(name, []byte(content), 0o666))
-	}
+	fixture.InFolder(t, files)
 }
 
 // convert runs the program, and returns its messages.
 func convert(t *testing.T, args string) (string, error) {
-	defer func(args []string, flags *flag.FlagSet) { os.Args, flag.CommandLine = args, flags }(os.Args, flag.CommandLine)
-	var messages strings.Builder
-	os.Args, flag.CommandLine = strings.Fields("convert "+args), flag.NewFlagSet("convert", flag.PanicOnError)
-	flag.CommandLine.SetOutput(&messages)
-	err := run(t.Context())
-	return messages.String(), err
+	_, messages, err := fixture.Program(t, run, args)
+	return messages, err
 }
 
 func content(t *testing.T, name string) string {
 	t.Helper()
 	data, err := os.ReadFile(name)
-	corpustest.Check(t, err)
+	fixture.Check(t, err)
 	return string(data)
 }
 
@@ -51,7 +42,7 @@ func TestThroughEveryFormat(t *testing.T) {
 		"-from conll -to tsv -o 4.tsv 3", "-texts gold -to brat -o back 4.tsv",
 	} {
 		messages, err := convert(t, args)
-		corpustest.Check(t, err)
+		fixture.Check(t, err)
 		corpustest.Equal(t, messages, "")
 	}
 	corpustest.Equal(t, []string{content(t, "4.tsv"), content(t, "back/a.txt"), content(t, "back/a.ann")}, []string{table, note, annotations})
@@ -78,7 +69,7 @@ func TestInputFlags(t *testing.T) {
 		{"gold other", table, "added ~2"},
 	} {
 		messages, err := convert(t, "-o out.tsv "+test.args)
-		corpustest.Check(t, err)
+		fixture.Check(t, err)
 		if got := content(t, "out.tsv"); got != test.want || !strings.Contains(messages, test.message) || test.message == "" && messages != "" {
 			t.Errorf("%s: got %q and the messages %q", test.args, got, messages)
 		}
@@ -91,7 +82,7 @@ func TestLossesAreReported(t *testing.T) {
 		"rich/a.ann": annotations + "T3\tX 0 12\tNáusea y tos\nN1\tReference T2 ICD:R05\t\nA1\tNegated T1\nR1\tCon A:T1 B:T2\n",
 	})
 	messages, err := convert(t, "-o out.conll rich")
-	corpustest.Check(t, err)
+	fixture.Check(t, err)
 	corpustest.Equal(t, messages, "convert: conll: 2 of 3 mentions do not fit: 2 nested (dropped)\n"+
 		"convert: conll has no place for: codes (1), attributes and notes (1), relations and other records (1)\n")
 }
@@ -125,7 +116,7 @@ func TestErrorsNameTheCauseAndLeaveTheOutput(t *testing.T) {
 func TestStats(t *testing.T) {
 	inFolder(t, map[string]string{})
 	_, err := convert(t, "-stats -o stats gold")
-	corpustest.Check(t, err)
+	fixture.Check(t, err)
 	lines := strings.Split(content(t, "stats"), "\n")
 	corpustest.Equal(t, lines[0], "documents 1, sentences 1, words 4")
 	corpustest.Equal(t, strings.Fields(lines[3]), strings.Fields("SINTOMA 2 2 2 0 0 4.5 1.0"))

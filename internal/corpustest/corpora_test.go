@@ -15,6 +15,7 @@ import (
 	"github.com/medspan/medspan/brat"
 	"github.com/medspan/medspan/conll"
 	"github.com/medspan/medspan/eval"
+	"github.com/medspan/medspan/internal/fixture"
 	"github.com/medspan/medspan/pubtator"
 )
 
@@ -71,8 +72,8 @@ var corpora = []struct {
 
 func load(t testing.TB, name, texts string, skip func(error)) medspan.Corpus {
 	t.Helper()
-	file, err := os.Open(Path(t, name))
-	Check(t, err)
+	file, err := os.Open(fixture.Data(t, name))
+	fixture.Check(t, err)
 	defer file.Close()
 	var corpus medspan.Corpus
 	switch {
@@ -85,7 +86,7 @@ func load(t testing.TB, name, texts string, skip func(error)) medspan.Corpus {
 	default:
 		corpus, err = brat.ReadDir(os.DirFS(file.Name()), &brat.ReadConfig{CodesInNotes: strings.HasPrefix(name, "cantemist")})
 	}
-	Check(t, err)
+	fixture.Check(t, err)
 	return corpus
 }
 
@@ -112,7 +113,7 @@ func TestPublicCorpora(t *testing.T) {
 			throughBrat(t, corpus)
 			throughPubTator(t, corpus)
 			corpus, err := medspan.Merge(corpus) // the next two need distinct IDs
-			Check(t, err)
+			fixture.Check(t, err)
 			throughTSV(t, corpus)
 			if strings.Contains(want.path, "conll") {
 				throughOwnTokens(t, corpus)
@@ -133,18 +134,18 @@ func same(t *testing.T, got, want any) {
 
 func throughJSONL(t *testing.T, corpus medspan.Corpus) {
 	var file bytes.Buffer
-	Check(t, medspan.WriteJSONL(&file, corpus...))
+	fixture.Check(t, medspan.WriteJSONL(&file, corpus...))
 	back, err := medspan.ReadJSONL(&file, nil)
-	Check(t, err)
+	fixture.Check(t, err)
 	same(t, back, corpus)
 }
 
 func throughBrat(t *testing.T, corpus medspan.Corpus) {
 	for _, doc := range corpus {
 		var file bytes.Buffer
-		Check(t, brat.Write(&file, doc, nil))
+		fixture.Check(t, brat.Write(&file, doc, nil))
 		back, err := brat.Read(doc.ID, strings.NewReader(doc.Text), &file, nil)
-		Check(t, err)
+		fixture.Check(t, err)
 		if len(doc.Entities) > 0 && doc.Entities[0].ID == "" {
 			for i := range back.Entities {
 				back.Entities[i].ID = ""
@@ -157,17 +158,17 @@ func throughBrat(t *testing.T, corpus medspan.Corpus) {
 func throughPubTator(t *testing.T, corpus medspan.Corpus) {
 	var file bytes.Buffer
 	_, err := pubtator.Write(&file, corpus)
-	Check(t, err)
+	fixture.Check(t, err)
 	back, err := pubtator.Read(&file, nil)
-	Check(t, err)
+	fixture.Check(t, err)
 	same(t, places(back), places(corpus))
 }
 
 func throughTSV(t *testing.T, corpus medspan.Corpus) {
 	var file bytes.Buffer
-	Check(t, eval.WriteMentions(&file, corpus.Mentions(), nil))
+	fixture.Check(t, eval.WriteMentions(&file, corpus.Mentions(), nil))
 	back, err := eval.ReadCorpus(&file, corpus, nil)
-	Check(t, err)
+	fixture.Check(t, err)
 	same(t, places(back), places(corpus))
 }
 
@@ -181,9 +182,9 @@ func places(corpus medspan.Corpus) (places []string) {
 func throughOwnTokens(t *testing.T, corpus medspan.Corpus) {
 	var file bytes.Buffer
 	_, err := conll.Write(&file, corpus, &conll.WriteConfig{Layout: conll.Sentences, Scheme: "BILOU", Pretokenised: true})
-	Check(t, err)
+	fixture.Check(t, err)
 	back, err := conll.Read(&file, nil)
-	Check(t, err)
+	fixture.Check(t, err)
 	same(t, back, corpus)
 }
 
@@ -196,11 +197,11 @@ func throughTags(t *testing.T, corpus medspan.Corpus) {
 		}
 		var file bytes.Buffer
 		losses, err := conll.Write(&file, gold, nil)
-		Check(t, err)
+		fixture.Check(t, err)
 		back, err := conll.Read(&file, nil)
-		Check(t, err)
+		fixture.Check(t, err)
 		report, err := eval.NER(gold.Mentions(), back.Mentions(), nil)
-		Check(t, err)
+		fixture.Check(t, err)
 		t.Logf("%s: F1 %.4f; %v", label, report.F1, losses)
 		if report.F1 < 0.98 {
 			t.Errorf("%s: tags keep an F1 of only %.4f", label, report.F1)
@@ -237,16 +238,16 @@ func TestBratLinesSurvive(t *testing.T) {
 	}
 	for _, folder := range []string{"formats/brat", "symptemist/ner/train", "multicardioner/cardioccc-es"} {
 		for _, doc := range load(t, folder, "", nil) {
-			original, _ := os.ReadFile(filepath.Join(Path(t, folder), doc.ID+".ann")) // a text may have none
+			original, _ := os.ReadFile(filepath.Join(fixture.Data(t, folder), doc.ID+".ann")) // a text may have none
 			var written strings.Builder
-			Check(t, brat.Write(&written, doc, nil))
+			fixture.Check(t, brat.Write(&written, doc, nil))
 			same(t, lines(written.String()), lines(string(original)))
 		}
 	}
 }
 
 func BenchmarkLoadCANTEMIST(b *testing.B) {
-	Path(b, ".")
+	fixture.Data(b, ".")
 	for b.Loop() {
 		load(b, "cantemist/norm", "", nil)
 	}
@@ -279,8 +280,8 @@ func BenchmarkRoundTrip(b *testing.B) {
 				b.ReportAllocs()
 				for b.Loop() {
 					writeErr, readErr := formats[format](new(bytes.Buffer), doc)
-					Check(b, writeErr)
-					Check(b, readErr)
+					fixture.Check(b, writeErr)
+					fixture.Check(b, readErr)
 				}
 			})
 		}

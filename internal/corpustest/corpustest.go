@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -18,30 +16,11 @@ import (
 	"github.com/medspan/medspan"
 )
 
-// Path returns a path among the public corpora, and skips the test unless
-// MEDSPAN_TEST_DATA names their folder.
-func Path(t testing.TB, name string) string {
-	t.Helper()
-	root := os.Getenv("MEDSPAN_TEST_DATA")
-	if root == "" {
-		t.Skip("MEDSPAN_TEST_DATA does not name the corpora's folder")
-	}
-	return filepath.Join(root, filepath.FromSlash(name))
-}
-
 // Equal ends the test if the values differ. Nil and empty are the same.
 func Equal(t testing.TB, got, want any) {
 	t.Helper()
 	if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" {
 		t.Fatalf("(-want +got):\n%s", diff)
-	}
-}
-
-// Check ends the test at an error.
-func Check(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
 	}
 }
 

@@ -68,7 +68,7 @@ func TestExtremeValues(t *testing.T) {
 		got := make([]float32, 8)
 		k.gelu(got, []float32{-1e4, -20, 0, 20, 1e4, 1e18, -1e18, nan})
 		expectClose(t, "gelu", got, []float32{0, 0, 0, 20, 1e4, 1e18, 0}, 1e-7)
-		if got[7] == got[7] { //nolint:staticcheck,gocritic // true for all but NaN
+		if !math.IsNaN(float64(got[7])) {
 			t.Errorf("gelu hides a NaN as %v", got[7])
 		}
 		k.exp(got, []float32{0, -81, -1e30, -infinity, -1, -1, -1, nan}, 1, 0)

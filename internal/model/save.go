@@ -26,7 +26,7 @@ var replaceable = []string{
 	".DS_Store",
 }
 
-// CheckFolder returns an error if saving to dir would remove more than a model.
+// CheckFolder returns an error if saving to dir would fail, or would remove more than a model.
 func CheckFolder(dir string) error {
 	if dir == "" {
 		return errors.New("no folder is named to save the model in")
@@ -40,7 +40,7 @@ func CheckFolder(dir string) error {
 			return fmt.Errorf("saving replaces the whole folder %s, and would remove %s: move that, or choose another folder", dir, entry.Name())
 		}
 	}
-	return nil
+	return save.Replaceable(dir)
 }
 
 // Save writes a Hugging Face checkpoint, all or nothing, with settings as its

@@ -81,15 +81,20 @@ func replaceInTwoSteps(draft, path string) error {
 	return os.RemoveAll(aside)
 }
 
-// prepare makes the parent folder. It returns the path to replace, which for a
-// link is its target, and an unused name beside it.
+// prepare makes the parent folder. It returns the path to replace, and an
+// unused name beside it.
 func prepare(path string) (target, draft string, err error) {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		path = resolved
-	}
-	if target, err = filepath.Abs(path); err != nil {
+	if target, err = resolve(path); err != nil {
 		return "", "", err
 	}
 	dir, name := filepath.Split(target)
 	return target, filepath.Join(dir, "."+name+".draft-"+rand.Text()[:8]), os.MkdirAll(dir, 0o777)
+}
+
+// resolve follows a link, so that its target is replaced and the link stays.
+func resolve(path string) (string, error) {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		path = resolved
+	}
+	return filepath.Abs(path)
 }

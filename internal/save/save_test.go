@@ -62,3 +62,19 @@ func TestReplaceInTwoSteps(t *testing.T) {
 		t.Errorf("got %q among %v, want the new folder alone", got, entries)
 	}
 }
+
+func TestChecksLeaveNothingBehind(t *testing.T) {
+	root := t.TempDir()
+	file := filepath.Join(root, "model", "f")
+	if err := errors.Join(File(file, writing("x", nil)), Replaceable(filepath.Dir(file)), Replaceable(filepath.Join(root, "a", "b"))); err != nil {
+		t.Fatal(err)
+	}
+	if Replaceable(filepath.Join(file, "below a file")) == nil {
+		t.Error("a folder below a file passes")
+	}
+	top, _ := os.ReadDir(root)
+	inside, _ := os.ReadDir(filepath.Dir(file))
+	if len(top) != 1 || len(inside) != 1 {
+		t.Errorf("left behind: %v, %v", top, inside)
+	}
+}

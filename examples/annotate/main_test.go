@@ -1,0 +1,54 @@
+package main
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/internal/fixture"
+	"github.com/medspan/medspan/internal/marked"
+)
+
+func annotateFiles(t *testing.T, args string) (string, error) {
+	t.Helper()
+	fixture.InFolder(t, map[string]string{
+		"notes/a.txt": "Refiere tos.", "notes/a.ann": "T1\tOLD 0 7\tRefiere\n", "notes/b.txt": "",
+		"symptoms.txt": "R05||Tos\nR50||Fiebre\n", "more.tsv": "code\tterm\nX1\tRefiere\n", "bad.tsv": "code\tterm\nR05\n",
+		"latin.txt": "N\xe1usea",
+	})
+	fixture.Check(t, os.CopyFS("tagger", os.DirFS(fixture.Dir("tagger-version1"))))
+	fixture.Check(t, os.CopyFS("encoder", os.DirFS(fixture.Dir("roberta"))))
+	output, _, err := fixture.Program(t, run, args)
+	return output, err
+}
+
+func TestAnnotate(t *testing.T) {
+	for args, want := range map[string]string{
+		"-model tagger notes": "Refiere [tos](SINTOMA).",
+		"-model tagger -terms symptoms.txt -encoder encoder notes":   "Refiere [tos](SINTOMA=R05).",
+		"-terms symptoms.txt -terms more.tsv -encoder encoder notes": "[Refiere](OLD=X1) tos.",
+	} {
+		output, err := annotateFiles(t, args)
+		fixture.Check(t, err)
+		corpus, err := medspan.ReadJSONL(strings.NewReader(output), nil)
+		if err != nil || len(corpus) != 2 || marked.Format(corpus[0]) != want {
+			t.Errorf("%s: got %s%v, want %s", args, output, err, want)
+		}
+	}
+}
+
+func TestErrors(t *testing.T) {
+	for args, want := range map[string]string{
+		"notes": "name a tagger",
+		"-model tagger -terms symptoms.txt notes":             "both -terms and -encoder",
+		"-model encoder notes":                                "no token-classification head",
+		"-model tagger missing.txt":                           "missing.txt",
+		"-model tagger latin.txt":                             "not valid UTF-8",
+		"-model tagger -terms bad.tsv -encoder encoder notes": "bad.tsv:2: the code R05 has no name",
+	} {
+		if _, err := annotateFiles(t, args); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want an error with %q", args, err, want)
+		}
+	}
+}

@@ -1,0 +1,61 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/medspan/medspan/internal/fixture"
+	"github.com/medspan/medspan/ner"
+)
+
+func train(t *testing.T, args string) (string, error) {
+	t.Helper()
+	files := map[string]string{"bare/a.txt": "Tiene tos."}
+	for i := range 10 {
+		files[fmt.Sprint("corpus/", i, ".txt")] = fmt.Sprint("Tiene tos seca ", i)
+		files[fmt.Sprint("corpus/", i, ".ann")] = "T1\tS 6 14\ttos seca\nT2\tS 6 9\ttos\n"
+	}
+	fixture.InFolder(t, files)
+	fixture.Check(t, os.CopyFS("encoder", os.DirFS(fixture.Dir("bert"))))
+	output, messages, err := fixture.Program(t, run, args)
+	return messages + output, err
+}
+
+func TestTrain(t *testing.T) {
+	for args, wants := range map[string][]string{
+		"-train corpus":                         {"9 training and 1 dev", "epoch 20: loss", "9 nested (dropped)", "with a dev F1 of 0.6667."},
+		"-train corpus -hold-out 0":             {"10 training and 0 dev", "Saved epoch 20 in out."},
+		"-train corpus/0.txt":                   {"1 training and 0 dev"},
+		"-train corpus/0.txt -dev corpus/1.txt": {"1 training and 1 dev"},
+	} {
+		printed, err := train(t, "-model encoder -epochs 20 -lr 0.01 -rename S=SINTOMA -o out "+args)
+		fixture.Check(t, err)
+		for _, want := range wants {
+			if !strings.Contains(printed, want) {
+				t.Errorf("%s: want %q in\n%s", args, want, printed)
+			}
+		}
+		tagger, err := ner.Load(t.Context(), "out", nil)
+		fixture.Check(t, err)
+		if fixture.Check(t, tagger.Close()); !slices.Equal(tagger.Labels(), []string{"SINTOMA"}) {
+			t.Errorf("%s: the tagger has the labels %v", args, tagger.Labels())
+		}
+	}
+}
+
+func TestErrorsComeBeforeTraining(t *testing.T) {
+	for args, want := range map[string]string{
+		"-model encoder -train corpus":                  "are required",
+		"-model encoder -train corpus -o corpus":        "would remove 0.ann",
+		"-model encoder -train bare -o out":             "no entities",
+		"-model encoder -train corpus -o out -epochs 0": "the number of epochs is 0",
+		"-model ./typo -train corpus -o out":            "typo",
+	} {
+		if printed, err := train(t, args); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(printed, "epoch") {
+			t.Errorf("%s: got %v, want an error with %q", args, err, want)
+		}
+	}
+}

@@ -1,0 +1,53 @@
+package save
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// Writable returns an error unless a file can be made in dir or, if that does
+// not exist yet, in the nearest folder that does.
+func Writable(dir string) error {
+	probe, err := makeProbe(dir)
+	if err != nil {
+		return err
+	}
+	return os.Remove(probe)
+}
+
+// Replaceable returns an error if [Dir] could not replace the folder at path,
+// so that a caller can learn it before slow work.
+func Replaceable(path string) error {
+	path, err := resolve(path)
+	if err != nil {
+		return err
+	}
+	probe, err := makeProbe(filepath.Dir(path))
+	if err != nil {
+		return err
+	}
+	// Nothing moves into a mount point, such as a container's volume.
+	moved := filepath.Join(path, filepath.Base(probe))
+	switch err := os.Rename(probe, moved); {
+	case err == nil:
+		return os.Remove(moved)
+	case errors.Is(err, fs.ErrNotExist):
+		return os.Remove(probe)
+	default:
+		return errors.Join(fmt.Errorf("cannot replace %s (%w): name a new folder inside it", path, errors.Unwrap(err)), os.Remove(probe))
+	}
+}
+
+func makeProbe(dir string) (string, error) {
+	probe, err := os.CreateTemp(dir, ".probe")
+	if errors.Is(err, fs.ErrNotExist) && filepath.Dir(dir) != dir {
+		return makeProbe(filepath.Dir(dir))
+	}
+	if err != nil {
+		return "", fmt.Errorf("cannot write in %s: %w", dir, errors.Unwrap(err))
+	}
+	return probe.Name(), probe.Close()
+}
