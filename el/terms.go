@@ -34,8 +34,7 @@ const pipes = "||"
 //   - Lines of code||name, with | between several names.
 //   - A TSV or CSV table whose header has the columns code and term (or name).
 //     Other columns are ignored.
-//   - Such a table with no header: a code, then its name. Tab-separated rows
-//     may go on with more names.
+//   - Such a table with no header: two columns, the code and then the name.
 //
 // A code may have many rows, and its first name is its preferred one. The error
 // about a bad row is a [*medspan.ParseError].
@@ -81,12 +80,13 @@ func (t *termReader) readPiped(r io.Reader) error {
 		if err != nil {
 			return err
 		}
-		if line.Blank() {
-			continue
-		}
 		code, names, ok := strings.Cut(line.Text, pipes)
-		if err = errors.New("the line is not code||name"); ok {
-			err = t.add(code, strings.Split(names, "|"))
+		switch {
+		case strings.TrimSpace(strings.ReplaceAll(line.Text, "|", "")) == "":
+		case !ok || strings.Contains(names, pipes):
+			err = errors.New("the line is not code||name")
+		default:
+			err = t.add(code, strings.Split(names, "|")...)
 		}
 		if err != nil {
 			if err := line.Reject(err, t.Skip); err != nil {
@@ -107,15 +107,15 @@ func (t *termReader) readTable(r io.Reader) error {
 			return err
 		}
 	}
-	code, name := rows.Index(codeColumn), rows.Index(nameColumn)
+	code, name, width := 0, 1, 2
+	if rows.Header != nil {
+		code, name, width = rows.Index(codeColumn), rows.Index(nameColumn), rows.Header.Width()
+	}
 	for row := range rows.Rows() {
-		switch {
-		case rows.Header != nil && row.Len() <= rows.Header.Len():
-			err = t.add(row.Cell(code), []string{row.Cell(name)})
-		case rows.Header == nil && (rows.TabSeparated() || row.Len() <= 2):
-			err = t.add(row.Cell(0), row.Cells()[1:])
-		default:
-			err = fmt.Errorf("the row has %d cells, which is too many: put quotes around a name that holds the delimiter, and name every column in a header", row.Len())
+		if row.Len() <= width {
+			err = t.add(row.Cell(code), row.Cell(name))
+		} else { // one more name, a column of another kind, or a comma in a name?
+			err = fmt.Errorf("the row has %d cells, not %d: name the columns in a header, with code and term among them, and quote a name that holds the delimiter", row.Len(), width)
 		}
 		if err != nil {
 			if err := rows.Reject(row.Line, err, t.Skip); err != nil {
@@ -137,7 +137,7 @@ func startsWithHeading(rows *table.Table) bool {
 	return false
 }
 
-func (t *termReader) add(code string, names []string) error {
+func (t *termReader) add(code string, names ...string) error {
 	code = strings.TrimSpace(code)
 	switch {
 	case code == "":

@@ -22,8 +22,8 @@ func TestReadTermsInEveryForm(t *testing.T) {
 	const want = `R05=Tos R05=tos, "seca" 8041/3/H=Carcinoma microcítico`
 	for _, text := range []string{
 		"R05||Tos\nR05||tos, \"seca\"\n8041/3/H||Carcinoma microcítico",
-		"\ufeffR05 || Tos|tos, \"seca\"\r\n\r\n8041/3/H||Carcinoma microcítico\r\n",
-		"R05\tTos\ttos, \"seca\"\n8041/3/H\tCarcinoma microcítico\t\n",
+		"\ufeffR05 || Tos|tos, \"seca\"\r\n||\r\n8041/3/H||Carcinoma microcítico\r\n",
+		"R05\tTos\nR05\ttos, \"seca\"\n8041/3/H\tCarcinoma microcítico\t\n",
 		"code\tlanguage\tterm\tmainterm\nR05\tes\tTos\t1\nR05\tes\ttos, \"seca\"\t0\n8041/3/H\tes\tCarcinoma microcítico\t1\n",
 		"Mi lista\n\n Name ,CODE\nTos,R05\n\"tos, \"\"seca\"\"\",R05\nCarcinoma microcítico,8041/3/H\n,\n",
 		"R05;Tos\nR05;tos, \"seca\"\n8041/3/H;Carcinoma microcítico\n",
@@ -41,6 +41,8 @@ func TestBadRowsHaveTheirLine(t *testing.T) {
 		"R05||Tos\n\n||Fiebre\n":           "3: the row has no code",
 		"R05\tTos\nR50\n":                  "2: the code R50 has no name",
 		"dolor torácico\tR07\n":            "1: the code has a space in it",
+		"R05\tTos\tfinding\n":              "1: the row has 3 cells, not 2",
+		"R05||Tos||finding\n":              "1: the line is not code||name",
 		"code,term\nR07,dolor, torácico\n": "2: the row has 3 cells",
 		"code\tlabel_es\nR05\tTos\n":       "1: the header has no column term",
 		"R05||Tos\nR11||n\xe1usea\n":       "2: text is not valid UTF-8",

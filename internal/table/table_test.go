@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/medspan/medspan/internal/corpustest"
+	"github.com/medspan/medspan/internal/fixture"
 	"github.com/medspan/medspan/internal/table"
 )
 
@@ -57,7 +58,7 @@ func TestColumnsByName(t *testing.T) {
 	for form, file := range corpustest.SavedForms("Name\t TERM \tCode\nx\tnáusea\tR11\n") {
 		t.Run(form, func(t *testing.T) {
 			read, err := table.Read(strings.NewReader(file), code, term, note)
-			corpustest.Check(t, err)
+			fixture.Check(t, err)
 			var got []string
 			for row := range read.Rows() {
 				got = append(got, row.Cell(read.Index(code)), row.Cell(read.Index(term)), row.Cell(read.Index(note)))
@@ -96,7 +97,7 @@ func TestReadsWhatEncodingCSVWrites(t *testing.T) {
 		var file strings.Builder
 		writer := csv.NewWriter(&file)
 		writer.Comma = rune("\t,;"[seed%3])
-		corpustest.Check(t, writer.WriteAll(append([][]string{{"code", "term"}}, want...)))
+		fixture.Check(t, writer.WriteAll(append([][]string{{"code", "term"}}, want...)))
 
 		var got [][]string
 		for row := range table.Parse(file.String(), code, term).Rows() {

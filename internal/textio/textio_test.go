@@ -9,6 +9,7 @@ import (
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/internal/corpustest"
+	"github.com/medspan/medspan/internal/fixture"
 	"github.com/medspan/medspan/internal/textio"
 )
 
@@ -19,7 +20,7 @@ func TestLinesOfSavedForms(t *testing.T) {
 			var texts []string
 			var numbers []int
 			for line, err := range textio.Lines(strings.NewReader(file)) {
-				corpustest.Check(t, err)
+				fixture.Check(t, err)
 				if !line.Blank() {
 					texts, numbers = append(texts, line.Text), append(numbers, line.Number)
 				}
@@ -32,7 +33,7 @@ func TestLinesOfSavedForms(t *testing.T) {
 
 func TestReadAllKeepsLineEnds(t *testing.T) {
 	text, err := textio.ReadAll(iotest.OneByteReader(strings.NewReader("\ufeffaño\r\n\ufffd\r")))
-	corpustest.Check(t, err)
+	fixture.Check(t, err)
 	corpustest.Equal(t, text, "año\r\n\ufffd\r")
 }
 
