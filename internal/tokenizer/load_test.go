@@ -139,3 +139,10 @@ func FuzzLoad(f *testing.F) {
 		}
 	})
 }
+
+func TestScoresRoundAsInTheReference(t *testing.T) {
+	const written, held = "-9.038961410522461", -9.03896141052246
+	if got, err := parseScore(written); err != nil || got != held {
+		t.Errorf("parseScore(%s) = %v, %v, want %v", written, got, err, held)
+	}
+}

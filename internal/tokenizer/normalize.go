@@ -174,9 +174,12 @@ func inForm(form norm.Form) normalizer {
 				continue
 			}
 			segment := rest[:form.NextBoundaryInString(rest, true)]
-			n := utf8.RuneCountInString(segment)
-			out = appendRewritten(out, text[:n], form.String(segment))
-			text, rest = text[n:], rest[len(segment):]
+			old, spelling := text[:utf8.RuneCountInString(segment)], form.String(segment)
+			text, rest = text[len(old):], rest[len(segment):]
+			if surplus := utf8.RuneCountInString(spelling) - len(old); surplus > 0 && len(old) > 1 {
+				old = append(slices.Repeat(old[:1], surplus), old...) // the letter came apart, not its marks
+			}
+			out = appendRewritten(out, old, spelling)
 		}
 		return out
 	}

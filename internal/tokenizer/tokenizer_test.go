@@ -130,6 +130,15 @@ func TestAwkwardTexts(t *testing.T) {
 	}
 }
 
+func TestPrefixSpaceUnknownToThePostProcessor(t *testing.T) {
+	const text = "Fiebre alta"
+	tokenizer := fixture("roberta-prefix-space")
+	tokenizer.post.keepFirstSpace = false
+	if got := covered(text, tokenizer.Encode(text)); got != "Fiebre|alta" {
+		t.Errorf("%q is cut into %q", text, got)
+	}
+}
+
 func TestTypedSpecialTokensStayText(t *testing.T) {
 	const specialIDs = 5 // they open every fixture's vocabulary
 	for _, name := range fixtureNames(t) {

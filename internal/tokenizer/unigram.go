@@ -134,8 +134,8 @@ func cutString(s string) (value, rest string, ok bool) {
 }
 
 // parseScore rounds as the reference does: first the digits, then their quotient
-// by a power of ten. That can be a bit off, and the bit settles ties between
-// spellings such as 0|00 and 00|0.
+// by a power of ten. The last bit can be off, and it settles ties between
+// spellings such as c|cc and cc|c.
 func parseScore(number string) (float64, error) {
 	whole, fraction, _ := strings.Cut(number, ".")
 	digits, err := strconv.ParseInt(whole+fraction, 10, 64)

@@ -43,7 +43,7 @@ TEXTS = [
     *["we'll I'M 'd ''s o'", "T=38+1$ _x_ «a»—b", "a \n b\t\tc\u2028d\u0085e"],
     *["a" * 100, "a" * 101, "▁tos ▁▁ a▁b", "``tos''", "Ġ tos"],
     *["COVID-19 y covid-19, COVID", "la COVID-19tos", "HbA1c hba1cs (HBA1C)"],
-    *["tos  mmHg  tos", "mmHg mmHg"],
+    *["tos  mmHg  tos", "mmHg mmHg", "한\u0301 a", "dolorccc つつつ"],
 ]
 
 ADDED = [
@@ -55,7 +55,12 @@ ADDED = [
 
 REWRITES = {
     **dict.fromkeys(["\t", "\n", "\r", "\u00a0", "\ufeff", "\u200b", "\ufffd"], " "),
-    **{"\x07": "", "e\u0301": "é", "µ": "μ", "ﬁ": "fi", "…": "...", "℃": "°C"},
+    "\x07": "",
+    "e\u0301": "é",
+    "µ": "μ",
+    "ﬁ": "fi",
+    "…": "...",
+    "℃": "°C",
 }
 
 BERT_SPECIAL = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"]
@@ -65,16 +70,9 @@ ROBERTA_SPECIAL = ["<s>", "<pad>", "</s>", "<unk>", "<mask>"]
 def common_parts(words: list[str]) -> dict[str, int]:
     """Count the characters, the whole words and the short parts that recur."""
     parts = Counter(
-        word[start:end]
-        for word in words
-        for start in range(len(word))
-        for end in range(start + 1, len(word) + 1)
+        word[start:end] for word in words for start in range(len(word)) for end in range(start + 1, len(word) + 1)
     )
-    return {
-        part: n
-        for part, n in parts.items()
-        if len(part) == 1 or part in words or (n > 2 and len(part) < 5)
-    }
+    return {part: n for part, n in parts.items() if len(part) == 1 or part in words or (n > 2 and len(part) < 5)}
 
 
 def wordpiece_vocab() -> list[str]:
@@ -109,9 +107,7 @@ def bpe(splitter: Any, post: Any, alphabet: list[str], **options: Any) -> Tokeni
 
 
 def roberta(prefix_space: bool) -> Tokenizer:
-    post = processors.RobertaProcessing(
-        ("</s>", 2), ("<s>", 0), trim_offsets=True, add_prefix_space=prefix_space
-    )
+    post = processors.RobertaProcessing(("</s>", 2), ("<s>", 0), trim_offsets=True, add_prefix_space=prefix_space)
     splitter = pre.ByteLevel(add_prefix_space=prefix_space)
     return bpe(splitter, post, pre.ByteLevel.alphabet())
 
@@ -126,9 +122,7 @@ def unigram(normalizer: Any, splitter: Any, more: tuple[str, ...] = ()) -> Token
     total = sum(parts.values())
     vocab = [(piece, 0.0) for piece in (*ROBERTA_SPECIAL, *more)]
     for part, n in parts.items():  # real scores are float32
-        vocab.append(
-            (part, struct.unpack("f", struct.pack("f", math.log(n / total)))[0])
-        )
+        vocab.append((part, struct.unpack("f", struct.pack("f", math.log(n / total)))[0]))
     tokenizer = Tokenizer(models.Unigram(vocab, unk_id=3))
     tokenizer.normalizer, tokenizer.pre_tokenizer = normalizer, splitter
     tokenizer.post_processor = template("<s> $A </s>")
@@ -149,11 +143,7 @@ def precompiled() -> Any:
 
     def place(key: bytes, at: int) -> None:
         labels = {(k + b"\0")[len(key)] for k in leaves if k.startswith(key)}
-        base = next(
-            b
-            for b in count(256)
-            if b not in bases and taken.isdisjoint(b ^ label for label in labels)
-        )
+        base = next(b for b in count(256) if b not in bases and taken.isdisjoint(b ^ label for label in labels))
         bases.add(base)
         taken.update(base ^ label for label in labels)
         units[at] = (at ^ base) << 10 | (key in leaves) << 8 | (key[-1] if key else 0)
@@ -204,9 +194,7 @@ def fixtures() -> dict[str, Any]:
     folded = [norm.NFKD(), norm.StripAccents(), norm.Lowercase()]
     characters = bpe(
         pre.Metaspace(prepend_scheme="never"),
-        processors.Sequence(
-            [processors.ByteLevel(trim_offsets=False), template("$A </s> <s>")]
-        ),
+        processors.Sequence([processors.ByteLevel(trim_offsets=False), template("$A </s> <s>")]),
         [*set(NOTES), "▁"],
         unk_token="<unk>",
         fuse_unk=True,
@@ -215,17 +203,13 @@ def fixtures() -> dict[str, Any]:
     return {
         "bert-cased": in_old_form(cased),
         "bert-uncased": described(with_added(uncased)),
-        "wordpiece-folded": described(
-            wordpiece(norm.Sequence(folded), pre.Whitespace())
-        ),
+        "wordpiece-folded": described(wordpiece(norm.Sequence(folded), pre.Whitespace())),
         "roberta": in_old_form(roberta(prefix_space=False)),
         "roberta-prefix-space": described(roberta(prefix_space=True)),
         "roberta-added": described(with_added(roberta(prefix_space=False))),
         "bpe-characters": described(characters),
         "xlm-roberta": in_old_form(xlmr),
-        "camembert": described(
-            with_added(unigram(one_space, pre.Metaspace(), ("<s>NOTUSED", "<unk>")))
-        ),
+        "camembert": described(with_added(unigram(one_space, pre.Metaspace(), ("<s>NOTUSED", "<unk>")))),
         "unigram-unsplit": described(
             with_added(
                 unigram(

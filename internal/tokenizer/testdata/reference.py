@@ -18,9 +18,7 @@ def load(folder: Path) -> Tokenizer:
     if (folder / "tokenizer.json").exists():
         return Tokenizer.from_file(str(folder / "tokenizer.json"))
     config = json.loads((folder / "tokenizer_config.json").read_bytes())
-    bert = BertWordPieceTokenizer(
-        str(folder / "vocab.txt"), lowercase=config["do_lower_case"]
-    )
+    bert = BertWordPieceTokenizer(str(folder / "vocab.txt"), lowercase=config["do_lower_case"])
     return Tokenizer.from_str(bert.to_str())
 
 
