@@ -27,7 +27,8 @@ type Pooling int
 
 const (
 	// DeclaredPooling is what the checkpoint's sentence-transformers files
-	// declare, or else CLSPooling.
+	// declare, or else CLSPooling. If they declare another kind, or the hub
+	// cannot be asked for them, the encoder loads but [Encoder.Embed] fails.
 	DeclaredPooling Pooling = iota
 	// CLSPooling takes the first token's state, as SapBERT does.
 	CLSPooling
@@ -67,9 +68,7 @@ func load(ctx context.Context, name string, cfg *Config) (*model.Model, error) {
 	var pooler model.Pooler
 	switch cfg.Pooling {
 	case DeclaredPooling:
-		if pooler, err = checkpoint.Pooler(ctx); err != nil {
-			return nil, err
-		}
+		pooler = checkpoint.Pooler(ctx)
 	case CLSPooling, MeanPooling:
 		pooler.Mean = cfg.Pooling == MeanPooling
 	default:
@@ -85,10 +84,11 @@ func (e *Encoder) Close() error { return e.model().Close() }
 
 // Save writes the encoder and its pooling as a Hugging Face checkpoint. The
 // folder is replaced all at once; see [CheckFolder].
-func (e *Encoder) Save(dir string) error { return e.model().Save(dir, nil) }
+func (e *Encoder) Save(dir string) error { return e.model().Save(dir, map[string]int{"version": 1}) }
 
 // CheckFolder returns an error if a model cannot be saved in dir: the folder
-// cannot be written or replaced, or holds other files than a model's. Call it
+// cannot be written or replaced, or holds anything but a model that this
+// module saved. Call it
 // before a long training run.
 func CheckFolder(dir string) error { return model.CheckFolder(dir) }
 
@@ -121,6 +121,9 @@ func (e *Encoder) Embed(ctx context.Context, texts ...string) ([][]float32, erro
 		return nil, err
 	}
 	defer release()
+	if err := m.Head().(model.Pooler).Err; err != nil {
+		return nil, err
+	}
 
 	room := m.Config().Window() - model.FrameLen(m.Tokenizer())
 	sequences := make([][]int32, len(texts))

@@ -86,7 +86,7 @@ func TestSpecialTokensStayText(t *testing.T) {
 	}
 }
 
-func TestLoadingByIDReportsTheDownloadOnce(t *testing.T) {
+func TestLoadingByID(t *testing.T) {
 	files := http.StripPrefix("/lab/tiny/resolve/", http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		_, name, _ := strings.Cut(r.URL.Path, "/")
 		w.Header().Set("X-Repo-Commit", strings.Repeat("a", 40))
@@ -95,6 +95,14 @@ func TestLoadingByIDReportsTheDownloadOnce(t *testing.T) {
 	}))
 	hub := httptest.NewServer(files)
 	t.Setenv("HF_ENDPOINT", hub.URL)
+	t.Setenv("HF_HUB_CACHE", t.TempDir())
+	t.Setenv("HF_HUB_OFFLINE", "")
+
+	open(t, "lab/tiny", &Config{Pooling: CLSPooling}) // caches all but the pooling's files
+	t.Setenv("HF_HUB_OFFLINE", "1")
+	if _, err := open(t, "lab/tiny", nil).Embed(t.Context(), "tos"); err == nil || !strings.Contains(err.Error(), "choose CLS or mean pooling") {
+		t.Errorf("with the pooling unknown, got %v", err)
+	}
 	t.Setenv("HF_HUB_CACHE", t.TempDir())
 	t.Setenv("HF_HUB_OFFLINE", "")
 
@@ -116,7 +124,7 @@ func TestErrorsCanBeTested(t *testing.T) {
 
 	dir := fixture.Copy(t, "roberta")
 	fixture.Check(t, os.WriteFile(filepath.Join(dir, "modules.json"), []byte(`[{"type": "sentence_transformers.models.Dense"}]`), 0o666))
-	_, dense := Load(t.Context(), dir, nil)
+	_, dense := open(t, dir, nil).Embed(t.Context(), "tos")
 
 	e := open(t, dir, &Config{Pooling: MeanPooling})
 	_, latin1 := e.Embed(t.Context(), "n\xe1usea")

@@ -18,7 +18,8 @@ import (
 )
 
 var (
-	errUnreachable = errors.New("the hub is out of reach")
+	// ErrUnreachable is the cause of errors about a hub that cannot be asked.
+	ErrUnreachable = errors.New("the hub is out of reach")
 	errNoFile      = errors.New("the hub has no such file")
 
 	commitPattern = regexp.MustCompile(`^[0-9a-f]{40}$`)
@@ -107,7 +108,7 @@ func (c *client) get(ctx context.Context, id, commit, name string) (*remoteFile,
 // send makes a request and follows its redirects.
 func (c *client) send(ctx context.Context, method, id, revision, name string) (*http.Response, error) {
 	if c.offline {
-		return nil, fmt.Errorf("%w while HF_HUB_OFFLINE is set", errUnreachable)
+		return nil, fmt.Errorf("%w while HF_HUB_OFFLINE is set", ErrUnreachable)
 	}
 	target := c.endpoint.JoinPath(id, "resolve", revision, (&url.URL{Path: name}).EscapedPath())
 	watch := startWatchdog(ctx, c.patience)
@@ -127,7 +128,7 @@ func (c *client) send(ctx context.Context, method, id, revision, name string) (*
 			return nil, ctx.Err()
 		}
 		// The inner error leaves out the URL, which after a redirect holds a signature.
-		return nil, fmt.Errorf("%w (%w): check the network, or give a model folder", errUnreachable, errors.Unwrap(err))
+		return nil, fmt.Errorf("%w (%w): check the network, or give a model folder", ErrUnreachable, errors.Unwrap(err))
 	}
 	response.Body = watchedBody{response.Body, watch}
 	return response, nil
@@ -178,7 +179,7 @@ func (c *client) refusal(response *http.Response, id string) error {
 	case status == http.StatusOK:
 		return nil
 	case status == http.StatusTooManyRequests, status >= http.StatusInternalServerError:
-		return fmt.Errorf("%w (%s): try again later", errUnreachable, response.Status)
+		return fmt.Errorf("%w (%s): try again later", ErrUnreachable, response.Status)
 	case code == "GatedRepo":
 		return fmt.Errorf("the hub's model is gated: ask for access at %s, and set HF_TOKEN", c.endpoint.JoinPath(id).Redacted())
 	case code == "EntryNotFound", code == "" && status == http.StatusNotFound && c.isHub(response.Request.URL):

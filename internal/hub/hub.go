@@ -140,7 +140,7 @@ func (r *Repo) ensure(ctx context.Context, name, path string) error {
 	case errors.Is(err, errNoFile):
 		r.cache.setMissing(r.commit, name)
 		return fs.ErrNotExist
-	case errors.Is(err, errUnreachable) && r.wasCached:
+	case errors.Is(err, ErrUnreachable) && r.wasCached:
 		// Python does not record every absent file, and its models must load too.
 		r.outage = fmt.Errorf("%w in the cache, and %w", fs.ErrNotExist, err)
 		return r.outage

@@ -185,7 +185,7 @@ func TestOutageInFirstDownloadIsNoMissingFile(t *testing.T) {
 	h := newHub(t)
 	repo := open(t, modelID)
 	h.hub.Close()
-	if _, err := repo.Path(t.Context(), weights); !errors.Is(err, errUnreachable) || errors.Is(err, fs.ErrNotExist) {
+	if _, err := repo.Path(t.Context(), weights); !errors.Is(err, ErrUnreachable) || errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("error %v, want an unreachable hub alone", err)
 	}
 }

@@ -22,6 +22,9 @@ type Head interface {
 type Pooler struct {
 	// Mean takes the mean over all tokens, in place of the first token.
 	Mean bool
+	// Err says why the checkpoint's pooling cannot be followed. Such an encoder
+	// gives no vectors, but is still a good start for a tagger.
+	Err error
 }
 
 // Forward pools the hidden states.

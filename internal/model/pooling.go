@@ -9,6 +9,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/medspan/medspan/internal/hub"
 )
 
 // A checkpoint declares its pooling in the files of sentence-transformers.
@@ -29,11 +31,11 @@ type module struct {
 }
 
 // Pooler returns the pooling that the checkpoint declares, or else the first token's.
-func (c *Checkpoint) Pooler(ctx context.Context) (pooler Pooler, err error) {
+func (c *Checkpoint) Pooler(ctx context.Context) (pooler Pooler) {
 	var modules []module
-	err = c.Decode(ctx, modulesFile, func(text []byte) error { return json.Unmarshal(text, &modules) })
-	if errors.Is(err, fs.ErrNotExist) {
-		return pooler, nil
+	err := c.Decode(ctx, modulesFile, func(text []byte) error { return json.Unmarshal(text, &modules) })
+	if errors.Is(err, fs.ErrNotExist) && !errors.Is(err, hub.ErrUnreachable) {
+		return pooler
 	}
 	for _, m := range modules {
 		switch kind := strings.TrimPrefix(path.Ext(m.Type), "."); {
@@ -41,10 +43,13 @@ func (c *Checkpoint) Pooler(ctx context.Context) (pooler Pooler, err error) {
 		case kind == "Pooling":
 			err = c.Decode(ctx, path.Join(m.Path, configFile), pooler.parse)
 		default:
-			err = fmt.Errorf("%s: %w: a %s module follows the encoder; choose a pooling to go without it", modulesFile, errors.ErrUnsupported, kind)
+			err = fmt.Errorf("%s: %w: a %s module follows the encoder", modulesFile, errors.ErrUnsupported, kind)
 		}
 	}
-	return pooler, err
+	if err != nil {
+		pooler.Err = fmt.Errorf("choose CLS or mean pooling, since the checkpoint's own cannot be followed: %w", err)
+	}
+	return pooler
 }
 
 // parse reads either form of the file: one flag for each mode, or the mode's name.
@@ -67,7 +72,7 @@ func (p *Pooler) parse(text []byte) error {
 	case meanKey, "mean":
 		p.Mean = true
 	default:
-		return fmt.Errorf("%w: the pooling is %q; choose CLS or mean pooling instead", errors.ErrUnsupported, mode)
+		return fmt.Errorf("%w: the pooling is %q", errors.ErrUnsupported, mode)
 	}
 	return nil
 }

@@ -16,14 +16,14 @@ import (
 	"github.com/medspan/medspan/internal/weights"
 )
 
-// SettingsFile holds what a Hugging Face checkpoint has no place for.
+// SettingsFile holds what a Hugging Face checkpoint has no place for. It also
+// marks a folder as one that we saved.
 const SettingsFile = "medspan.json"
 
-// replaceable is all that a save may find in its folder, since it removes it.
+// replaceable is all that a save writes, and so all that the next one may remove.
 var replaceable = []string{
 	configFile, weightsFile, SettingsFile, modulesFile, poolingFolder,
 	"tokenizer.json", "tokenizer_config.json", "special_tokens_map.json", "added_tokens.json", "vocab.txt",
-	".DS_Store",
 }
 
 // CheckFolder returns an error if saving to dir would fail, or would remove more than a model.
@@ -35,16 +35,17 @@ func CheckFolder(dir string) error {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
+	ours := slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == SettingsFile })
 	for _, entry := range entries {
-		if !slices.Contains(replaceable, entry.Name()) {
-			return fmt.Errorf("saving replaces the whole folder %s, and would remove %s: move that, or choose another folder", dir, entry.Name())
+		if name := entry.Name(); name != ".DS_Store" && (!ours || !slices.Contains(replaceable, name)) {
+			return fmt.Errorf("saving replaces the whole folder %s, and would remove %s, which medspan did not save: choose another folder", dir, name)
 		}
 	}
 	return save.Replaceable(dir)
 }
 
 // Save writes a Hugging Face checkpoint, all or nothing, with settings as its
-// [SettingsFile] unless they are nil.
+// [SettingsFile].
 func (m *Model) Save(dir string, settings any) error {
 	release, err := m.Hold()
 	if err != nil {
@@ -81,12 +82,12 @@ func (m *Model) textFiles(settings any) (map[string][]byte, error) {
 	for _, key := range []string{"id2label", "label2id", "num_labels", "_num_labels", "_name_or_path"} {
 		delete(config, key)
 	}
-	documents := map[string]any{configFile: config}
-	if settings != nil {
-		documents[SettingsFile] = settings
-	}
+	documents := map[string]any{configFile: config, SettingsFile: settings}
 	switch head := m.head.(type) {
 	case Pooler:
+		if head.Err != nil {
+			return nil, head.Err
+		}
 		config["architectures"] = []string{m.config.family.class + "Model"}
 		maps.Copy(documents, head.files(m.config))
 	case *Classifier:

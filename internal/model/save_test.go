@@ -21,11 +21,17 @@ func TestSavedModelsLoadAgain(t *testing.T) {
 	}
 }
 
-func TestSaveKeepsOtherFiles(t *testing.T) {
-	dir := t.TempDir()
-	thesis := filepath.Join(dir, "thesis.tex")
+func TestSaveReplacesOnlyWhatItSaved(t *testing.T) {
+	m, saved := load(t, fixture.Dir("bert"), nil), t.TempDir()
+	expectError(t, m.Save(fixture.Copy(t, "roberta"), nil), "which medspan did not save")
+
+	fixture.Check(t, m.Save(saved, nil))
+	thesis := filepath.Join(saved, "thesis.tex")
 	fixture.Check(t, os.WriteFile(thesis, []byte("years of work"), 0o666))
-	expectError(t, load(t, fixture.Dir("bert"), nil).Save(dir, nil), "would remove thesis.tex")
+	expectError(t, m.Save(saved, nil), "would remove thesis.tex")
 	_, err := os.Stat(thesis)
 	fixture.Check(t, err)
+
+	t.Chdir(t.TempDir())
+	expectError(t, m.Save(".", nil), "the working folder")
 }

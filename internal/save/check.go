@@ -25,6 +25,9 @@ func Replaceable(path string) error {
 	if err != nil {
 		return err
 	}
+	if here, _ := resolve("."); here == path { // its shell would be left in the removed folder
+		return fmt.Errorf("cannot replace the working folder %s: name a new folder inside it", path)
+	}
 	probe, err := makeProbe(filepath.Dir(path))
 	if err != nil {
 		return err

@@ -93,8 +93,9 @@ func prepare(path string) (target, draft string, err error) {
 
 // resolve follows a link, so that its target is replaced and the link stays.
 func resolve(path string) (string, error) {
+	path, err := filepath.Abs(path)
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		path = resolved
 	}
-	return filepath.Abs(path)
+	return path, err
 }
