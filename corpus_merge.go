@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"iter"
 	"maps"
 	"slices"
 	"strconv"
@@ -12,15 +13,14 @@ import (
 
 // Merge returns copies of the corpora's documents, in which those with one ID
 // have become one document with all their annotations. Their texts must be the
-// same. Documents without an ID merge by their text.
+// same. Documents without an ID merge by their text, but never within a corpus.
 //
 // An entity or record that two of them have is kept once, unless its codes or
 // attributes disagree. Where IDs clash, the later annotation gets a new one.
 func Merge(corpora ...Corpus) (Corpus, error) {
 	var merged Corpus
 	earlier := map[string]*Document{}
-	for _, doc := range slices.Concat(corpora...) {
-		key := cmp.Or(doc.ID, "\x00"+doc.Text)
+	for key, doc := range mergeKeys(corpora) {
 		switch into := earlier[key]; {
 		case into == nil:
 			earlier[key] = doc.Clone()
@@ -32,6 +32,25 @@ func Merge(corpora ...Corpus) (Corpus, error) {
 		}
 	}
 	return merged, nil
+}
+
+// mergeKeys yields each document with what identifies it across the corpora.
+func mergeKeys(corpora []Corpus) iter.Seq2[string, *Document] {
+	return func(yield func(string, *Document) bool) {
+		for _, corpus := range corpora {
+			repeats := map[string]int{}
+			for _, doc := range corpus {
+				key := doc.ID
+				if key == "" {
+					key = fmt.Sprint("\x00", repeats[doc.Text], "\x00", doc.Text)
+					repeats[doc.Text]++
+				}
+				if !yield(key, doc) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // A merger moves one document's annotations into another.

@@ -134,6 +134,13 @@ func TestMergeKeepsDisagreements(t *testing.T) {
 	}
 }
 
+func TestMergeKeepsRepeatedTextsWithoutID(t *testing.T) {
+	notes := medspan.Corpus{marked.Parse("", "[tos](A)"), marked.Parse("", "[tos](B)")}
+	merged, err := medspan.Merge(notes, notes)
+	fixture.Check(t, err)
+	corpustest.Equal(t, merged, notes)
+}
+
 func TestSentences(t *testing.T) {
 	sentences := medspan.Corpus{marked.Parse("a", "Náusea. Tiene [E. Coli](X).\n\n[Tos](S)")}.Sentences()
 	want := medspan.Corpus{marked.Parse("a#1", "Náusea."), marked.Parse("a#2", "Tiene [E. Coli](X)."), marked.Parse("a#3", "[Tos](S)")}

@@ -30,7 +30,8 @@ type Mention struct {
 func (m Mention) Code() string { return Entity{Links: m.Links}.Code() }
 
 // Mentions returns the entities of all documents, in order. Like
-// [Document.TextOf], it needs spans that pass [Document.Validate].
+// [Document.TextOf], it needs spans that pass [Document.Validate]. A mention
+// knows its document by ID alone, so give the documents distinct IDs to score them.
 func (c Corpus) Mentions() []Mention {
 	total := 0
 	for _, doc := range c {

@@ -1,6 +1,7 @@
 package brat
 
 import (
+	"io"
 	"strings"
 	"testing"
 
@@ -101,6 +102,11 @@ func TestCodesInNotes(t *testing.T) {
 	fixture.Check(t, err)
 	corpustest.Equal(t, doc.Entities[0].Code(), "8041/3/H")
 	corpustest.Equal(t, write(t, doc, &WriteConfig{CodesInNotes: true}), file)
+
+	doc.Entities[0].Attrs = map[string]string{Note: "revisar"}
+	if err := Write(io.Discard, doc, &WriteConfig{CodesInNotes: true}); err == nil {
+		t.Error("a note is written where it would pass for a code")
+	}
 }
 
 func TestBadLines(t *testing.T) {

@@ -84,6 +84,9 @@ func (w *writer) writeEntity(e medspan.Entity, index *offsets.Index) error {
 		quotes = append(quotes, w.doc.Text[s.Start:s.End])
 	}
 	w.lines.WriteString(formatLine(id, e.Label+" "+strings.Join(spans, ";"), strings.Join(quotes, " ")))
+	if _, noted := e.Attrs[Note]; noted && w.cfg.CodesInNotes {
+		return errors.New("an entity has a note, which would be read back as a code")
+	}
 	w.writeLinks(id, e)
 	for _, name := range slices.Sorted(maps.Keys(e.Attrs)) {
 		switch {

@@ -95,6 +95,11 @@ func TestSkippedSentenceGoesWholeAndKeepsItsNumber(t *testing.T) {
 	corpustest.Equal(t, readMarked(t, "dolor B-X\nde\npie I-X\n\ntos O\n", &ReadConfig{Skip: func(error) {}}), []string{"2: tos"})
 }
 
+func TestSkippedSentenceOfADocumentShiftsNoOffset(t *testing.T) {
+	const file = "-DOCSTART- O\n\ndolor B-X\nde\npie I-X\n\ntos B-X\n"
+	corpustest.Equal(t, readMarked(t, file, &ReadConfig{Skip: func(error) {}}), []string{"1: dolor de pie\n[tos](X)"})
+}
+
 func TestWriteLayouts(t *testing.T) {
 	corpus := medspan.Corpus{marked.Parse("a", "[E. Coli](X). Sí")}
 	const sentences = "E\tB-X\n.\tI-X\nColi\tI-X\n.\tO\n\nSí\tO\n\n"

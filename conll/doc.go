@@ -65,7 +65,8 @@ type ReadConfig struct {
 	// that are well formed in it are then read, as in seqeval's strict mode.
 	Strict string
 	// Skip makes reading lenient: it takes the [medspan.ParseError] of each bad
-	// line, whose whole sentence is left out. By default the first one ends it.
+	// line, whose whole sentence is left out; in the [Documents] layout it keeps
+	// its tokens and loses its tags. By default the first one ends the reading.
 	Skip func(error)
 }
 

@@ -53,10 +53,12 @@ func Scan(r io.Reader, cfg *ReadConfig) iter.Seq2[*medspan.Document, error] {
 				return
 			case s.startsDocument:
 				finished, open = open, &builder{decode: decode}
-			case len(s.rows) > 0 && s.rows[0].document != "":
+			case s.rows[0].document != "":
 				placed.add(s.rows)
 			case open != nil:
-				open.add(s.rows)
+				open.add(s.rows) // a skipped sentence too, or the later offsets would shift
+			case s.skipped:
+				finished = new(builder)
 			default:
 				finished = &builder{decode: decode}
 				finished.add(s.rows)

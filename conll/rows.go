@@ -25,9 +25,10 @@ type row struct {
 	start, end int
 }
 
-// A sentence is the rows between two blank lines. A skipped one has none.
+// A sentence is the rows between two blank lines.
 type sentence struct {
 	rows           []row
+	skipped        bool // it has a bad line, and its rows hold the tokens alone
 	startsDocument bool // a -DOCSTART- line, which is no sentence
 }
 
@@ -39,9 +40,9 @@ func scanSentences(r io.Reader, p parser) iter.Seq2[sentence, error] {
 			if len(lines) == 0 {
 				return true
 			}
-			rows, err := p.parseSentence(lines)
+			s, err := p.parseSentence(lines)
 			lines = lines[:0]
-			return yield(sentence{rows: rows}, err) && err == nil
+			return yield(s, err) && err == nil
 		}
 		for line, err := range withoutHeader(textio.Lines(r)) {
 			switch {
@@ -156,21 +157,23 @@ type parser struct {
 	hasOffsets bool
 }
 
-// parseSentence returns no rows and no error for a sentence that it skips.
-func (p *parser) parseSentence(lines []textio.Line) ([]row, error) {
-	rows := make([]row, 0, len(lines))
-	for _, line := range lines {
-		r, err := p.parseRow(line)
-		if err == nil {
-			rows = append(rows, r)
-		} else if err := line.Reject(err, p.skip); err != nil {
-			return nil, err
+func (p *parser) parseSentence(lines []textio.Line) (sentence, error) {
+	s := sentence{rows: make([]row, len(lines))}
+	for i, line := range lines {
+		var cause error
+		if s.rows[i], cause = p.parseRow(line); cause != nil {
+			if err := line.Reject(cause, p.skip); err != nil {
+				return sentence{}, err
+			}
+			s.skipped = true
 		}
 	}
-	if len(rows) < len(lines) {
-		return nil, nil
+	if s.skipped {
+		for i, line := range lines {
+			s.rows[i] = row{token: append(splitFields(line.Text), "")[0], tag: "O"}
+		}
 	}
-	return rows, nil
+	return s, nil
 }
 
 func (p *parser) parseRow(line textio.Line) (row, error) {

@@ -24,7 +24,7 @@ type TermsConfig struct {
 
 var (
 	codeColumn = table.Column{Names: []string{"code", "concept_id", "cui", "sctid", "codigo", "código", "id"}}
-	nameColumn = table.Column{Names: []string{"term", "name", "description", "termino", "término", "nombre", "text"}}
+	nameColumn = table.Column{Names: []string{"term", "name", "description", "descripcion", "descripción", "termino", "término", "nombre", "text"}}
 )
 
 const pipes = "||"
@@ -82,7 +82,7 @@ func (t *termReader) readPiped(r io.Reader) error {
 		}
 		code, names, ok := strings.Cut(line.Text, pipes)
 		switch {
-		case strings.TrimSpace(strings.ReplaceAll(line.Text, "|", "")) == "":
+		case strings.TrimSpace(strings.ReplaceAll(line.Text, "|", "")) == "", isHeading(code) && isHeading(names):
 		case !ok || strings.Contains(names, pipes):
 			err = errors.New("the line is not code||name")
 		default:
@@ -130,11 +130,13 @@ func (t *termReader) readTable(r io.Reader) error {
 // column, and so must not pass for a term.
 func startsWithHeading(rows *table.Table) bool {
 	for row := range rows.Rows() {
-		return slices.ContainsFunc(slices.Concat(codeColumn.Names, nameColumn.Names), func(heading string) bool {
-			return table.SameName(row.Cell(0), heading) || table.SameName(row.Cell(1), heading)
-		})
+		return isHeading(row.Cell(0)) || isHeading(row.Cell(1))
 	}
 	return false
+}
+
+func isHeading(cell string) bool {
+	return slices.ContainsFunc(slices.Concat(codeColumn.Names, nameColumn.Names), func(name string) bool { return table.SameName(cell, name) })
 }
 
 func (t *termReader) add(code string, names ...string) error {

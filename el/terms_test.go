@@ -21,7 +21,7 @@ func summary(terms []medspan.Term) string {
 func TestReadTermsInEveryForm(t *testing.T) {
 	const want = `R05=Tos R05=tos, "seca" 8041/3/H=Carcinoma microcítico`
 	for _, text := range []string{
-		"R05||Tos\nR05||tos, \"seca\"\n8041/3/H||Carcinoma microcítico",
+		"code||name\nR05||Tos\nR05||tos, \"seca\"\n8041/3/H||Carcinoma microcítico",
 		"\ufeffR05 || Tos|tos, \"seca\"\r\n||\r\n8041/3/H||Carcinoma microcítico\r\n",
 		"R05\tTos\nR05\ttos, \"seca\"\n8041/3/H\tCarcinoma microcítico\t\n",
 		"code\tlanguage\tterm\tmainterm\nR05\tes\tTos\t1\nR05\tes\ttos, \"seca\"\t0\n8041/3/H\tes\tCarcinoma microcítico\t1\n",
@@ -44,6 +44,7 @@ func TestBadRowsHaveTheirLine(t *testing.T) {
 		"R05\tTos\tfinding\n":              "1: the row has 3 cells, not 2",
 		"R05||Tos||finding\n":              "1: the line is not code||name",
 		"code,term\nR07,dolor, torácico\n": "2: the row has 3 cells",
+		"CIE10,Descripción\nR05,Tos\n":     "1: the header has no column code",
 		"code\tlabel_es\nR05\tTos\n":       "1: the header has no column term",
 		"R05||Tos\nR11||n\xe1usea\n":       "2: text is not valid UTF-8",
 		" \n":                              "0: the terminology has no terms",

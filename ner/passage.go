@@ -55,7 +55,7 @@ func newCutter(m *model.Model, s settings, window, overlap int) (cutter, error) 
 	case c.room < 1 || window > longest:
 		return c, fmt.Errorf("the window is %d tokens, and this model's must be from %d to %d", window, special+1, longest)
 	case c.overlap < 0 || c.overlap >= c.room:
-		return c, fmt.Errorf("the overlap is %d tokens, and must be from 0 to %d: a window of %d holds %d tokens of text, and has to move on",
+		return c, fmt.Errorf("the overlap is %d tokens, and must be from 1 to %d: a window of %d holds %d tokens of text, and has to move on",
 			c.overlap, c.room-1, window, c.room)
 	}
 	return c, nil

@@ -101,6 +101,6 @@ func load(ctx context.Context, name string, cfg *Config) (*Tagger, error) {
 }
 
 // Save writes the tagger as a Hugging Face token-classification checkpoint. The
-// folder is replaced all at once, so it must hold nothing but a model; see
+// folder is replaced all at once, so it must be new, empty or saved before; see
 // [github.com/medspan/medspan/transformer.CheckFolder].
 func (t *Tagger) Save(dir string) error { return t.model.Save(dir, t.settings) }

@@ -31,7 +31,7 @@ func TestFormatVersion1(t *testing.T) {
 
 func TestLoadNamesWhatIsWrong(t *testing.T) {
 	for want, cfg := range map[string]Config{
-		"the overlap is 14 tokens, and must be from 0 to 13": {Window: 16, Overlap: 14},
+		"the overlap is 14 tokens, and must be from 1 to 13": {Window: 16, Overlap: 14},
 		"the overlap is -1": {Overlap: -1},
 		"the window is 67 tokens, and this model's must be from 3 to 66": {Window: 67},
 		"the window is 2 tokens":      {Window: 2},

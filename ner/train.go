@@ -97,10 +97,23 @@ func Train(ctx context.Context, encoder *transformer.Encoder, training, dev meds
 }
 
 func checkCorpora(training, dev medspan.Corpus) error {
-	if len(dev) == 0 {
-		return checkCorpus("training", training)
+	if err := checkCorpus("training", training); err != nil || len(dev) == 0 {
+		return err
 	}
-	return errors.Join(checkCorpus("training", training), checkCorpus("dev", dev))
+	if err := checkCorpus("dev", dev); err != nil {
+		return err
+	}
+	labels := training.Labels()
+	if !slices.ContainsFunc(dev.Labels(), func(label string) bool { return slices.Contains(labels, label) }) {
+		return fmt.Errorf("the training corpus has the labels %v, and the dev corpus none of them but %v", labels, dev.Labels())
+	}
+	for _, match := range training.Shared(dev) {
+		// One without the other is innocent among numbered sentences.
+		if id := match.Document.ID; id != "" && id == match.Other.ID && match.SameText {
+			return fmt.Errorf("document %q is in both the training and the dev corpus", id)
+		}
+	}
+	return nil
 }
 
 func checkCorpus(name string, corpus medspan.Corpus) error {

@@ -72,6 +72,8 @@ func TestTrainNamesWhatIsWrong(t *testing.T) {
 		"the training corpus has no words":                           {parse("[ ](S)"), nil},
 		"the dev corpus has no entities":                             {good, parse("Tiene tos.")},
 		`the training corpus: document "1": text is not valid UTF-8`: {parse("[tos](S)", "n\xe1usea"), nil},
+		"the dev corpus none of them but [SYMPTOM]":                  {good, parse("[cough](SYMPTOM)")},
+		`document "0" is in both`:                                    {good, good},
 		"an entity has no label":                                     {parse("[tos]()"), nil},
 		"the document is nil":                                        {good, {nil}},
 	} {

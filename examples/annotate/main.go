@@ -31,6 +31,8 @@ tagger finds; without -model, it has those of the input, linked.
 // group is how many documents go into one call: enough to fill the batches.
 const group = 16
 
+var poolings = map[string]transformer.Pooling{"": transformer.DeclaredPooling, "cls": transformer.CLSPooling, "mean": transformer.MeanPooling}
+
 func main() { cli.Main(run) }
 
 func run(ctx context.Context) error {
@@ -38,17 +40,22 @@ func run(ctx context.Context) error {
 	in, out, progress := cli.InputFlags(), cli.OutputFlags(), cli.Progress()
 	taggerName := flag.String("model", "", "the `tagger`")
 	flag.Var(&termPaths, "terms", "a terminology `file`, as code||name lines or a table of code and term; may repeat")
+	termsFormat := cli.SideFlags("terms")
 	encoderName := flag.String("encoder", "", "the `encoder` that compares mentions with the terms")
+	pooling := flag.String("pooling", "", "cls or mean (default: what the encoder declares)")
 	candidates := flag.Int("candidates", 3, "the most links for an entity")
 	threads := flag.Int("threads", 0, "cores to use (default: all)")
 	paths := cli.Parse(usage)
+	_, knownPooling := poolings[*pooling]
 	switch {
+	case !knownPooling:
+		return cli.Usagef("-pooling is cls or mean, not %q", *pooling)
 	case *taggerName == "" && len(termPaths) == 0:
 		return cli.Usagef("name a tagger with -model")
 	case (len(termPaths) == 0) != (*encoderName == ""):
 		return cli.Usagef("linking needs both -terms and -encoder")
 	}
-	if err := out.Check(); err != nil {
+	if err := out.Check(slices.Concat(paths, termPaths)...); err != nil {
 		return err
 	}
 	corpus, err := in.Read(paths...)
@@ -56,7 +63,7 @@ func run(ctx context.Context) error {
 		return err
 	}
 	var terms []medspan.Term
-	err = in.ReadFiles(termPaths, func(r io.Reader, skip func(error)) error {
+	err = in.ReadFiles(termsFormat, termPaths, func(r io.Reader, skip func(error)) error {
 		more, err := el.ReadTerms(r, &el.TermsConfig{Skip: skip})
 		terms = append(terms, more...)
 		return err
@@ -75,7 +82,7 @@ func run(ctx context.Context) error {
 		corpus, pipeline = corpus.Unannotated(), append(pipeline, tagger)
 	}
 	if *encoderName != "" {
-		encoder, err := transformer.Load(ctx, *encoderName, &transformer.Config{Threads: *threads, Progress: progress})
+		encoder, err := transformer.Load(ctx, *encoderName, &transformer.Config{Pooling: poolings[*pooling], Threads: *threads, Progress: progress})
 		if err != nil {
 			return err
 		}
@@ -91,6 +98,9 @@ func run(ctx context.Context) error {
 	failed, err := annotate(ctx, pipeline, corpus, progress)
 	if err != nil {
 		return err
+	}
+	if *taggerName != "" {
+		corpus = in.Relabel(corpus)
 	}
 	if err = out.Write(corpus); failed > 0 {
 		return errors.Join(err, fmt.Errorf("%d of %d documents failed, and are written as they were", failed, len(corpus)))

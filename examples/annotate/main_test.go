@@ -15,7 +15,7 @@ func annotateFiles(t *testing.T, args string) (string, error) {
 	fixture.InFolder(t, map[string]string{
 		"notes/a.txt": "Refiere tos.", "notes/a.ann": "T1\tOLD 0 7\tRefiere\n", "notes/b.txt": "",
 		"symptoms.txt": "R05||Tos\nR50||Fiebre\n", "more.tsv": "code\tterm\nX1\tRefiere\n", "bad.tsv": "code\tterm\nR05\n",
-		"latin.txt": "N\xe1usea",
+		"latin.txt": "N\xe1usea", "latin.tsv": "\xd11\tRefiere\n",
 	})
 	fixture.Check(t, os.CopyFS("tagger", os.DirFS(fixture.Dir("tagger-version1"))))
 	fixture.Check(t, os.CopyFS("encoder", os.DirFS(fixture.Dir("roberta"))))
@@ -26,8 +26,11 @@ func annotateFiles(t *testing.T, args string) (string, error) {
 func TestAnnotate(t *testing.T) {
 	for args, want := range map[string]string{
 		"-model tagger notes": "Refiere [tos](SINTOMA).",
-		"-model tagger -terms symptoms.txt -encoder encoder notes":   "Refiere [tos](SINTOMA=R05).",
-		"-terms symptoms.txt -terms more.tsv -encoder encoder notes": "[Refiere](OLD=X1) tos.",
+		"-model tagger -terms symptoms.txt -encoder encoder notes":                    "Refiere [tos](SINTOMA=R05).",
+		"-model tagger -rename SINTOMA=S notes/a.ann notes/b.txt":                     "Refiere [tos](S).",
+		"-model tagger -labels ENFERMEDAD notes":                                      "Refiere tos.",
+		"-terms latin.tsv -terms-encoding latin1 -encoder encoder -pooling cls notes": "[Refiere](OLD=Ñ1) tos.",
+		"-terms symptoms.txt -terms more.tsv -encoder encoder notes":                  "[Refiere](OLD=X1) tos.",
 	} {
 		output, err := annotateFiles(t, args)
 		fixture.Check(t, err)
@@ -42,6 +45,7 @@ func TestErrors(t *testing.T) {
 	for args, want := range map[string]string{
 		"notes": "name a tagger",
 		"-model tagger -terms symptoms.txt notes":             "both -terms and -encoder",
+		"-model tagger -to jsonl -o notes/a.txt notes/a.txt":  "is an input",
 		"-model encoder notes":                                "no token-classification head",
 		"-model tagger missing.txt":                           "missing.txt",
 		"-model tagger latin.txt":                             "not valid UTF-8",

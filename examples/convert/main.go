@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/conll"
@@ -38,7 +39,7 @@ func run(ctx context.Context) error {
 	sentences := flag.Bool("sentences", false, "cut the documents into sentences")
 	stats := flag.Bool("stats", false, "write the corpus's statistics instead")
 	paths := cli.Parse(usage)
-	if err := out.Check(); err != nil {
+	if err := out.Check(paths...); err != nil {
 		return err
 	}
 
@@ -52,6 +53,9 @@ func run(ctx context.Context) error {
 		}
 	}
 	if *sentences {
+		if slices.ContainsFunc(corpus, func(doc *medspan.Document) bool { return len(doc.Extra) > 0 }) {
+			cli.Notef("sentences have no place for relations and other records, which are left out")
+		}
 		corpus = corpus.Sentences()
 	}
 	if err := ctx.Err(); err != nil {

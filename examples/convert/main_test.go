@@ -85,6 +85,19 @@ func TestLossesAreReported(t *testing.T) {
 	fixture.Check(t, err)
 	corpustest.Equal(t, messages, "convert: conll: 2 of 3 mentions do not fit: 2 nested (dropped)\n"+
 		"convert: conll has no place for: codes (1), attributes and notes (1), relations and other records (1)\n")
+
+	inFolder(t, map[string]string{
+		"UP/A.TXT": note,
+		"UP/A.ANN": "T1\tX 0 6;9 12\tNáusea tos\nN1\tReference T1 ICD:R05\t\nN2\tReference T1 ICD:R11\t\nR1\tCon A:T1 B:T1\n",
+	})
+	for args, want := range map[string]string{
+		"-o a.tsv -rules symptemist UP/A.TXT": "codes after an entity's first (1), the gaps of discontinuous mentions (1)",
+		"-o new/ -sentences UP/A.ANN":         "sentences have no place for relations",
+	} {
+		if messages, err := convert(t, args); err != nil || !strings.Contains(messages, want) {
+			t.Errorf("%s: got %q and %v, want %q", args, messages, err, want)
+		}
+	}
 }
 
 func TestErrorsNameTheCauseAndLeaveTheOutput(t *testing.T) {
@@ -103,6 +116,8 @@ func TestErrorsNameTheCauseAndLeaveTheOutput(t *testing.T) {
 		"-to conll -scheme IOX gold":       "unknown tag scheme",
 		"-to brat gold":                    "needs a folder",
 		"-to brat -o - gold":               "name it with -o",
+		"out.jsonl":                        "is an input",
+		"-o a.ann gold":                    "name the format with -to",
 		"-o empty gold":                    "is a folder",
 		"-to brat -o gold -from text gold": "-force",
 	} {

@@ -36,6 +36,7 @@ func run(ctx context.Context) (err error) {
 	var trainPaths cli.Strings
 	goldPath := flag.String("gold", "", "`path` of the gold annotations")
 	predPath := flag.String("pred", "", "`path` of the predictions")
+	predIn := e.in.Second("pred")
 	task := flag.String("task", "ner", "`what` to score: ner (span and label) or link (the code too)")
 	flag.TextVar(&e.cfg.Rules, "rules", eval.Default, "`name` of the rules: default, or those of the official symptemist, multicardioner or cantemist scorer")
 	flag.StringVar(&e.in.Strict, "strict", "", "in CoNLL files, count only mentions that are well formed in this `scheme`: IOB1, IOB2, IOBES or BILOU")
@@ -51,7 +52,7 @@ func run(ctx context.Context) (err error) {
 	if e.scorer = scorers[strings.ToLower(*task)]; e.scorer == nil {
 		return cli.Usagef("-task is ner or link, not %q", *task)
 	}
-	formats := []string{e.in.Format(*goldPath), e.in.Format(*predPath)}
+	formats := []string{e.in.Format(*goldPath), predIn().Format(*predPath)}
 	if slices.Equal(formats, []string{"tsv", "tsv"}) {
 		e.in.Rules = e.cfg.Rules // the official scorer could read these very files
 	}
@@ -62,6 +63,7 @@ func run(ctx context.Context) (err error) {
 	if e.gold, e.goldTexts, err = e.in.MentionsAndTexts(*goldPath); err != nil {
 		return err
 	}
+	e.goldPath, e.predIn = *goldPath, predIn()
 	for _, doc := range e.goldTexts {
 		e.cfg.Documents = append(e.cfg.Documents, doc.ID)
 	}
@@ -105,23 +107,30 @@ var scorers = map[string]scorer{"ner": eval.NER, "link": eval.Linking}
 
 // An evaluation is what the system and its baseline have in common.
 type evaluation struct {
-	in        *cli.Input
-	scorer    scorer
-	cfg       eval.Config
-	gold      []medspan.Mention
-	goldTexts medspan.Corpus
+	in, predIn *cli.Input
+	goldPath   string
+	scorer     scorer
+	cfg        eval.Config
+	gold       []medspan.Mention
+	goldTexts  medspan.Corpus
 }
 
 // score returns the report on the predictions at a path, and the texts that
 // either side brought.
 func (e *evaluation) score(ctx context.Context, path string) (*eval.Report, medspan.Corpus, error) {
-	predicted, texts, err := e.in.MentionsAndTexts(path)
+	predicted, texts, err := e.predIn.MentionsAndTexts(path)
 	if err != nil {
 		return nil, nil, err
 	}
 	report, err := e.scorer(e.gold, predicted, &e.cfg)
+	if err == nil && len(predicted) == 0 && len(texts) > 0 && !e.sharesDocument(texts) {
+		err = fmt.Errorf("%w: they share no document", eval.ErrDisjoint)
+	}
 	switch {
-	case errors.Is(err, eval.ErrNoGold), errors.Is(err, eval.ErrDisjoint):
+	case errors.Is(err, eval.ErrNoGold):
+		path = e.goldPath
+		fallthrough
+	case errors.Is(err, eval.ErrDisjoint):
 		return nil, nil, fmt.Errorf("%s: %w\nCheck the paths. -rename maps labels, and -note-codes reads codes from brat notes", path, err)
 	case err != nil:
 		return nil, nil, err
@@ -130,6 +139,15 @@ func (e *evaluation) score(ctx context.Context, path string) (*eval.Report, meds
 		report.Notes = append(report.Notes, fmt.Sprint("Documents whose text differs from the gold's, so that offsets may not compare: ", n))
 	}
 	return report, slices.Concat(texts, e.goldTexts), ctx.Err()
+}
+
+// sharesDocument tells a system that found nothing from the wrong path.
+func (e *evaluation) sharesDocument(predicted medspan.Corpus) bool {
+	ids := map[string]bool{}
+	for _, doc := range predicted {
+		ids[doc.ID] = true
+	}
+	return slices.ContainsFunc(e.gold, func(m medspan.Mention) bool { return ids[m.Document] })
 }
 
 // countChanged forgives the kind of blank space, which CoNLL does not keep.

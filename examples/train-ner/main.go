@@ -32,6 +32,7 @@ func run(ctx context.Context) error {
 	dir := flag.String("o", "", "the `folder` to save the tagger in")
 	flag.Var(&trainPaths, "train", "the training corpus's `path`; may repeat")
 	flag.Var(&devPaths, "dev", "the dev corpus's `path`; may repeat")
+	devIn := in.Second("dev")
 	holdOut := flag.Float64("hold-out", 0.1, "without -dev, the `share` of the training documents that serves as dev; 0 keeps the last epoch")
 	flag.IntVar(&recipe.Epochs, "epochs", recipe.Epochs, "passes over the corpus")
 	flag.IntVar(&recipe.BatchSize, "batch", recipe.BatchSize, "sentences in a step")
@@ -50,14 +51,14 @@ func run(ctx context.Context) error {
 		return err
 	}
 
-	train, dev, err := readCorpora(in, trainPaths, devPaths, *holdOut, recipe.Seed)
+	train, dev, err := readCorpora(in, devIn(), trainPaths, devPaths, *holdOut, recipe.Seed)
 	if err != nil {
 		return err
 	}
 	cli.Notef("%d training and %d dev documents, with the labels %v", len(train), len(dev), train.Labels())
 
 	recipe.Progress = cli.Progress()
-	encoder, err := transformer.Load(ctx, *name, &transformer.Config{Pooling: transformer.CLSPooling, Threads: *threads, Progress: recipe.Progress})
+	encoder, err := transformer.Load(ctx, *name, &transformer.Config{Threads: *threads, Progress: recipe.Progress})
 	if err != nil {
 		return err
 	}
@@ -81,13 +82,13 @@ func run(ctx context.Context) error {
 	return nil
 }
 
-func readCorpora(in *cli.Input, trainPaths, devPaths []string, holdOut float64, seed uint64) (train, dev medspan.Corpus, err error) {
+func readCorpora(in, devIn *cli.Input, trainPaths, devPaths []string, holdOut float64, seed uint64) (train, dev medspan.Corpus, err error) {
 	all, err := in.Read(trainPaths...)
 	if err != nil {
 		return nil, nil, err
 	}
 	if len(devPaths) > 0 {
-		dev, err = in.Read(devPaths...)
+		dev, err = devIn.Read(devPaths...)
 		return all, dev, err
 	}
 	if train, dev = all.Split(1-holdOut, seed); len(train.Labels()) == 0 || len(dev.Labels()) == 0 {

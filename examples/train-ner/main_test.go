@@ -14,6 +14,9 @@ import (
 func train(t *testing.T, args string) (string, error) {
 	t.Helper()
 	files := map[string]string{"bare/a.txt": "Tiene tos."}
+	for name, id := range map[string]string{"a.tsv": "a", "0.tsv": "0", "1.tsv": "1"} {
+		files[name] = "filename\tlabel\tstart_span\tend_span\ttext\n" + id + "\tS\t6\t9\ttos\n"
+	}
 	for i := range 10 {
 		files[fmt.Sprint("corpus/", i, ".txt")] = fmt.Sprint("Tiene tos seca ", i)
 		files[fmt.Sprint("corpus/", i, ".ann")] = "T1\tS 6 14\ttos seca\nT2\tS 6 9\ttos\n"
@@ -26,8 +29,9 @@ func train(t *testing.T, args string) (string, error) {
 
 func TestTrain(t *testing.T) {
 	for args, wants := range map[string][]string{
-		"-train corpus":                         {"9 training and 1 dev", "epoch 20: loss", "9 nested (dropped)", "with a dev F1 of 0.6667."},
-		"-train corpus -hold-out 0":             {"10 training and 0 dev", "Saved epoch 20 in out."},
+		"-train corpus":             {"9 training and 1 dev", "epoch 20: loss", "9 nested (dropped)", "with a dev F1 of 0.6667."},
+		"-train corpus -hold-out 0": {"10 training and 0 dev", "Saved epoch 20 in out."},
+		"-train 0.tsv -texts corpus -dev a.tsv -dev-texts bare": {"no row for 9 of the 10 texts", "10 training and 1 dev"},
 		"-train corpus/0.txt":                   {"1 training and 0 dev"},
 		"-train corpus/0.txt -dev corpus/1.txt": {"1 training and 1 dev"},
 	} {
@@ -48,11 +52,12 @@ func TestTrain(t *testing.T) {
 
 func TestErrorsComeBeforeTraining(t *testing.T) {
 	for args, want := range map[string]string{
-		"-model encoder -train corpus":                  "are required",
-		"-model encoder -train corpus -o corpus":        "would remove 0.ann",
-		"-model encoder -train bare -o out":             "no entities",
-		"-model encoder -train corpus -o out -epochs 0": "the number of epochs is 0",
-		"-model ./typo -train corpus -o out":            "typo",
+		"-model encoder -train corpus":                                "are required",
+		"-model encoder -train corpus -o corpus":                      "would remove 0.ann",
+		"-model encoder -train bare -o out":                           "no entities",
+		"-model encoder -train corpus -o out -epochs 0":               "the number of epochs is 0",
+		"-model encoder -train 0.tsv -dev 1.tsv -texts corpus -o out": "in both the training and the dev corpus",
+		"-model ./typo -train corpus -o out":                          "typo",
 	} {
 		if printed, err := train(t, args); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(printed, "epoch") {
 			t.Errorf("%s: got %v, want an error with %q", args, err, want)

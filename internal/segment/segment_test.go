@@ -40,6 +40,7 @@ func TestSentences(t *testing.T) {
 		"Antecedentes\r\nHipertensión": "Antecedentes|Hipertensión",
 		"Refiere dolor\r\ntorácico.":   "Refiere dolor\r\ntorácico.",
 		"Refiere dolor\n\ntorácico.":   "Refiere dolor|torácico.",
+		"Refiere dolor\rtorácico.":     "Refiere dolor\rtorácico.",
 		"Afebril.\nsin tos":            "Afebril.|sin tos",
 		"Fiebre?Tos":                   "Fiebre?Tos",
 		"有发热。无咳嗽。":                     "有发热。|无咳嗽。",

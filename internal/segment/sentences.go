@@ -45,5 +45,6 @@ func continues(text string, previous, next Span) bool {
 		// Chinese and Japanese sentences follow their own full stops directly.
 		return !strings.ContainsRune("。！？", last) || unicode.IsMark(first)
 	}
-	return strings.Count(gap, "\n") == 1 && unicode.IsLower(first) && !strings.ContainsRune(".!?", last)
+	lineBreaks := max(strings.Count(gap, "\n"), strings.Count(gap, "\r"))
+	return lineBreaks == 1 && unicode.IsLower(first) && !strings.ContainsRune(".!?", last)
 }

@@ -33,9 +33,8 @@ type Input struct {
 // InputFlags registers the flags that say how to read a corpus.
 func InputFlags() *Input {
 	in := &Input{rename: map[string]string{}}
-	flag.Func("from", "input `format`: brat, jsonl, conll, pubtator, tsv or text (default: by the extension)",
-		oneOf(&in.from, "brat", "jsonl", "conll", "pubtator", "tsv", "text"))
-	flag.StringVar(&in.textsPath, "texts", "", "`folder` of the texts that a mention TSV, or .ann files alone, refer to")
+	flag.Func("from", "input `format`: brat, jsonl, conll, pubtator, tsv or text (default: by the extension)", in.setFrom)
+	flag.Func("texts", "`folder` of the texts that a mention TSV, or .ann files alone, refer to", in.setTexts)
 	flag.Func("rename", "rename a label, as `OLD=NEW`; may repeat", in.addRenames)
 	flag.Func("labels", "keep only the labels `A,B`, after renaming", func(list string) error {
 		in.labels = append(in.labels, splitList(list)...)
@@ -45,6 +44,41 @@ func InputFlags() *Input {
 	flag.BoolVar(&in.lenient, "lenient", false, "report bad records and go on without them")
 	flag.BoolVar(&in.noteCodes, "note-codes", false, "read brat annotator notes as codes, as CANTEMIST has them")
 	return in
+}
+
+// Second registers -NAME-from, -NAME-texts and -NAME-encoding, for an input
+// that may differ from the first. Call the result once the flags are parsed.
+func (in *Input) Second(name string) func() *Input {
+	var own Input
+	encodingSet := false
+	flag.Func(name+"-from", "`format` of -"+name+", where it differs", own.setFrom)
+	flag.Func(name+"-texts", "`folder` of the texts of -"+name+", where they differ", own.setTexts)
+	flag.Func(name+"-encoding", "`name` of the encoding of -"+name+", where it differs", func(value string) error {
+		encodingSet = true
+		return own.setEncoding(value)
+	})
+	return func() *Input {
+		second := *in
+		if second.from = cmp.Or(own.from, in.from); own.textsPath != "" {
+			second.textsPath, second.texts = own.textsPath, nil
+		}
+		if encodingSet {
+			second.encoding = own.encoding
+		}
+		return &second
+	}
+}
+
+func (in *Input) setFrom(format string) error {
+	return oneOf(&in.from, "brat", "jsonl", "conll", "pubtator", "tsv", "text")(format)
+}
+
+func (in *Input) setTexts(path string) error {
+	if in.textsPath != "" {
+		return errors.New("it is given twice: name a folder that holds both")
+	}
+	in.textsPath = path
+	return nil
 }
 
 func splitList(list string) []string {
@@ -81,11 +115,20 @@ func (in *Input) Read(paths ...string) (medspan.Corpus, error) {
 	if err != nil {
 		return nil, err
 	}
+	return in.keepLabels(corpus), nil
+}
+
+// Relabel applies -rename and -labels to entities that were not read but found.
+func (in *Input) Relabel(corpus medspan.Corpus) medspan.Corpus {
+	return in.keepLabels(corpus.RenameLabels(in.rename))
+}
+
+func (in *Input) keepLabels(corpus medspan.Corpus) medspan.Corpus {
 	in.noteAbsentLabels(corpus.Labels())
-	if len(in.labels) > 0 {
-		corpus = corpus.KeepLabels(in.labels...)
+	if len(in.labels) == 0 {
+		return corpus
 	}
-	return corpus, nil
+	return corpus.KeepLabels(in.labels...)
 }
 
 func (in *Input) readAll(paths []string) (medspan.Corpus, error) {
@@ -197,13 +240,21 @@ func (in *Input) Format(path string) string {
 func (in *Input) CodesInNotes() { in.noteCodes = true }
 
 // MentionsAndTexts is [Input.Mentions] with the documents too. A TSV without
-// its texts has none.
+// its texts has none. A document without an ID is known by its place.
 func (in *Input) MentionsAndTexts(path string) ([]medspan.Mention, medspan.Corpus, error) {
 	if in.Format(path) == "tsv" && in.textsPath == "" {
 		mentions, err := in.Mentions(path)
 		return mentions, nil, err
 	}
 	corpus, err := in.Read(path)
+	// Mentions know their documents by ID alone.
+	seen := map[string]bool{}
+	for i, doc := range corpus {
+		if doc.ID = cmp.Or(doc.ID, fmt.Sprint("#", i+1)); seen[doc.ID] {
+			return nil, nil, fmt.Errorf("%s: two documents have the ID %q: give each its own, or join them with convert -merge", path, doc.ID)
+		}
+		seen[doc.ID] = true
+	}
 	return corpus.Mentions(), corpus, err
 }
 

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"flag"
 	"fmt"
 	"io"
 	"io/fs"
@@ -93,7 +94,15 @@ func (in *Input) readFile(path, format string) (medspan.Corpus, error) {
 	if texts == nil {
 		return nil, Usagef("%s: a mention TSV holds no texts: name their folder with -texts (or, for tokens and tags, use -from conll)", path)
 	}
-	return eval.ReadCorpus(file, texts, &eval.TSVConfig{Rules: in.Rules, Skip: in.skip()})
+	corpus, err := eval.ReadCorpus(file, texts, &eval.TSVConfig{Rules: in.Rules, Skip: in.skip()})
+	bare := 0
+	for _, doc := range corpus {
+		bare += count(len(doc.Entities) == 0)
+	}
+	if bare > 0 {
+		Notef("%s has no row for %d of the %d texts, which count as having no mention", path, bare, len(corpus))
+	}
+	return corpus, err
 }
 
 func (in *Input) readRows(path string) ([]medspan.Mention, error) {
@@ -116,44 +125,42 @@ func (in *Input) readTexts(path string, annotated bool) (medspan.Corpus, error) 
 	}
 	cfg := &brat.ReadConfig{CodesInNotes: in.noteCodes, Texts: texts, Skip: in.skip()}
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		return brat.ReadDir(folder{in, path, annotated}, cfg)
+		return brat.ReadDir(folder{in: in, root: path, annotated: annotated}, cfg)
 	}
-	doc, err := in.readPair(path, annotated, cfg)
-	if err == nil && in.from == "" && pubTatorStart.MatchString(doc.Text) {
+	var corpus medspan.Corpus
+	if formatOf(path) == "brat" {
+		corpus, err = brat.ReadDir(folder{in, filepath.Dir(path), annotated, stem(path)}, cfg)
+	} else {
+		corpus, err = in.readText(path)
+	}
+	if len(corpus) == 1 && in.from == "" && pubTatorStart.MatchString(corpus[0].Text) {
 		err = Usagef("%s looks like PubTator: use -from pubtator, or -from text to take it as it is", path)
 	}
-	return medspan.Corpus{doc}, err
+	return corpus, err
 }
 
-// readPair reads one document, given the path of its text or of its .ann file.
-func (in *Input) readPair(path string, annotated bool, cfg *brat.ReadConfig) (*medspan.Document, error) {
-	stem := strings.TrimSuffix(path, filepath.Ext(path))
-	if path == stem+".ann" {
-		path = stem + ".txt"
-	}
+// readText reads a file of any name as one text.
+func (in *Input) readText(path string) (medspan.Corpus, error) {
 	text, err := in.open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer text.Close()
-	annotations, err := in.open(stem + ".ann")
-	if err == nil {
-		defer annotations.Close()
-	}
-	switch {
-	case !annotated || errors.Is(err, fs.ErrNotExist):
-		return brat.Read(filepath.Base(stem), text, nil, cfg)
-	case err != nil:
+	doc, err := brat.Read(stem(path), text, nil, nil)
+	if err != nil {
 		return nil, err
 	}
-	return brat.Read(filepath.Base(stem), text, annotations, cfg)
+	return medspan.Corpus{doc}, nil
 }
+
+func stem(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
 
 // A folder shows its files in UTF-8, and its .ann files only if they are wanted.
 type folder struct {
 	in        *Input
 	root      string
 	annotated bool
+	only      string // one document's ID, or "" for all
 }
 
 func (f folder) Open(name string) (fs.File, error) { return f.in.open(filepath.Join(f.root, name)) }
@@ -161,7 +168,8 @@ func (f folder) Open(name string) (fs.File, error) { return f.in.open(filepath.J
 func (f folder) ReadDir(name string) ([]fs.DirEntry, error) {
 	entries, err := os.ReadDir(filepath.Join(f.root, name))
 	return slices.DeleteFunc(entries, func(entry fs.DirEntry) bool {
-		return !f.annotated && strings.EqualFold(filepath.Ext(entry.Name()), ".ann")
+		return !f.annotated && strings.EqualFold(filepath.Ext(entry.Name()), ".ann") ||
+			f.only != "" && (entry.IsDir() || stem(entry.Name()) != f.only)
 	}), err
 }
 
@@ -186,17 +194,25 @@ type decodedFile struct {
 func (f decodedFile) Read(p []byte) (int, error) { return f.text.Read(p) }
 func (f decodedFile) Name() string               { return f.name }
 
-// ReadFiles gives read each file in turn, decoded as -encoding says, and the
+// SideFlags registers -NAME-encoding, for files that are no corpus. They do not
+// follow -encoding, which would garble one in UTF-8 without an error.
+func SideFlags(name string) *Input {
+	side := new(Input)
+	flag.Func(name+"-encoding", "`name` of the encoding of -"+name+" (default: UTF-8, or UTF-16 with a byte order mark)", side.setEncoding)
+	return side
+}
+
+// ReadFiles gives read each file in turn, decoded as side says, and the
 // function to call for a bad record under -lenient.
-func (in *Input) ReadFiles(paths []string, read func(r io.Reader, skip func(error)) error) error {
+func (in *Input) ReadFiles(side *Input, paths []string, read func(r io.Reader, skip func(error)) error) error {
 	for _, path := range paths {
-		file, err := in.open(path)
+		file, err := side.open(path)
 		if err != nil {
 			return err
 		}
 		err = read(file, in.skip())
 		if file.Close(); err != nil {
-			return advise(err)
+			return err
 		}
 	}
 	return nil

@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/medspan/medspan"
@@ -36,11 +37,14 @@ func OutputFlags() *Output {
 	flag.Func("to", "output `format`: jsonl, brat, conll, pubtator, tsv or html (default: by the extension of -o, or jsonl)",
 		oneOf(&out.to, "jsonl", "brat", "conll", "pubtator", "tsv", "html"))
 	flag.StringVar(&out.path, "o", "", "output `path`: a file, or a folder for brat (default: standard output)")
-	flag.BoolVar(&out.Brat.Overwrite, "force", false, "replace a document's files in a brat folder when they differ")
+	flag.BoolVar(&out.Brat.Overwrite, "force", false, "replace an input file, or a document's files in a brat folder when they differ")
 	return out
 }
 
 func (out *Output) format() string {
+	if strings.HasSuffix(filepath.ToSlash(out.path), "/") {
+		return cmp.Or(out.to, "brat")
+	}
 	if byExtension := formatOf(out.path); byExtension != "brat" {
 		return cmp.Or(out.to, byExtension, "jsonl")
 	}
@@ -49,8 +53,9 @@ func (out *Output) format() string {
 
 func (out *Output) toStdout() bool { return out.path == "" || out.path == "-" }
 
-// Check finds what is wrong with the flags, so that a program can stop before slow work.
-func (out *Output) Check() error {
+// Check finds what is wrong with the flags, so that a program can stop before
+// slow work. The output may replace one of the input files only under -force.
+func (out *Output) Check(inputs ...string) error {
 	wantFolder := out.format() == "brat"
 	if _, err := conll.Write(io.Discard, nil, &out.CoNLL); err != nil {
 		return Usagef("%v", err)
@@ -62,7 +67,13 @@ func (out *Output) Check() error {
 		return nil
 	}
 	info, err := os.Stat(out.path)
+	isOutput := func(input string) bool {
+		other, err := os.Stat(input)
+		return err == nil && os.SameFile(info, other)
+	}
 	switch {
+	case out.to == "" && formatOf(out.path) == "brat":
+		return Usagef("%s: the extension does not say what to write: name the format with -to", out.path)
 	case errors.Is(err, fs.ErrNotExist):
 		return save.Writable(filepath.Dir(out.path))
 	case err != nil:
@@ -73,6 +84,8 @@ func (out *Output) Check() error {
 		return save.Writable(out.path)
 	case info.IsDir():
 		return Usagef("%s is a folder: name a file, or use -to brat", out.path)
+	case info.Mode().IsRegular() && !out.Brat.Overwrite && slices.ContainsFunc(inputs, isOutput):
+		return Usagef("%s is an input: write to another file, or use -force", out.path)
 	case info.Mode().IsRegular():
 		return save.Writable(filepath.Dir(out.path))
 	}
@@ -143,10 +156,14 @@ func (out *Output) leftOut(corpus medspan.Corpus) (left []string) {
 		return nil
 	}
 	keepsAttrs := format == "brat" || format == "tsv" && out.TSV.Rules == eval.Default
-	var codes, attrs, records int
+	keepsAllLinks := format == "brat" && !out.Brat.CodesInNotes
+	var codes, gaps, attrs, records int
 	for _, doc := range corpus {
 		for _, e := range doc.Entities {
-			codes += count(format == "conll" && e.Code() != "")
+			if !keepsAllLinks {
+				codes += max(0, len(e.Links)-count(format != "conll"))
+			}
+			gaps += count(len(e.Fragments) > 0 && format == "tsv" && out.TSV.Rules != eval.Default)
 			for name := range e.Attrs {
 				attrs += count(!keepsAttrs && (format != "pubtator" || name != pubtator.Parts))
 			}
@@ -160,7 +177,12 @@ func (out *Output) leftOut(corpus medspan.Corpus) (left []string) {
 			left = append(left, fmt.Sprintf("%s (%d)", what, n))
 		}
 	}
-	add(codes, "codes")
+	if format == "conll" {
+		add(codes, "codes")
+	} else {
+		add(codes, "codes after an entity's first")
+	}
+	add(gaps, "the gaps of discontinuous mentions")
 	add(attrs, "attributes and notes")
 	add(records, "relations and other records")
 	return left
