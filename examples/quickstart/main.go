@@ -1,0 +1,121 @@
+// Quickstart fine-tunes a small multilingual encoder on a sample of Spanish
+// clinical notes, then tags an unseen note and links it to ICD-10 codes.
+//
+// The notes are invented and model-labelled. They show the method; the tagger
+// that they make is not fit for clinical use.
+package main
+
+import (
+	"bytes"
+	"context"
+	_ "embed"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/el"
+	"github.com/medspan/medspan/examples/internal/cli"
+	"github.com/medspan/medspan/ner"
+	"github.com/medspan/medspan/transformer"
+)
+
+const usage = `
+Usage: quickstart [flags]
+
+Quickstart fine-tunes a small multilingual encoder on an invented, model-labelled
+sample of Spanish clinical notes. It then tags an unseen note and links it to
+ICD-10 codes. The first run downloads the encoder, about 480 MB.
+`
+
+var (
+	//go:embed sample/train.jsonl
+	notes string
+	//go:embed sample/icd10.tsv
+	icd10 string
+	//go:embed sample/note.txt
+	unseen string
+)
+
+func main() { cli.Main(run) }
+
+func run(ctx context.Context) error {
+	name := flag.String("model", "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", "the `encoder`")
+	dir := flag.String("o", "quickstart-output", "the `folder` for the results")
+	recipe := ner.DefaultRecipe()
+	flag.IntVar(&recipe.Epochs, "epochs", 10, "passes over the sample")
+	if args := cli.Parse(usage); len(args) > 0 {
+		return cli.Usagef("unexpected argument %s", args[0])
+	}
+	recipe.BatchSize, recipe.LearningRate, recipe.Progress = 8, 2e-4, cli.Progress()
+
+	// One encoder is the start of the tagger, and compares names for the linker.
+	encoder, err := transformer.Load(ctx, *name, &transformer.Config{Progress: recipe.Progress})
+	if err != nil {
+		return err
+	}
+	defer encoder.Close()
+
+	corpus, err := medspan.ReadJSONL(strings.NewReader(notes), nil)
+	if err != nil {
+		return err
+	}
+	// The sample marks drugs too, for which ICD-10 has no codes.
+	train, dev := corpus.KeepLabels("SINTOMA", "ENFERMEDAD").Split(0.9, recipe.Seed)
+	tagger, err := ner.Train(ctx, encoder, train, dev, recipe)
+	if err != nil {
+		return err
+	}
+	defer tagger.Close()
+
+	terms, err := el.ReadTerms(strings.NewReader(icd10), &el.TermsConfig{System: "ICD-10"})
+	if err != nil {
+		return err
+	}
+	linker, err := el.New(ctx, encoder, terms, nil)
+	if err != nil {
+		return err
+	}
+	defer linker.Close()
+
+	doc := &medspan.Document{ID: "note", Text: unseen}
+	if err := (medspan.Pipeline{tagger, linker}).Annotate(ctx, doc); err != nil {
+		return err
+	}
+	return errors.Join(show(doc), save(tagger, doc, *dir, *name))
+}
+
+func show(doc *medspan.Document) error {
+	fmt.Printf("\n%s\n", doc.Text)
+	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "MENTION\tLABEL\tSCORE\tICD-10\tCONCEPT")
+	for _, e := range doc.Entities {
+		fmt.Fprintf(table, "%s\t%s\t%.2f\t%s\t%s\n", doc.TextOf(e), e.Label, e.Score, e.Code(), e.Links[0].Name)
+	}
+	return table.Flush()
+}
+
+func save(tagger *ner.Tagger, doc *medspan.Document, dir, encoder string) error {
+	model, view, terms := filepath.Join(dir, "tagger"), filepath.Join(dir, "note.html"), filepath.Join(dir, "icd10.tsv")
+	var page bytes.Buffer
+	if err := errors.Join(tagger.Save(model), medspan.WriteHTML(&page, doc)); err != nil {
+		return err
+	}
+	if err := errors.Join(os.WriteFile(view, page.Bytes(), 0o666), os.WriteFile(terms, []byte(icd10), 0o666)); err != nil {
+		return err
+	}
+	fmt.Printf(`
+The tagger is saved in %[1]s, and %[2]s shows the note.
+To annotate your own .txt files:
+
+  go run ./examples/annotate -model %[1]s -terms %[3]s \
+    -encoder %[4]s -o notes.html YOUR_FOLDER
+
+To train on your own corpus: go run ./examples/train-ner -h
+`, model, view, terms, encoder)
+	return nil
+}
