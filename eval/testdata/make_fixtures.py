@@ -39,9 +39,7 @@ def draw(rng: random.Random, prefixes: str) -> tuple[Sequences, Sequences]:
 def make_case(rng: random.Random, name: str, strict: bool) -> dict[str, Any]:
     gold, predicted = draw(rng, PREFIXES[name])
     mode = {"mode": "strict", "scheme": getattr(scheme, name)} if strict else {}
-    report = metrics.classification_report(
-        gold, predicted, output_dict=True, zero_division=0, **mode
-    )
+    report = metrics.classification_report(gold, predicted, output_dict=True, zero_division=0, **mode)
     return {
         "scheme": name,
         "strict": strict,

@@ -1,14 +1,11 @@
 package tokenizer
 
 import (
-	"bytes"
-	"cmp"
-	"encoding/json"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"testing"
 
+	"github.com/medspan/medspan/internal/fixture"
 	"github.com/medspan/medspan/internal/hub"
 )
 
@@ -23,13 +20,10 @@ var checkpoints = []string{
 
 // clinicalTexts returns the SympTEMIST test documents, or skips.
 func clinicalTexts(tb testing.TB) []string {
-	root := os.Getenv("MEDSPAN_TEST_DATA")
-	if root == "" {
-		tb.Skip("set MEDSPAN_TEST_DATA to run on real checkpoints and corpora")
-	}
-	paths, _ := filepath.Glob(filepath.Join(root, "symptemist/ner/test/*.txt"))
+	folder := fixture.Data(tb, "symptemist/ner/test")
+	paths, _ := filepath.Glob(filepath.Join(folder, "*.txt"))
 	if len(paths) == 0 {
-		tb.Fatalf("no documents in %s/symptemist/ner/test", root)
+		tb.Fatalf("no documents in %s", folder)
 	}
 	var texts []string
 	for _, path := range paths {
@@ -56,14 +50,8 @@ func TestCheckpointsMatchTheReference(t *testing.T) {
 	for _, id := range checkpoints {
 		t.Run(id, func(t *testing.T) {
 			dir := checkpointFolder(t, id)
-			python := exec.CommandContext(t.Context(), cmp.Or(os.Getenv("MEDSPAN_TEST_PYTHON"), "python3"), "testdata/reference.py", dir)
-			python.Stdin, python.Stderr = bytes.NewReader(must(json.Marshal(texts))), t.Output()
 			var want expected
-			if output, err := python.Output(); err != nil {
-				t.Fatalf("the reference, run by MEDSPAN_TEST_PYTHON: %v", err)
-			} else if err := json.Unmarshal(output, &want); err != nil {
-				t.Fatal(err)
-			}
+			fixture.Python(t, texts, &want, "testdata/reference.py", dir)
 			want.check(t, must(Load(os.DirFS(dir))), texts)
 		})
 	}

@@ -16,7 +16,13 @@ const (
 	addedFile     = "added_tokens.json"
 )
 
-var errUnsupported = errors.New("not supported")
+// errUnsupported is [errors.ErrUnsupported] in words that end a sentence.
+var errUnsupported unsupportedError
+
+type unsupportedError struct{}
+
+func (unsupportedError) Error() string { return "not supported" }
+func (unsupportedError) Unwrap() error { return errors.ErrUnsupported }
 
 // A spec describes a tokenizer, in the form of tokenizer.json. Every other
 // layout of files is translated into one.

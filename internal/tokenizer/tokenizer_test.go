@@ -24,7 +24,7 @@ func readJSON[T any](path string) (value T) {
 	return must(value, err)
 }
 
-func fixture(name string) *Tokenizer { return must(Load(os.DirFS("testdata/" + name))) }
+func tiny(name string) *Tokenizer { return must(Load(os.DirFS("testdata/" + name))) }
 
 func fixtureNames(tb testing.TB) (names []string) {
 	for _, path := range must(filepath.Glob("testdata/*/expected.json")) {
@@ -66,7 +66,7 @@ func TestFixturesMatchTheReference(t *testing.T) {
 	texts := readJSON[[]string]("testdata/texts.json")
 	for _, name := range fixtureNames(t) {
 		t.Run(name, func(t *testing.T) {
-			want, tokenizer := readJSON[expected]("testdata/"+name+"/expected.json"), fixture(name)
+			want, tokenizer := readJSON[expected]("testdata/"+name+"/expected.json"), tiny(name)
 			var group sync.WaitGroup
 			for range 2 { // at once, to share the cache of words
 				group.Go(func() { want.check(t, tokenizer, texts) })
@@ -119,7 +119,7 @@ func TestAwkwardTexts(t *testing.T) {
 		{"xlm-roberta", "Refiere tos.", "Refiere|tos|.", ""},
 		{"camembert", "a  y", "a| y", "a y"},
 	} {
-		tokenizer := fixture(test.fixture)
+		tokenizer := tiny(test.fixture)
 		tokens := tokenizer.Encode(test.text)
 		if got := covered(test.text, tokens); got != test.want {
 			t.Errorf("%s cuts %q into %q, want %q", test.fixture, test.text, got, test.want)
@@ -132,7 +132,7 @@ func TestAwkwardTexts(t *testing.T) {
 
 func TestPrefixSpaceUnknownToThePostProcessor(t *testing.T) {
 	const text = "Fiebre alta"
-	tokenizer := fixture("roberta-prefix-space")
+	tokenizer := tiny("roberta-prefix-space")
 	tokenizer.post.keepFirstSpace = false
 	if got := covered(text, tokenizer.Encode(text)); got != "Fiebre|alta" {
 		t.Errorf("%q is cut into %q", text, got)
@@ -146,7 +146,7 @@ func TestTypedSpecialTokensStayText(t *testing.T) {
 		if name == "bert-cased" || name == "bert-vocab" {
 			text = "[SEP] tos[SEP]"
 		}
-		tokens := fixture(name).Encode(text)
+		tokens := tiny(name).Encode(text)
 		if slices.Min(ids(tokens)) < specialIDs {
 			t.Errorf("%s gives %q the ids %v", name, text, ids(tokens))
 		}
@@ -161,7 +161,7 @@ func TestTypedSpecialTokensStayText(t *testing.T) {
 func TestMegabyteWord(t *testing.T) {
 	for _, name := range []string{"bert-uncased", "roberta", "xlm-roberta"} {
 		word := strings.Repeat("dolor", 200_000)
-		tokens := fixture(name).Encode(word)
+		tokens := tiny(name).Encode(word)
 		if start, end := tokens[0].Start, tokens[len(tokens)-1].End; start != 0 || end != len(word) {
 			t.Errorf("%s covers bytes %d to %d of %d", name, start, end, len(word))
 		}
@@ -169,7 +169,7 @@ func TestMegabyteWord(t *testing.T) {
 }
 
 func TestWordCacheIsBounded(t *testing.T) {
-	tokenizer := fixture("roberta")
+	tokenizer := tiny("roberta")
 	for n := range cachedWords + 10 {
 		tokenizer.Encode(fmt.Sprint(n))
 	}
@@ -186,7 +186,7 @@ func FuzzEncode(f *testing.F) {
 	f.Add("\xf0\x9f\xff a" + strings.Repeat("\u0301\u0344", 40))
 	tokenizers := map[string]*Tokenizer{}
 	for _, name := range fixtureNames(f) {
-		tokenizers[name] = fixture(name)
+		tokenizers[name] = tiny(name)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		for name, tokenizer := range tokenizers {
@@ -235,7 +235,7 @@ func BenchmarkEncode(b *testing.B) {
 		for _, unit := range []struct{ name, text string }{{"text", "Niega dolor torácico. "}, {"word", "torácico"}} {
 			for _, kB := range []int{10, 1000} {
 				b.Run(fmt.Sprintf("%s/%s/%dkB", name, unit.name, kB), func(b *testing.B) {
-					benchmarkEncode(b, fixture(name), strings.Repeat(unit.text, kB*1000/len(unit.text)))
+					benchmarkEncode(b, tiny(name), strings.Repeat(unit.text, kB*1000/len(unit.text)))
 				})
 			}
 		}
