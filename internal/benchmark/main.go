@@ -1,7 +1,7 @@
 //go:build linux
 
-// Benchmark measures tagging and training beside PyTorch, on the sentences of a
-// brat corpus. docs/performance.md gives the method and the current figures.
+// Benchmark measures tagging and training beside PyTorch, on the sentences of an
+// annotated brat corpus. docs/performance.md gives the method and the current figures.
 //
 //	go run ./internal/benchmark -python python3 CORPUS
 package main
@@ -54,6 +54,9 @@ func compare(ctx context.Context) error {
 	corpus, err := brat.ReadDir(os.DirFS(flag.Arg(0)), nil)
 	if err != nil {
 		return err
+	}
+	if len(corpus.Labels()) == 0 {
+		return errors.New("training needs a corpus with .ann files")
 	}
 	sentences := sample(corpus.Sentences(), 6, 32)
 	fmt.Println("| Work | Tokens | PyTorch's best batch | PyTorch, tokens/s | medspan, tokens/s | Ratio | PyTorch's peak | medspan's peak |")

@@ -19,6 +19,9 @@ import (
 	"errors"
 	"fmt"
 
+	// With the version that gorgonia asks for, a program panics as it starts.
+	// The import keeps a newer one among our direct requirements.
+	_ "go4.org/unsafe/assume-no-moving-gc"
 	"gorgonia.org/gorgonia"
 	"gorgonia.org/tensor"
 
