@@ -102,7 +102,8 @@ func (t *termReader) readTable(r io.Reader) error {
 	if err != nil {
 		return err
 	}
-	if rows.Header != nil || startsWithHeading(rows) {
+	// A header that lacks a column must not pass for a term.
+	if first := rows.First(); rows.Header != nil || isHeading(first.Cell(0)) || isHeading(first.Cell(1)) {
 		if err := rows.CheckHeader(); err != nil {
 			return err
 		}
@@ -111,7 +112,10 @@ func (t *termReader) readTable(r io.Reader) error {
 	if rows.Header != nil {
 		code, name, width = rows.Index(codeColumn), rows.Index(nameColumn), rows.Header.Width()
 	}
-	for row := range rows.Rows() {
+	for row, err := range rows.Rows() {
+		if err != nil {
+			return err
+		}
 		if row.Len() <= width {
 			err = t.add(row.Cell(code), row.Cell(name))
 		} else { // one more name, a column of another kind, or a comma in a name?
@@ -124,15 +128,6 @@ func (t *termReader) readTable(r io.Reader) error {
 		}
 	}
 	return nil
-}
-
-// startsWithHeading reports whether the first row is a header that lacks a
-// column, and so must not pass for a term.
-func startsWithHeading(rows *table.Table) bool {
-	for row := range rows.Rows() {
-		return isHeading(row.Cell(0)) || isHeading(row.Cell(1))
-	}
-	return false
 }
 
 func isHeading(cell string) bool {

@@ -34,11 +34,12 @@ func ReadCorpus(r io.Reader, texts medspan.Corpus, cfg *TSVConfig) (medspan.Corp
 	}
 	var rows []row
 	claims := map[*medspan.Document][]offsets.Claim{}
-	err = t.each(func(m medspan.Mention, line int) {
+	err = t.each(func(m medspan.Mention, line int) bool {
 		rows = append(rows, row{m, line})
 		if doc, err := catalogue.find(m.Document); err == nil {
 			claims[doc] = append(claims[doc], claimOf(&m))
 		}
+		return true
 	})
 	if err != nil {
 		return nil, err

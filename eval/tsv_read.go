@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"regexp"
 	"slices"
 	"strconv"
@@ -57,15 +58,28 @@ var columns = []table.Column{
 // Offsets are taken as they stand, since a wrong one is the scorer's business.
 // [ReadCorpus] checks them against the texts.
 func ReadMentions(r io.Reader, cfg *TSVConfig) ([]medspan.Mention, error) {
-	t, err := openTSV(r, cfg)
-	if err != nil {
-		return nil, err
-	}
 	var mentions []medspan.Mention
-	if err := t.each(func(m medspan.Mention, _ int) { mentions = append(mentions, m) }); err != nil {
-		return nil, err
+	for m, err := range ScanMentions(r, cfg) {
+		if err != nil {
+			return nil, err
+		}
+		mentions = append(mentions, m)
 	}
 	return mentions, nil
+}
+
+// ScanMentions yields the mentions of [ReadMentions] one at a time. An error is
+// the last thing yielded.
+func ScanMentions(r io.Reader, cfg *TSVConfig) iter.Seq2[medspan.Mention, error] {
+	return func(yield func(medspan.Mention, error) bool) {
+		t, err := openTSV(r, cfg)
+		if err == nil {
+			err = t.each(func(m medspan.Mention, _ int) bool { return yield(m, nil) })
+		}
+		if err != nil {
+			yield(medspan.Mention{}, err)
+		}
+	}
 }
 
 // A tsv is a table whose columns have been found.
@@ -99,11 +113,16 @@ func openTSV(r io.Reader, cfg *TSVConfig) (*tsv, error) {
 	return t, nil
 }
 
-// each visits the mentions with their line numbers.
-func (t *tsv) each(visit func(m medspan.Mention, line int)) error {
-	for row := range t.Rows() {
+// each visits the mentions with their line numbers, until visit returns false.
+func (t *tsv) each(visit func(m medspan.Mention, line int) bool) error {
+	for row, err := range t.Rows() {
+		if err != nil {
+			return err
+		}
 		if m, err := t.mention(row); err == nil {
-			visit(m, row.Line)
+			if !visit(m, row.Line) {
+				break
+			}
 		} else if err := t.Reject(row.Line, err, t.Skip); err != nil {
 			return err
 		}

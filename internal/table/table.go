@@ -19,6 +19,9 @@ const (
 	delimiters = "\t;,"
 	// sampleRows is how far down a header is sought.
 	sampleRows = 50
+	// lookahead is how many bytes are read ahead of a row, and so how far a
+	// quoted cell can surely run on over line breaks.
+	lookahead = 1 << 20
 )
 
 // A Column is one that the caller looks for in the header.
@@ -38,18 +41,21 @@ type Table struct {
 	file    string
 	columns []Column
 	body    scanner
+	// more gives the next block of the text, or "". It is nil once all is read.
+	more func() (string, error)
 	// nearest is the row that came nearest to being the header.
 	nearest candidate
 }
 
-// Read reads a table in UTF-8, or in UTF-16 with a byte order mark.
+// Read starts to read a table in UTF-8, or in UTF-16 with a byte order mark.
 func Read(r io.Reader, columns ...Column) (*Table, error) {
-	text, err := textio.ReadAll(r)
+	more := textio.Blocks(r, lookahead)
+	text, err := more()
 	if err != nil {
 		return nil, err
 	}
 	t := Parse(text, columns...)
-	t.file = textio.Name(r)
+	t.file, t.more = textio.Name(r), more
 	return t, nil
 }
 
@@ -76,17 +82,40 @@ func Parse(text string, columns ...Column) *Table {
 	return t
 }
 
-// Rows returns the rows below the header, without blank ones and without the
-// repeats of the header that joining files leaves.
-func (t *Table) Rows() iter.Seq[Row] {
-	return func(yield func(Row) bool) {
-		s := t.body
-		for row, ok := s.next(0); ok; row, ok = s.next(row.Width()) {
-			if !t.repeatsHeader(row) && !yield(row) {
+// Rows yields the rows below the header once, without blank ones and without the
+// repeats of the header that joining files leaves. An error is the last thing yielded.
+func (t *Table) Rows() iter.Seq2[Row, error] {
+	return func(yield func(Row, error) bool) {
+		for width := 0; ; {
+			if err := t.fill(); err != nil {
+				yield(Row{}, err)
 				return
 			}
+			row, ok := t.body.next(width)
+			if !ok && t.more == nil || ok && !t.repeatsHeader(row) && !yield(row, nil) {
+				return
+			}
+			width = row.Width()
 		}
 	}
+}
+
+// First returns the next row without using it up. It has no cells if there is none.
+func (t *Table) First() Row {
+	s := t.body
+	row, _ := s.next(0)
+	return row
+}
+
+func (t *Table) fill() error {
+	if t.more == nil || len(t.body.rest) >= lookahead {
+		return nil
+	}
+	block, err := t.more()
+	if t.body.rest += block; block == "" {
+		t.more = nil
+	}
+	return err
 }
 
 func (t *Table) repeatsHeader(row Row) bool {

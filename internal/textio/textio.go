@@ -46,6 +46,25 @@ func ReadAll(r io.Reader) (string, error) {
 	return text.String(), nil
 }
 
+// Blocks returns a function that gives the text of r in blocks of whole lines,
+// of at least size bytes but for the last, and then "". Its error is an [*Error].
+func Blocks(r io.Reader, size int) func() (string, error) {
+	buffered, line := bufio.NewReader(NewReader(r)), 1
+	return func() (string, error) {
+		var block strings.Builder
+		_, err := io.CopyN(&block, buffered, int64(size))
+		if err == nil {
+			var rest string
+			rest, err = buffered.ReadString('\n')
+			block.WriteString(rest)
+		}
+		if line += strings.Count(block.String(), "\n"); err != nil && err != io.EOF {
+			return "", &Error{Name(r), line, err}
+		}
+		return block.String(), nil
+	}
+}
+
 // A Line is a line of a file, without its line end.
 type Line struct {
 	File   string
