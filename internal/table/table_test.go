@@ -19,8 +19,9 @@ var (
 )
 
 // rows writes each row as "line: cell|cell".
-func rows(t *table.Table) (all []string) {
-	for row := range t.Rows() {
+func rows(t *testing.T, parsed *table.Table) (all []string) {
+	for row, err := range parsed.Rows() {
+		fixture.Check(t, err)
 		all = append(all, fmt.Sprint(row.Line, ": ", strings.Join(row.Cells(), "|")))
 	}
 	return all
@@ -48,7 +49,7 @@ func TestRows(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			parsed := table.Parse(c.text, code, term)
-			corpustest.Equal(t, rows(parsed), c.want)
+			corpustest.Equal(t, rows(t, parsed), c.want)
 			corpustest.Equal(t, parsed.Header != nil, strings.Contains(c.text, "term"))
 		})
 	}
@@ -60,7 +61,8 @@ func TestColumnsByName(t *testing.T) {
 			read, err := table.Read(strings.NewReader(file), code, term, note)
 			fixture.Check(t, err)
 			var got []string
-			for row := range read.Rows() {
+			for row, err := range read.Rows() {
+				fixture.Check(t, err)
 				got = append(got, row.Cell(read.Index(code)), row.Cell(read.Index(term)), row.Cell(read.Index(note)))
 			}
 			corpustest.Equal(t, got, []string{"R11", "náusea", ""})
@@ -100,7 +102,8 @@ func TestReadsWhatEncodingCSVWrites(t *testing.T) {
 		fixture.Check(t, writer.WriteAll(append([][]string{{"code", "term"}}, want...)))
 
 		var got [][]string
-		for row := range table.Parse(file.String(), code, term).Rows() {
+		for row, err := range table.Parse(file.String(), code, term).Rows() {
+			fixture.Check(t, err)
 			got = append(got, []string{row.Untrimmed(0), row.Untrimmed(1)})
 		}
 		corpustest.Equal(t, got, want)
@@ -112,7 +115,8 @@ func FuzzParse(f *testing.F) {
 	f.Add("A; \"b\" ;\"\rc")
 	f.Fuzz(func(t *testing.T, text string) {
 		last := 0
-		for row := range table.Parse(text, code, term).Rows() {
+		for row, err := range table.Parse(text, code, term).Rows() {
+			fixture.Check(t, err)
 			if row.Line <= last || len(row.Cells()) == 0 || !strings.Contains(text, row.Literal(0)) {
 				t.Fatalf("after line %d came line %d with %q", last, row.Line, row.Cells())
 			}

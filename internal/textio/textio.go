@@ -58,7 +58,7 @@ func Blocks(r io.Reader, size int) func() (string, error) {
 			rest, err = buffered.ReadString('\n')
 			block.WriteString(rest)
 		}
-		if line += strings.Count(block.String(), "\n"); err != nil && err != io.EOF {
+		if line += strings.Count(block.String(), "\n"); err != nil && !errors.Is(err, io.EOF) {
 			return "", &Error{Name(r), line, err}
 		}
 		return block.String(), nil
