@@ -5,6 +5,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"io/fs"
 	"slices"
 	"strings"
 
@@ -28,6 +29,9 @@ type Input struct {
 	encoding           encoding.Encoding // nil for UTF-8
 	lenient, noteCodes bool
 	texts              medspan.Corpus // of textsPath, once read
+
+	listedDir string                   // the folder of the last single document
+	listed    map[string][]fs.DirEntry // its files, by document
 }
 
 // InputFlags registers the flags that say how to read a corpus.

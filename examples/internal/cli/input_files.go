@@ -166,11 +166,32 @@ type folder struct {
 func (f folder) Open(name string) (fs.File, error) { return f.in.open(filepath.Join(f.root, name)) }
 
 func (f folder) ReadDir(name string) ([]fs.DirEntry, error) {
-	entries, err := os.ReadDir(filepath.Join(f.root, name))
+	list := os.ReadDir
+	if f.only != "" {
+		list = func(dir string) ([]fs.DirEntry, error) { return f.in.filesOf(dir, f.only) }
+	}
+	entries, err := list(filepath.Join(f.root, name))
 	return slices.DeleteFunc(entries, func(entry fs.DirEntry) bool {
-		return !f.annotated && strings.EqualFold(filepath.Ext(entry.Name()), ".ann") ||
-			f.only != "" && (entry.IsDir() || stem(entry.Name()) != f.only)
+		return !f.annotated && strings.EqualFold(filepath.Ext(entry.Name()), ".ann")
 	}), err
+}
+
+// filesOf returns one document's files. It lists a folder only once, since a
+// shell pattern may name every file in it.
+func (in *Input) filesOf(dir, id string) ([]fs.DirEntry, error) {
+	if in.listedDir != dir {
+		entries, err := os.ReadDir(dir)
+		if err != nil {
+			return nil, err
+		}
+		in.listedDir, in.listed = dir, map[string][]fs.DirEntry{}
+		for _, entry := range entries {
+			if !entry.IsDir() {
+				in.listed[stem(entry.Name())] = append(in.listed[stem(entry.Name())], entry)
+			}
+		}
+	}
+	return slices.Clone(in.listed[id]), nil
 }
 
 // open opens a file, which then reads as -encoding says.
