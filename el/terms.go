@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -25,6 +24,7 @@ type TermsConfig struct {
 var (
 	codeColumn = table.Column{Names: []string{"code", "concept_id", "cui", "sctid", "codigo", "código", "id"}}
 	nameColumn = table.Column{Names: []string{"term", "name", "description", "descripcion", "descripción", "termino", "término", "nombre", "text"}}
+	isHeading  = table.Headings(codeColumn, nameColumn)
 )
 
 const pipes = "||"
@@ -128,10 +128,6 @@ func (t *termReader) readTable(r io.Reader) error {
 		}
 	}
 	return nil
-}
-
-func isHeading(cell string) bool {
-	return slices.ContainsFunc(slices.Concat(codeColumn.Names, nameColumn.Names), func(name string) bool { return table.SameName(cell, name) })
 }
 
 func (t *termReader) add(code string, names ...string) error {

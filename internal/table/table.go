@@ -193,6 +193,17 @@ func (c Column) index(header Row) int {
 // SameName reports whether two headings name the same column.
 func SameName(a, b string) bool { return fold(a) == fold(b) }
 
+// Headings returns a test of whether a cell names one of the columns.
+func Headings(columns ...Column) func(cell string) bool {
+	names := map[string]bool{}
+	for _, c := range columns {
+		for _, name := range c.Names {
+			names[fold(name)] = true
+		}
+	}
+	return func(cell string) bool { return names[fold(cell)] }
+}
+
 func named(name string) func(heading string) bool {
 	return func(heading string) bool { return SameName(heading, name) }
 }
