@@ -3,7 +3,6 @@ package brat
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -87,11 +86,7 @@ func update(dir string, files []outputFile, overwrite bool) error {
 		changed = append(changed, f)
 	}
 	for _, f := range changed {
-		err := save.File(f.name, func(w io.Writer) error {
-			_, err := io.WriteString(w, f.content)
-			return err
-		})
-		if err != nil {
+		if err := save.Bytes(f.name, []byte(f.content)); err != nil {
 			return err
 		}
 	}

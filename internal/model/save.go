@@ -61,11 +61,7 @@ func (m *Model) Save(dir string, settings any) error {
 	}
 	return save.Dir(dir, func(dir string) error {
 		for name, content := range files {
-			err := save.File(filepath.Join(dir, name), func(w io.Writer) error {
-				_, err := w.Write(content)
-				return err
-			})
-			if err != nil {
+			if err := save.Bytes(filepath.Join(dir, name), content); err != nil {
 				return err
 			}
 		}
@@ -98,7 +94,7 @@ func (m *Model) textFiles(settings any) (map[string][]byte, error) {
 		config["architectures"], config["id2label"], config["label2id"] = []string{m.config.family.class + classifierClass}, labels, ids
 	}
 
-	files := maps.Clone(m.tokenizer.Files())
+	files := m.tokenizer.Files()
 	for name, document := range documents {
 		text, err := json.MarshalIndent(document, "", "  ")
 		if err != nil {

@@ -36,6 +36,14 @@ func File(path string, write func(io.Writer) error) error {
 	return os.Rename(draft, path)
 }
 
+// Bytes is [File] for content that is already in memory.
+func Bytes(path string, content []byte) error {
+	return File(path, func(w io.Writer) error {
+		_, err := w.Write(content)
+		return err
+	})
+}
+
 // Dir replaces the folder at path, and all that is in it, with the folder
 // that fill is given to write into.
 func Dir(path string, fill func(dir string) error) error {
