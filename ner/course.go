@@ -18,6 +18,7 @@ import (
 // to be taught and examined.
 type course struct {
 	*Recipe
+	saved    settings
 	splitter splitter
 	tagset   tagset
 	examples []model.Example
@@ -28,11 +29,11 @@ type course struct {
 }
 
 func newCourse(s stage, recipe *Recipe) (c *course, err error) {
-	c = &course{Recipe: recipe, dev: s.dev, identity: s.identity(recipe)}
-	if c.splitter, err = newSplitter(s.source, recipe.settings(), 0, 0); err != nil {
+	c = &course{Recipe: recipe, saved: recipe.settings(s.training), dev: s.dev, identity: s.identity(recipe)}
+	if c.splitter, err = newSplitter(s.source, c.saved, 0, 0); err != nil {
 		return nil, err
 	}
-	if c.tagset, err = newTagset(iob2(s.training.Labels(), recipe.Head), recipe.settings()); err != nil {
+	if c.tagset, err = newTagset(iob2(s.training.Labels(), recipe.Head), c.saved); err != nil {
 		return nil, err
 	}
 	if c.examples, c.misfits = examplesOf(s.training, c.splitter, c.tagset); len(c.examples) == 0 {
@@ -65,7 +66,7 @@ func (s stage) identity(r *Recipe) string {
 }
 
 func (c *course) tagger(m *model.Model) (*Tagger, error) {
-	return newTagger(m, c.settings(), c.splitter, c.tagset)
+	return newTagger(m, c.saved, c.splitter, c.tagset)
 }
 
 func (c *course) task(trainee *model.Trainee) train.Task {

@@ -99,7 +99,7 @@ func TestACRFLearnsFromAMentionThatIsLongerThanTheWindow(t *testing.T) {
 }
 
 func TestACRFScoresByItsMarginals(t *testing.T) {
-	set, err := newTagset(iob2([]string{"X"}, CRF), (&Recipe{Head: CRF}).settings())
+	set, err := newTagset(iob2([]string{"X"}, CRF), (&Recipe{Head: CRF}).settings(nil))
 	fixture.Check(t, err)
 	transitions := make([]float32, 4*4)
 	transitions[1*4+2] = float32(math.Log(6))

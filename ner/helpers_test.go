@@ -31,7 +31,7 @@ func loadTagger(t *testing.T, name string, cfg *Config) *Tagger {
 }
 
 // bySentence is the settings of a plain tagger that reads one sentence at a time.
-var bySentence = DissertationRecipe().settings()
+var bySentence = DissertationRecipe().settings(nil)
 
 func splitterOf(t *testing.T, name string, window, overlap int) splitter {
 	t.Helper()

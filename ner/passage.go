@@ -41,6 +41,8 @@ type window struct {
 type splitter struct {
 	tokenizer  *tokenizer.Tokenizer
 	bySentence bool
+	// spaced has the words tokenised with a space between any two.
+	spaced bool
 	// room and overlap count the tokens of text in a window.
 	room, overlap int
 	// passage and context are the recipe's, made to fit in the room.
@@ -51,7 +53,7 @@ type splitter struct {
 func newSplitter(m *model.Model, saved settings, window, overlap int) (splitter, error) {
 	longest, special := m.Config().Window(), model.FrameLen(m.Tokenizer())
 	window = cmp.Or(window, longest)
-	s := splitter{tokenizer: m.Tokenizer(), bySentence: saved.Cut == cutSentences, room: window - special}
+	s := splitter{tokenizer: m.Tokenizer(), bySentence: saved.Cut == cutSentences, spaced: saved.Spaced, room: window - special}
 	s.overlap, s.context = cmp.Or(overlap, s.room/4), min(saved.Context, s.room/4)
 	s.passage = min(saved.Passage, s.room-2*s.context)
 	switch {
@@ -119,14 +121,19 @@ func unitsBefore(units []unit, token int) int {
 // tokenize finds each word's first token. A word with none, which the
 // tokenizer's normaliser has removed, gets no unit.
 func (s splitter) tokenize(text string, offset int) (tokens []tokenizer.Token, units []unit) {
+	words := segment.Words(text)
+	places := words // in the text that is tokenised
+	if s.spaced {
+		text, places = spaceOut(text, words)
+	}
 	tokens = s.tokenizer.Encode(text)
 	first := 0
-	for _, word := range segment.Words(text) {
-		for first < len(tokens) && tokens[first].End <= word.Start {
+	for i, word := range words {
+		for first < len(tokens) && tokens[first].End <= places[i].Start {
 			first++
 		}
 		switch {
-		case first == len(tokens) || tokens[first].Start >= word.End:
+		case first == len(tokens) || tokens[first].Start >= places[i].End:
 		case len(units) > 0 && units[len(units)-1].token == first:
 			units[len(units)-1].End = offset + word.End
 		default:

@@ -87,7 +87,7 @@ func TestEveryWordIsInOnePassage(t *testing.T) {
 	for _, name := range []string{"bert", "roberta", "xlm-roberta"} {
 		m := (*model.Model)(loadEncoder(t, fixture.Dir(name)))
 		for _, r := range []Recipe{{Passage: 20}, {Context: 5}, {Passage: 20, Context: 5}, {Passage: math.MaxInt, Context: math.MaxInt}} {
-			c, err := newSplitter(m, r.settings(), 40, 0)
+			c, err := newSplitter(m, r.settings(nil), 40, 0)
 			fixture.Check(t, err)
 			for seed := range 30 {
 				text := strings.Join(rapid.SliceOfN(words, 0, 60).Example(seed), "")
@@ -147,7 +147,7 @@ func roundTripWith(t *testing.T, head Head, c splitter, doc *medspan.Document) (
 	if len(labels) == 0 {
 		labels = []string{"S"} // training refuses a corpus with none
 	}
-	set, err := newTagset(iob2(labels, head), (&Recipe{Head: head}).settings())
+	set, err := newTagset(iob2(labels, head), (&Recipe{Head: head}).settings(nil))
 	fixture.Check(t, err)
 	examples, misfits := examplesOf(medspan.Corpus{doc}, c, set)
 	passages := c.passages(doc.Text)

@@ -119,7 +119,7 @@ func TestAHeadForEachLabelLosesFewOverlappingMentions(t *testing.T) {
 	fixture.Check(t, err)
 	c := splitterOf(t, "google-bert/bert-base-multilingual-cased", 0, 0)
 	lost := func(head Head) float64 {
-		set, err := newTagset(iob2(corpus.Labels(), head), (&Recipe{Head: head}).settings())
+		set, err := newTagset(iob2(corpus.Labels(), head), (&Recipe{Head: head}).settings(nil))
 		fixture.Check(t, err)
 		_, misfits := examplesOf(corpus, c, set)
 		t.Logf("%v: %v", head, misfits)

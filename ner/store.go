@@ -42,10 +42,11 @@ type settings struct {
 	Version int    `json:"version"`
 	Cut     string `json:"cut"`
 	Scheme  string `json:"scheme"`
-	// Version 2 adds these, from the [Recipe].
+	// Version 2 adds these.
 	Passage int  `json:"passage,omitzero"`
 	Context int  `json:"context,omitzero"`
 	Head    Head `json:"head,omitzero"`
+	Spaced  bool `json:"spaced,omitzero"`
 }
 
 const (
@@ -58,10 +59,10 @@ const (
 // trainedElsewhere reads a checkpoint as the pipeline of transformers does.
 var trainedElsewhere = settings{Version: 1, Cut: cutNothing, Scheme: schemeIOB}
 
-// settings has the lowest version that can say what the recipe does.
-func (r *Recipe) settings() settings {
-	s := settings{1, cutSentences, schemeIOB2, r.Passage, r.Context, r.Head}
-	if r.Passage > 0 || r.Context > 0 || r.Head != PlainHead {
+// settings has the lowest version that can say how the recipe reads a corpus.
+func (r *Recipe) settings(training medspan.Corpus) settings {
+	s := settings{1, cutSentences, schemeIOB2, r.Passage, r.Context, r.Head, isSpacedOut(training)}
+	if s.Passage > 0 || s.Context > 0 || s.Head != PlainHead || s.Spaced {
 		s.Version = 2
 	}
 	return s

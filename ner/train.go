@@ -30,6 +30,9 @@ var errNoEncoder = errors.New("training needs an encoder")
 // empty. A nil recipe means [DefaultRecipe]. The encoder and the documents stay
 // as they are.
 //
+// If the training text has a space before most commas and full stops, as CoNLL
+// gives it, the tagger will read every text with a space between any two words.
+//
 // If ctx ends or a checkpoint cannot be written after the first epoch, Train
 // returns the best tagger so far together with the error, for the caller to
 // save and close.

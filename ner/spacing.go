@@ -1,0 +1,42 @@
+package ner
+
+import (
+	"strings"
+
+	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/internal/segment"
+)
+
+// Most tokenizers cut "(ASA)" and "( ASA )" into different tokens. A tagger that
+// has seen only the second takes the first for one word, so it is given every
+// text in the form that it knows.
+
+// isSpacedOut reports whether a corpus was rebuilt from tokens, as CoNLL without
+// offsets is: most of its commas and full stops stand alone.
+func isSpacedOut(corpus medspan.Corpus) bool {
+	alone, attached := 0, 0
+	for _, doc := range corpus {
+		for field := range strings.FieldsSeq(doc.Text) {
+			if rest := strings.TrimRight(field, ".,"); rest == "" {
+				alone++
+			} else if rest != field {
+				attached++
+			}
+		}
+	}
+	return alone > attached
+}
+
+// spaceOut returns a text's words with one space between any two, and their spans in that.
+func spaceOut(text string, words []segment.Span) (string, []segment.Span) {
+	var spaced strings.Builder
+	spans := make([]segment.Span, len(words))
+	for i, word := range words {
+		if i > 0 {
+			spaced.WriteByte(' ')
+		}
+		spans[i] = segment.Span{Start: spaced.Len(), End: spaced.Len() + word.End - word.Start}
+		spaced.WriteString(text[word.Start:word.End])
+	}
+	return spaced.String(), spans
+}
