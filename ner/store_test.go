@@ -37,6 +37,12 @@ func TestFormatVersion2(t *testing.T) {
 	}
 }
 
+func TestFormatVersion2WithSpacedWords(t *testing.T) {
+	tagger := loadTagger(t, "testdata/tagger-version2-spaced", nil)
+	expectTagged(t, tagger, "sin cambios y ([fiebre](SINTOMA)).")
+	expectTagged(t, tagger, "y ([diabetes](ENFERMEDAD)).")
+}
+
 func TestLoadNamesWhatIsWrong(t *testing.T) {
 	for want, cfg := range map[string]Config{
 		"the overlap is 14 tokens, and must be from 1 to 13": {Window: 16, Overlap: 14},
