@@ -2,7 +2,8 @@
 
 It reads what `convert -sentences` writes, so both sides have the same examples, and writes a mention TSV for
 `evaluate`. Batches are shuffled and padded, and a sentence is cut at the model's window, as in the Trainer of
-transformers. docs/reproducing.md has the commands.
+transformers. With -epochs 0 it only tags, so that a tagger of medspan's can be decoded in the same way.
+docs/reproducing.md has the commands.
 """
 
 import argparse
@@ -197,7 +198,10 @@ def main() -> None:
         args.model, num_labels=len(tags), ignore_mismatched_sizes=True
     )
     with args.o.open("w", encoding="utf-8", newline="") as file:  # opened first, so that a bad path costs no training
-        train(model, training, dev, tags, args)
+        if args.epochs:
+            train(model, training, dev, tags, args)
+        else:
+            tags = [name for _, name in sorted(model.config.id2label.items())]
         table = csv.writer(file, delimiter="\t", lineterminator="\n")
         table.writerow(["filename", "label", "start_span", "end_span", "text"])
         for s, found in tag(model, test, tags):
