@@ -1,6 +1,7 @@
 package medspan
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -37,6 +38,8 @@ type Document struct {
 	Origin Origin
 	// Extra holds a format's other records, such as relations and events.
 	Extra []Record
+	// Custom holds the user's own JSON keys, which are written back unchanged.
+	Custom map[string]json.RawMessage
 }
 
 // An Origin says where a sentence or an augmented copy comes from. Splits keep
@@ -73,6 +76,7 @@ func (d *Document) Add(entities ...Entity) {
 func (d *Document) Clone() *Document {
 	c := *d
 	c.Meta = maps.Clone(d.Meta)
+	c.Custom = cloneCustom(d.Custom)
 	c.Entities = slices.Clone(d.Entities)
 	for i, e := range c.Entities {
 		c.Entities[i] = e.clone()

@@ -2,6 +2,7 @@ package medspan
 
 import (
 	"cmp"
+	"encoding/json"
 	"maps"
 	"slices"
 )
@@ -35,6 +36,8 @@ type Entity struct {
 	Links []Link
 	// Attrs holds properties such as brat attributes and notes.
 	Attrs map[string]string
+	// Custom holds the user's own JSON keys, as a [Document]'s does.
+	Custom map[string]json.RawMessage
 }
 
 // Code returns the code of the entity's best link, or "" if it has none.
@@ -49,6 +52,7 @@ func (e Entity) clone() Entity {
 	e.Fragments = slices.Clone(e.Fragments)
 	e.Links = slices.Clone(e.Links)
 	e.Attrs = maps.Clone(e.Attrs)
+	e.Custom = cloneCustom(e.Custom)
 	return e
 }
 

@@ -2,6 +2,10 @@ package medspan
 
 import "github.com/medspan/medspan/internal/textio"
 
+// ErrColumns is the cause of errors about a table whose columns cannot be told
+// apart for sure. The reader's config can name them, in its Columns.
+var ErrColumns = textio.ErrColumns
+
 // A ParseError says where a file is wrong, and why. [errors.As] finds one in
 // the errors that this module's readers return about a file's content.
 type ParseError struct {

@@ -1,9 +1,13 @@
 package textio
 
 import (
+	"errors"
 	"fmt"
 	"reflect"
 )
+
+// ErrColumns is the cause of errors about a table whose columns must be named.
+var ErrColumns = errors.New("the columns are not clear")
 
 // An Error says where a file is wrong, and why. Users see it as the root
 // package's ParseError, which has the same fields.
