@@ -34,6 +34,14 @@ type TermsConfig struct {
 	Languages []string
 	// Sources keeps the rows of these UMLS vocabularies, such as "MSH".
 	Sources []string
+	// Format names the file's form: "table", "pipes", "obo", "umls" or "rf2".
+	// By default it is recognised.
+	Format string
+	// Columns names a table's columns. A key is code, term, language or
+	// mainterm, and its value is a heading or a number from 1. Several columns of
+	// names are joined by +, as in "2+3". The key header, with "yes" or "no", says
+	// whether the first row is a header. The rest is found as usual.
+	Columns map[string]string
 	// Skip makes reading lenient: a bad row goes to Skip, and reading goes on.
 	Skip func(error)
 }

@@ -21,6 +21,13 @@ type TSVConfig struct {
 	// as CSV quoting or as its own, whichever fits the length of its span, and
 	// writing quotes as CSV does.
 	Rules Rules
+	// Columns names the columns of a table that is read. A key is filename,
+	// label, start_span, end_span, text, code or fragments, and its value is a
+	// heading or a number from 1. The key header, with "yes" or "no", says whether
+	// the first row is a header. The rest is found as usual.
+	Columns map[string]string
+	// Comma makes writing part the cells with commas, not tabs. No scorer reads that.
+	Comma bool
 	// Skip makes reading lenient: it takes the [medspan.ParseError] of each
 	// bad row, and reading goes on. By default the first bad row ends it.
 	Skip func(error)
