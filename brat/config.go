@@ -22,6 +22,9 @@ type ReadConfig struct {
 	// Skip makes reading lenient: it takes the [medspan.ParseError] of each bad
 	// line or document, and reading goes on. By default the first one ends it.
 	Skip func(error)
+	// Warn takes a [medspan.ParseError] for each thing that was kept with a repair,
+	// or that a document cannot hold. Each cause is a fixed phrase that can follow a count.
+	Warn func(error)
 }
 
 // A WriteConfig says how to write. Nil means the defaults.

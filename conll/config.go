@@ -36,10 +36,17 @@ type ReadConfig struct {
 	// Scheme is "IOB1", "IOB2", "IOBES" or "BILOU". Empty means IOB2. Lenient
 	// reading takes any of them.
 	Scheme string
+	// Columns names columns outright, by their number from 1 or their heading. The
+	// roles are "token", "tag", "document", and "offsets" (as in 8_13) or "start"
+	// and "end". An error that naming them would mend wraps [medspan.ErrColumns].
+	Columns map[string]string
 	// Skip makes reading lenient: it takes the [medspan.ParseError] of each bad
 	// line, whose whole sentence is left out; in the [Documents] layout it keeps
 	// its tokens and loses its tags. By default the first one ends the reading.
 	Skip func(error)
+	// Warn takes a [medspan.ParseError] for each thing that was kept with a repair,
+	// or that a document cannot hold. Each cause is a fixed phrase that can follow a count.
+	Warn func(error)
 }
 
 // A WriteConfig says how to write. Nil means the defaults.
