@@ -68,6 +68,7 @@ func mergeInto(into, from *Document) {
 	m := merger{into: into, taken: into.ids(), renamed: map[string]string{},
 		known: map[string]string{}, byID: map[string]*Record{}, finished: map[*Record]bool{}}
 	into.Meta = union(into.Meta, from.Meta)
+	into.Custom = union(into.Custom, from.Custom)
 	m.addEntities(from.Entities)
 
 	for _, r := range into.Extra {
@@ -103,6 +104,7 @@ func (m *merger) addEntities(entities []Entity) {
 			twin.Links = e.Links
 		}
 		twin.Attrs = union(twin.Attrs, e.Attrs)
+		twin.Custom = union(twin.Custom, e.Custom)
 	}
 	m.into.Add(added...)
 }
@@ -156,7 +158,7 @@ func (m *merger) rename(id string) string {
 }
 
 // union may reuse either map. Where both have a key, first wins.
-func union(first, second map[string]string) map[string]string {
+func union[V any](first, second map[string]V) map[string]V {
 	if second == nil {
 		return first
 	}

@@ -2,6 +2,7 @@ package medspan
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"maps"
@@ -15,19 +16,21 @@ import (
 
 // Sentences cuts the documents, which must be valid, into sentences. Each is a
 // document with its own entities, an ID such as "note-1#3", and an [Origin].
+// A source without an ID is named after a hash of its text.
 // No cut falls inside a mention. Records stay with the source, for
 // [Corpus.Reassemble].
 func (c Corpus) Sentences() Corpus {
 	var sentences Corpus
 	for _, doc := range c {
-		index := offsets.New(doc.Text)
+		index, name := offsets.New(doc.Text), doc.name()
 		entities := slices.SortedStableFunc(slices.Values(doc.Entities), func(a, b Entity) int { return a.Compare(b.Span) })
 		for i, span := range doc.sentenceSpans() {
 			sentence := &Document{
-				ID:     doc.ID + "#" + strconv.Itoa(i+1),
+				ID:     name + "#" + strconv.Itoa(i+1),
 				Text:   doc.Text[span.Start:span.End],
 				Meta:   maps.Clone(doc.Meta),
-				Origin: Origin{cmp.Or(doc.Origin.ID, doc.ID), doc.Origin.Offset + index.Points(span.Start)},
+				Origin: Origin{cmp.Or(doc.Origin.ID, name), doc.Origin.Offset + index.Points(span.Start)},
+				Custom: maps.Clone(doc.Custom),
 			}
 			for ; len(entities) > 0 && entities[0].Start < span.End; entities = entities[1:] {
 				sentence.Entities = append(sentence.Entities, entities[0].moved(-span.Start))
@@ -36,6 +39,15 @@ func (c Corpus) Sentences() Corpus {
 		}
 	}
 	return sentences
+}
+
+// name returns the document's ID, or makes one from its text.
+func (d *Document) name() string {
+	if d.ID != "" {
+		return d.ID
+	}
+	sum := sha256.Sum256([]byte(d.Text))
+	return fmt.Sprintf("text-%x", sum[:8])
 }
 
 // sentenceSpans returns the sentences, widened and joined to hold each mention whole.
@@ -64,11 +76,12 @@ func (c Corpus) Reassemble(sentences Corpus) (Corpus, error) {
 	whole := mapSlice(c, (*Document).Clone)
 	sources := make(map[string]source, len(whole))
 	for _, doc := range whole {
-		if _, taken := sources[doc.ID]; taken {
+		if _, taken := sources[doc.name()]; taken {
 			return nil, &DocumentError{doc, errors.New("another document has the same ID")}
 		}
 		doc.Entities = nil
-		sources[doc.ID] = source{doc, offsets.New(doc.Text)}
+		s := source{doc, offsets.New(doc.Text)}
+		sources[doc.name()], sources[doc.ID] = s, s
 	}
 	for _, sentence := range sentences {
 		// The Origin of a sentence from an augmented copy names the copy's source, so the ID comes first.

@@ -56,8 +56,14 @@ func (c Corpus) Folds(k int, seed uint64) ([]Corpus, error) {
 func (c Corpus) rankSources(seed uint64) (ranks []int, sources int) {
 	type hash = [sha256.Size]byte
 	hashes, places := make([]hash, len(c)), map[hash]int{}
+	texts := map[string]string{} // of the sources without an ID, by the name that their sentences know
+	for _, doc := range c {
+		if doc.ID == "" && doc.Origin.ID == "" {
+			texts[doc.name()] = doc.Text
+		}
+	}
 	for i, doc := range c {
-		source := cmp.Or(doc.Origin.ID, doc.ID, doc.Text)
+		source := cmp.Or(texts[doc.Origin.ID], doc.Origin.ID, doc.ID, doc.Text)
 		hashes[i] = sha256.Sum256(append(binary.BigEndian.AppendUint64(nil, seed), source...))
 		places[hashes[i]] = 0
 	}

@@ -190,3 +190,21 @@ func TestStats(t *testing.T) {
 		},
 	})
 }
+
+func TestTheSentencesOfADocumentWithoutIDStayTogether(t *testing.T) {
+	corpus := medspan.Corpus{{Text: "Tos. Fiebre."}, {Text: "Asma. Sed."}}
+	sentences := corpus.Sentences()
+	for seed := range uint64(8) {
+		first, _ := sentences.Split(0.5, seed)
+		if len(first) != 2 || first[0].Origin.ID != first[1].Origin.ID {
+			t.Fatalf("seed %d: the first part is %v", seed, first)
+		}
+		first, _ = append(corpus[:2:2], sentences...).Split(0.5, seed)
+		if len(first) != 3 || first[0].Text != first[1].Text+" "+first[2].Text {
+			t.Fatalf("seed %d: with their sources, the first part is %v", seed, first)
+		}
+	}
+	whole, err := corpus.Reassemble(sentences)
+	fixture.Check(t, err)
+	corpustest.Equal(t, whole, corpus)
+}

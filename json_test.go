@@ -62,11 +62,23 @@ func TestJSONLFromOtherTools(t *testing.T) {
 	for _, line := range []string{
 		`{"id":7,"text":"😷 tos","entities":[{"start":2,"end":5,"label":"X"}]}`,
 		`{"id":"7","version":1,"later":[1],"text":"😷 tos","entities":[{"start":2.0,"end":5.0,"label":"X","later":1}]}`,
+		`{"ID":7,"Text":"😷 tos","Entities":[{"Start":2,"End":5,"Label":"X"}]}`,
+		`{"id":7,"text":"😷 tos","label":[[2,5,"X"]],"Comments":[]}`,
+		`{"id":7,"data":"😷 tos","label":[[2,5,"X"]]}`,
+		`{"id":7,"text":"😷 tos","labels":[[2,5,"X"]]}`,
+		`{"id":7,"text":"😷 tos","entities":[{"id":0,"start_offset":2,"end_offset":5,"label":"X"}],"relations":[]}`,
+		`{"id":7,"text":"😷 tos","spans":[{"start":2,"end":5,"token_start":1,"label":"X"}],"answer":"accept"}`,
+		`{"id":7,"text":"😷 tos","spans":[{"start":0,"end":1,"label":"Y","answer":"reject"},{"start":2,"end":5,"label":"X"}]}`,
+		`{"id":7,"text":"😷 tos","ents":[{"start":2,"end":5,"label":"X"}],"spans":{"sc":[{"start":2,"end":5,"label":"X"}]}}`,
+		`{"id":7,"text":"😷 tos","ents":[],"spans":{"sc":[{"start":2,"end":5,"label":"X","kb_id":""}]},"sents":[{"start":0,"end":5}]}`,
+		`{"id":7,"text":"😷 tos","spans":[[2,5,"X"]]}`,
+		`{"id":7,"text":"😷 tos","entities":[{"entity_group":"X","word":"tos","start":2,"end":5,"score":0.5}]}`,
+		`["😷 tos",{"id":7,"entities":[[2,5,"X"]]}]`,
 		`{"id":"7","text":"\ud83d\ude37 tos","entities":[{"start":3,"end":6,"text":"tos","label":"X"}],"meta":null}`,
 	} {
 		got, err := medspan.ReadJSONL(strings.NewReader(line), nil)
 		fixture.Check(t, err)
-		corpustest.Equal(t, got, medspan.Corpus{marked.Parse("7", "😷 [tos](X)")})
+		corpustest.Equal(t, []string{got[0].ID, marked.Format(got[0])}, []string{"7", "😷 [tos](X)"})
 	}
 }
 
@@ -78,6 +90,9 @@ func TestJSONLRefuses(t *testing.T) {
 		`{"id":"a","body":"tos"}`:      `no "text" key`,
 		`{"text":5}`:                   `"text" cannot hold a JSON number`,
 
+		`{"text":"tos","label":[[0,4,"X"]]}`:                                                "outside",
+		`{"text":"tos","entities":["tos"]}`:                                                 "neither an object",
+		`{"text":"tos","entities":{"start":0}}`:                                             `"entities" cannot hold a JSON object`,
 		`{"text":"tos","entities":[{"end":3}]}`:                                             `"start" and "end"`,
 		`{"text":"tos","entities":[{"start":0.5,"end":3}]}`:                                 "not a whole number",
 		`{"text":"tos","entities":[{"start":0,"end":4}]}`:                                   "outside",
@@ -119,6 +134,8 @@ func FuzzReadJSONL(f *testing.F) {
 	stored, err := os.ReadFile("testdata/version1.jsonl")
 	fixture.Check(f, err)
 	f.Add(stored)
+	f.Add([]byte(`{"id":7,"text":"a tos","meta":{"n":1},"ents":[{"start":2,"end":5,"label":"X","kb_id":"R05"}],"label":[[0,1,"Y"]]}`))
+	f.Add([]byte(`["tos",{"entities":[[0,3,"X"]],"origin":"ward","answer":"reject","spans":{"sc":[{"start":0,"end":1,"type":"Y"}]}}]`))
 	f.Fuzz(func(t *testing.T, file []byte) {
 		if corpus, err := medspan.ReadJSONL(bytes.NewReader(file), &medspan.JSONLConfig{Skip: func(error) {}}); err == nil {
 			checkJSONLRoundTrip(t, corpus)

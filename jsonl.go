@@ -16,6 +16,9 @@ type JSONLConfig struct {
 	// Skip makes the reader lenient: it takes the [ParseError] of each bad
 	// line, and reading goes on. By default the first bad line ends it.
 	Skip func(error)
+	// Warn takes a [ParseError] for each key that seems to hold mentions, but
+	// was kept as the user's own.
+	Warn func(error)
 }
 
 // ReadJSONL reads one document from each line that is not blank.
@@ -40,6 +43,7 @@ func ScanJSONL(r io.Reader, cfg *JSONLConfig) iter.Seq2[*Document, error] {
 			}
 			doc, err := parseJSONLine(strings.TrimSpace(line.Text))
 			if err == nil {
+				warnOfUnreadMentions(doc, line, cfg.Warn)
 				if !yield(doc, nil) {
 					return
 				}
@@ -53,15 +57,23 @@ func ScanJSONL(r io.Reader, cfg *JSONLConfig) iter.Seq2[*Document, error] {
 
 func parseJSONLine(line string) (*Document, error) {
 	const rule = "each line must hold one whole JSON object"
-	if line[0] != '{' {
+	if line[0] != '{' && line[0] != '[' {
 		return nil, errors.New(rule)
 	}
-	doc := new(Document)
-	err := doc.UnmarshalJSON([]byte(line))
+	doc, err := decodeDocument([]byte(line))
 	if _, ok := errors.AsType[*json.SyntaxError](err); ok {
 		err = fmt.Errorf("%s: %w", rule, err)
 	}
 	return doc, err
+}
+
+func warnOfUnreadMentions(doc *Document, line textio.Line, warn func(error)) {
+	if warn == nil {
+		return
+	}
+	for _, key := range unreadMentions(doc.Custom) {
+		warn(line.Reject(fmt.Errorf("lists of spans under the key %.40q were kept as they are, and not read as mentions", key), nil))
+	}
 }
 
 // WriteJSONL writes each document on a line of its own. To stream, call it
