@@ -2,9 +2,6 @@ package brat
 
 import (
 	"errors"
-	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -18,26 +15,18 @@ import (
 //
 // A new folder appears whole or not at all. In an existing one each file does,
 // and other files are left alone. If a file would lose its content, and the
-// config does not allow that, nothing is written and the error wraps [fs.ErrExist].
+// config does not allow that, nothing is written and the error wraps [io/fs.ErrExist].
 func WriteDir(dir string, corpus medspan.Corpus, cfg *WriteConfig) error {
-	if cfg == nil {
-		cfg = &WriteConfig{}
-	}
-	files, err := render(corpus, cfg)
+	files, err := Render(corpus, cfg)
 	if err != nil {
 		return err
 	}
-	if _, err := os.Stat(dir); errors.Is(err, fs.ErrNotExist) {
-		return save.Dir(dir, func(draft string) error { return create(draft, files) })
-	}
-	return update(dir, files, cfg.Overwrite)
+	return save.Access{}.Files(dir, files, cfg != nil && cfg.Overwrite)
 }
 
-type outputFile struct{ name, content string }
-
-func render(corpus medspan.Corpus, cfg *WriteConfig) ([]outputFile, error) {
-	var files []outputFile
-	taken := map[string]bool{}
+// Render returns the content of the files that [WriteDir] writes, by their paths in the folder.
+func Render(corpus medspan.Corpus, cfg *WriteConfig) (map[string]string, error) {
+	files, taken := map[string]string{}, map[string]bool{}
 	for _, doc := range corpus {
 		var annotations strings.Builder
 		if err := Write(&annotations, doc, cfg); err != nil {
@@ -52,43 +41,7 @@ func render(corpus medspan.Corpus, cfg *WriteConfig) ([]outputFile, error) {
 			return nil, &medspan.DocumentError{Document: doc, Err: errors.New("another document has the same ID, and so the same files")}
 		}
 		taken[folded] = true
-		files = append(files, outputFile{name + ".txt", doc.Text}, outputFile{name + ".ann", annotations.String()})
+		files[name+".txt"], files[name+".ann"] = doc.Text, annotations.String()
 	}
 	return files, nil
-}
-
-func create(dir string, files []outputFile) error {
-	for _, f := range files {
-		path := filepath.Join(dir, f.name)
-		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-			return err
-		}
-		if err := os.WriteFile(path, []byte(f.content), 0o666); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func update(dir string, files []outputFile, overwrite bool) error {
-	var changed []outputFile
-	for _, f := range files {
-		f.name = filepath.Join(dir, f.name)
-		old, err := os.ReadFile(f.name)
-		switch {
-		case err != nil && !errors.Is(err, fs.ErrNotExist):
-			return err
-		case err == nil && string(old) == f.content:
-			continue
-		case len(old) > 0 && !overwrite:
-			return fmt.Errorf("%s: %w with other content", f.name, fs.ErrExist)
-		}
-		changed = append(changed, f)
-	}
-	for _, f := range changed {
-		if err := save.Bytes(f.name, []byte(f.content)); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -48,7 +48,7 @@ func OpenCache(path, origin string, dimension int) (*Cache, error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return nil, err
 	}
-	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o666)
+	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600) // a name can be guessed from its hash
 	if err != nil {
 		return nil, err
 	}

@@ -22,11 +22,11 @@ func Writable(dir string) error {
 // Replaceable returns an error if [Dir] could not replace the folder at path,
 // so that a caller can learn it before slow work.
 func Replaceable(path string) error {
-	path, err := resolve(path)
+	path, err := Resolve(path)
 	if err != nil {
 		return err
 	}
-	if here, _ := resolve("."); here == path { // its shell would be left in the removed folder
+	if here, _ := Resolve("."); here == path { // its shell would be left in the removed folder
 		return fmt.Errorf("cannot replace the working folder %s: name a new folder inside it", path)
 	}
 	probe, err := makeProbe(filepath.Dir(path))

@@ -29,7 +29,7 @@ func claim(draft string) (release func()) {
 
 // sweep removes the drafts that killed saves of path have left.
 func sweep(path string) {
-	path, err := resolve(path)
+	path, err := Resolve(path)
 	if err != nil || !locksDrafts {
 		return
 	}

@@ -1,120 +1,154 @@
 // Package save writes files and folders all or nothing: after a failure or a
 // kill, the path holds either its old content or its new one.
+//
+// The new content is a private draft beside the path until it is whole. What it
+// replaces hands down its mode and group, and anything new gets an [Access].
 package save
 
 import (
 	"bufio"
 	"crypto/rand"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 )
 
+// File is [Access.File] with no bound but the umask.
+func File(path string, write func(io.Writer) error) error { return Access{}.File(path, write) }
+
+// Bytes is [Access.Bytes] with no bound but the umask.
+func Bytes(path string, content []byte) error { return Access{}.Bytes(path, content) }
+
+// Dir is [Access.Dir] with no bound but the umask.
+func Dir(path string, fill func(dir string) error) error { return Access{}.Dir(path, fill, nil) }
+
 // File replaces the file at path with what write produces. Readers that have
 // the old file open or mapped keep seeing it.
-func File(path string, write func(io.Writer) error) error {
+func (a Access) File(path string, write func(io.Writer) error) error {
 	sweep(path)
-	return replaceFile(path, write)
+	return a.replaceFile(path, write)
 }
 
-func replaceFile(path string, write func(io.Writer) error) error {
-	path, draft, err := prepare(path)
-	if err != nil {
-		return err
-	}
-	mode := fs.FileMode(0o666)
-	if old, err := os.Stat(path); err == nil {
-		mode = old.Mode().Perm() // a private file stays private
-	}
-	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	if err != nil {
-		return err
-	}
-	defer claim(draft)()
-	defer os.Remove(draft)
-
-	buffered := bufio.NewWriterSize(file, 64<<10)
-	if err := errors.Join(write(buffered), buffered.Flush(), file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(draft, path)
-}
-
-// Bytes is [File] for content that is already in memory. It does not look for
-// old drafts, since it may be called for each of a folder's many files.
-func Bytes(path string, content []byte) error {
-	return replaceFile(path, func(w io.Writer) error {
+// Bytes is [Access.File] for content that is already in memory. It does not look
+// for old drafts, since it may be called for each of a folder's many files.
+func (a Access) Bytes(path string, content []byte) error {
+	return a.replaceFile(path, func(w io.Writer) error {
 		_, err := w.Write(content)
 		return err
 	})
 }
 
-// Dir replaces the folder at path, and all that is in it, with the folder
-// that fill is given to write into.
-func Dir(path string, fill func(dir string) error) error {
-	sweep(path)
-	path, draft, err := prepare(path)
+func (a Access) replaceFile(path string, write func(io.Writer) error) error {
+	path, draft, err := a.prepare(path)
 	if err != nil {
 		return err
 	}
-	old, err := os.Stat(path)
-	exists, mode := err == nil, fs.FileMode(0o777)
-	if exists {
-		if !old.IsDir() {
-			return &fs.PathError{Op: "save", Path: path, Err: errors.New("not a folder")}
-		}
-		mode = old.Mode().Perm()
-	}
-	if err := os.Mkdir(draft, mode); err != nil {
+	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
 		return err
 	}
 	defer claim(draft)()
-	defer os.RemoveAll(draft) // after a swap, this is the old folder
 
-	if err := fill(draft); err != nil {
+	buffered := bufio.NewWriterSize(file, 64<<10)
+	if err := errors.Join(write(buffered), buffered.Flush(), file.Sync(), file.Close()); err != nil {
+		os.Remove(draft)
 		return err
 	}
-	if !exists {
-		return os.Rename(draft, path)
+	if err = a.settle(draft, path); err == nil {
+		err = os.Rename(draft, path)
 	}
-	if exchange(draft, path) == nil {
+	if err != nil {
+		return keep(draft, path, err)
+	}
+	return nil
+}
+
+// Dir replaces the folder at path, and all that is in it, with the folder that
+// fill is given to write into. check may be nil, or is called just before.
+func (a Access) Dir(path string, fill func(dir string) error, check func(path string) error) error {
+	sweep(path)
+	target, draft, err := a.prepare(path)
+	if err != nil {
+		return err
+	}
+	if err := os.Mkdir(draft, 0o700); err != nil {
+		return err
+	}
+	defer claim(draft)()
+	if err := fill(draft); err != nil {
+		os.RemoveAll(draft)
+		return err
+	}
+	if check != nil {
+		err = check(path)
+	}
+	if err == nil {
+		err = a.replaceDir(draft, target)
+	}
+	if err != nil {
+		return keep(draft, target, err)
+	}
+	return nil
+}
+
+func (a Access) replaceDir(draft, path string) error {
+	old, err := os.Stat(path)
+	exists := err == nil
+	if exists && !old.IsDir() {
+		return &fs.PathError{Op: "save", Path: path, Err: errors.New("not a folder")}
+	}
+	if err := errors.Join(a.settleContent(draft, path), a.settle(draft, path)); err != nil {
+		return err
+	}
+	switch {
+	case !exists:
+		return os.Rename(draft, path)
+	case exchange(draft, path) == nil:
+		os.RemoveAll(draft) // now the old folder, which the next save would sweep
 		return nil
 	}
 	return replaceInTwoSteps(draft, path)
 }
 
 // replaceInTwoSteps serves systems that cannot swap two folders. A kill between
-// the steps leaves the old folder whole, under its name with ".old" added.
+// the steps leaves the old folder whole, under its name with ".old-" and more added.
 func replaceInTwoSteps(draft, path string) error {
-	aside := path + ".old"
+	aside := path + ".old-" + randomName()
 	if err := os.Rename(path, aside); err != nil {
 		return err
 	}
 	if err := os.Rename(draft, path); err != nil {
 		return errors.Join(err, os.Rename(aside, path))
 	}
-	return os.RemoveAll(aside)
+	os.RemoveAll(aside) // the save has succeeded, whatever is left of this
+	return nil
+}
+
+// keep saves a whole draft that could not take its place. It may hold days of work.
+func keep(draft, path string, cause error) error {
+	kept := path + ".new-" + randomName() // a name that no later save sweeps
+	if os.Rename(draft, kept) != nil {
+		return fmt.Errorf("%w; what was to be saved is in %s: move it before the next save", cause, draft)
+	}
+	return fmt.Errorf("%w; what was to be saved is in %s", cause, kept)
 }
 
 const randomLen = 8
 
-// prepare makes the parent folder. It returns the path to replace, and an
-// unused name beside it.
-func prepare(path string) (target, draft string, err error) {
-	if target, err = resolve(path); err != nil {
-		return "", "", err
-	}
-	dir := filepath.Dir(target)
-	return target, filepath.Join(dir, draftPrefix(target)+rand.Text()[:randomLen]), os.MkdirAll(dir, 0o777)
+func randomName() string { return rand.Text()[:randomLen] }
+
+func draftBeside(path string) string {
+	return filepath.Join(filepath.Dir(path), draftPrefix(path)+randomName())
 }
 
-// resolve follows a link, so that its target is replaced and the link stays.
-func resolve(path string) (string, error) {
-	path, err := filepath.Abs(path)
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		path = resolved
+// prepare makes the parent folder. It returns the path to replace, and an
+// unused name beside it.
+func (a Access) prepare(path string) (target, draft string, err error) {
+	if target, err = Resolve(path); err != nil {
+		return "", "", err
 	}
-	return path, err
+	return target, draftBeside(target), a.MkdirAll(filepath.Dir(target))
 }

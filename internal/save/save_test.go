@@ -55,12 +55,12 @@ func TestPathHoldsOldOrNewContent(t *testing.T) {
 func TestReplaceInTwoSteps(t *testing.T) {
 	root := t.TempDir()
 	draft, path := filepath.Join(root, "draft"), filepath.Join(root, "model")
-	if err := errors.Join(Dir(path, filling("old", nil)), Dir(draft, filling("new", nil)), replaceInTwoSteps(draft, path)); err != nil {
+	if err := errors.Join(Dir(path+".old", filling("mine", nil)), Dir(path, filling("old", nil)), Dir(draft, filling("new", nil)), replaceInTwoSteps(draft, path)); err != nil {
 		t.Fatal(err)
 	}
 	got, _ := os.ReadFile(filepath.Join(path, "f"))
-	if entries, _ := os.ReadDir(root); string(got) != "new" || len(entries) != 1 {
-		t.Errorf("got %q among %v, want the new folder alone", got, entries)
+	if entries, _ := os.ReadDir(root); string(got) != "new" || len(entries) != 2 {
+		t.Errorf("got %q among %v, want the new folder beside the user's own", got, entries)
 	}
 }
 

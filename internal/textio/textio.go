@@ -20,7 +20,7 @@ import (
 // ErrInvalidUTF8 is the cause of errors about bytes that are not text.
 var ErrInvalidUTF8 = errors.New("text is not valid UTF-8")
 
-var errEncoding = fmt.Errorf("%w, nor UTF-16 with a byte order mark: save the file as UTF-8, or name its encoding", ErrInvalidUTF8)
+var errEncoding = fmt.Errorf("%w, nor UTF-16 with a byte order mark: convert this file to UTF-8, or read it alone and name its encoding", ErrInvalidUTF8)
 
 // NewReader returns the text of r as UTF-8, without a byte order mark. Reading
 // fails with [ErrInvalidUTF8] unless r holds UTF-8, or UTF-16 with such a mark.

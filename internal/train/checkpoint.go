@@ -59,7 +59,7 @@ func (l *loop) checkpoint() error {
 	if l.Checkpoint == "" {
 		return nil
 	}
-	err := save.File(l.Checkpoint, l.write)
+	err := save.Private.File(l.Checkpoint, l.write)
 	if l.checkpoints.written = time.Now(); err != nil {
 		return fmt.Errorf("%w %s: %w", errUnwritten, l.Checkpoint, err)
 	}

@@ -55,7 +55,7 @@ func (l *log) save() error {
 	if err != nil {
 		return err
 	}
-	return save.Bytes(l.path, append(text, '\n'))
+	return save.Private.Bytes(l.path, append(text, '\n'))
 }
 
 // find returns the trial with some settings. They are compared as
