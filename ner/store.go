@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"runtime"
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/internal/model"
@@ -127,7 +126,6 @@ func load(ctx context.Context, name string, cfg *Config) (*Tagger, error) {
 	if err != nil {
 		return nil, errors.Join(err, m.Close())
 	}
-	t.threads = cmp.Or(cfg.Threads, runtime.GOMAXPROCS(0))
 	return t, nil
 }
 

@@ -21,8 +21,6 @@ type Tagger struct {
 	splitter splitter
 	decoder  decoder
 	report   *Report
-	// threads is how many cores tokenise and decode. 0 means one.
-	threads int
 }
 
 // newTagger puts a decoder on a model, for the weights that it has now.
@@ -104,7 +102,7 @@ func (t *Tagger) parallel(ctx context.Context, n int, task func(i int)) {
 		}
 	}
 	var helpers sync.WaitGroup
-	for range min(t.threads, n) - 1 {
+	for range min(t.model.Threads(), n) - 1 {
 		helpers.Go(work)
 	}
 	work()

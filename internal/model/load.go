@@ -73,6 +73,7 @@ func (c *Checkpoint) Load(ctx context.Context, head Head) (*Model, error) {
 		return nil, err
 	}
 	m := newModel(c.Config, t, c.device, head)
+	m.threads = c.threads
 	if t.Size() > c.Config.Vocabulary {
 		return nil, fmt.Errorf("the tokenizer has %d tokens, but vocab_size in %s is %d", t.Size(), configFile, c.Config.Vocabulary)
 	}

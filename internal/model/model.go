@@ -21,6 +21,7 @@ type Model struct {
 	device    device.Device
 	encoder   *encoder
 	head      Head
+	threads   int
 	// file backs the embedding tables of a model that was loaded.
 	file *weights.File
 	// rowOf maps a token's id to its row of the word table. It is nil when the
@@ -58,6 +59,9 @@ func (m *Model) Tokenizer() *tokenizer.Tokenizer { return m.tokenizer }
 
 // Device returns the device that holds the model.
 func (m *Model) Device() device.Device { return m.device }
+
+// Threads returns the most cores that one call should use, on any device.
+func (m *Model) Threads() int { return m.threads }
 
 // Head returns the model's head.
 func (m *Model) Head() Head { return m.head }

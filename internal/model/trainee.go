@@ -36,6 +36,7 @@ func (m *Model) NewTrainee(head Head, examples []Example, dropout float32, seed 
 		return nil, err
 	}
 	t := &Trainee{Model: newModel(m.config, m.tokenizer, m.device, head), source: m, dropout: dropout}
+	t.threads = m.threads
 	for _, example := range examples {
 		if len(example.IDs) > len(t.longest) {
 			t.longest = example.IDs
