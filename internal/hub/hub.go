@@ -16,7 +16,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -49,7 +48,7 @@ var idPattern = regexp.MustCompile(`^(\w[\w.-]*/)?\w[\w.-]*(@\w[\w.+-]*(/\w[\w.+
 
 // Open finds a model, given a folder or a Hugging Face id. An id may end in @
 // and a branch, a tag or a commit. A folder wins over an id of the same name.
-// Progress may be nil.
+// An id with no revision is a path if its first part is a folder. Progress may be nil.
 func Open(ctx context.Context, model string, progress Progress) (*Repo, error) {
 	info, err := os.Stat(model)
 	id, _, _ := strings.Cut(model, "@")
@@ -62,6 +61,9 @@ func Open(ctx context.Context, model string, progress Progress) (*Repo, error) {
 		return nil, fmt.Errorf("model %s is a file: give the folder that holds config.json", model)
 	case !idPattern.MatchString(model) || strings.Contains(id, "--") || strings.Contains(model, ".."):
 		return nil, noFolder(model, err)
+	case id == model && meantAsPath(model):
+		// Anyone can publish under such a name, so a typing error must not run their model.
+		return nil, fmt.Errorf("%w, or write %s@main for the Hugging Face model of that id", noFolder(model, err), model)
 	}
 
 	repo, hubErr := openOnHub(ctx, model, progress)
@@ -70,11 +72,16 @@ func Open(ctx context.Context, model string, progress Progress) (*Repo, error) {
 		return repo, nil
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
-	case path.Dir(id) != "." && exists(path.Dir(id)):
-		// A name such as models/symptoms has the form of an id, but was meant as a path.
-		return nil, fmt.Errorf("%w (read as a Hugging Face id: %w)", noFolder(model, err), hubErr)
 	}
 	return nil, fmt.Errorf("model %s is not a folder, and %w", model, hubErr)
+}
+
+// meantAsPath reports whether an id such as models/symptoms starts with the name
+// of a folder here, or of a link, whose target may be gone.
+func meantAsPath(id string) bool {
+	first, _, _ := strings.Cut(id, "/")
+	info, err := os.Lstat(first)
+	return err == nil && !info.Mode().IsRegular()
 }
 
 func noFolder(model string, statErr error) error {

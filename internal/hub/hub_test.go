@@ -249,6 +249,27 @@ func TestConcurrentDownloads(t *testing.T) {
 	h.wantRanges(t, "")
 }
 
+func TestMistypedFolderIsNotFetched(t *testing.T) {
+	h := newHub(t)
+	t.Chdir(t.TempDir())
+	if err := os.Mkdir("clinic", 0o777); err != nil {
+		t.Fatal(err)
+	}
+	_, err := Open(t.Context(), modelID, nil)
+	wantError(t, err, "write "+modelID+"@main")
+	if os.Symlink("unmounted", "latest") == nil {
+		_, err = Open(t.Context(), "latest", nil)
+		wantError(t, err, "model folder latest")
+	}
+	if got := h.requests(h.hub); len(got) > 0 {
+		t.Errorf("requests: %v", got)
+	}
+
+	wantServed(t, open(t, modelID+"@main"), weights)
+	_, err = Open(t.Context(), modelID, nil) // nor is it taken from the cache
+	wantError(t, err, "model folder "+modelID)
+}
+
 func TestOpenSaysWhatIsWrong(t *testing.T) {
 	h := newHub(t)
 	t.Chdir(t.TempDir())
@@ -270,8 +291,8 @@ func TestOpenSaysWhatIsWrong(t *testing.T) {
 		_, err := Open(t.Context(), model, nil)
 		wantError(t, err, want)
 	}
-	if got := len(h.requests(h.hub)); got != 4 {
-		t.Errorf("%d requests, want one for each of the four ids and no retry", got)
+	if got := len(h.requests(h.hub)); got != 3 {
+		t.Errorf("%d requests, want one for each of the three ids and no retry", got)
 	}
 	t.Setenv("HF_TOKEN", "made-up")
 	_, err := Open(t.Context(), "clinic/gated", nil)
