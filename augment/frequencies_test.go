@@ -54,3 +54,14 @@ func TestTicksAreRound(t *testing.T) {
 		corpustest.Equal(t, ticks(top, func(int) float64 { return 0 })[1].Value, step)
 	}
 }
+
+func TestTablesHoldNoFormula(t *testing.T) {
+	var out strings.Builder
+	fixture.Check(t, (&Study{Mentions: []Frequency{{"=1+1", 2}}}).WriteTSV(&out))
+	fixture.Check(t, (&Report{Replacements: []Replacement{{"@1", "+S", "-itis", "\ta", " =b", -0.5}}}).WriteTSV(&out))
+	for _, row := range []string{"\tfalse\t\"'=1+1\"\n", "\n\"'@1\"\t\"'+S\"\t\"'-itis\"\t\"'\ta\"\t\"' =b\"\t-0.5000\n"} {
+		if !strings.Contains(out.String(), row) {
+			t.Errorf("%q lacks %q", out.String(), row)
+		}
+	}
+}

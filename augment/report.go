@@ -1,12 +1,14 @@
 package augment
 
 import (
-	"encoding/csv"
+	"bufio"
 	"fmt"
 	"io"
 	"strconv"
 	"strings"
 	"text/tabwriter"
+
+	"github.com/medspan/medspan/internal/table"
 )
 
 // A Report says what a run did. It prints as a table of its counts.
@@ -42,11 +44,11 @@ type Counts struct {
 // String returns the counts before and after.
 func (r *Report) String() string {
 	var out strings.Builder
-	table := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "\texamples\tunique mentions\ttotal mentions")
-	fmt.Fprintf(table, "before\t%d\t%d\t%d\n", r.Before.Examples, r.Before.Unique, r.Before.Mentions)
-	fmt.Fprintf(table, "after\t%d\t%d\t%d\n", r.After.Examples, r.After.Unique, r.After.Mentions)
-	table.Flush()
+	aligned := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(aligned, "\texamples\tunique mentions\ttotal mentions")
+	fmt.Fprintf(aligned, "before\t%d\t%d\t%d\n", r.Before.Examples, r.Before.Unique, r.Before.Mentions)
+	fmt.Fprintf(aligned, "after\t%d\t%d\t%d\n", r.After.Examples, r.After.Unique, r.After.Mentions)
+	aligned.Flush()
 	return out.String()
 }
 
@@ -59,8 +61,14 @@ func (r *Report) WriteTSV(w io.Writer) error {
 	return writeTSV(w, rows)
 }
 
+// writeTSV writes no cell that a spreadsheet would run as a formula.
 func writeTSV(w io.Writer, rows [][]string) error {
-	table := csv.NewWriter(w)
-	table.Comma = '\t'
-	return table.WriteAll(rows)
+	out := bufio.NewWriter(w)
+	for _, row := range rows {
+		for i, text := range row {
+			row[i] = table.Cell(text, '\t')
+		}
+		fmt.Fprintln(out, strings.Join(row, "\t"))
+	}
+	return out.Flush() // reports any earlier failure too
 }

@@ -9,13 +9,13 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"golang.org/x/text/language"
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/internal/codes"
 	"github.com/medspan/medspan/internal/index"
+	"github.com/medspan/medspan/internal/table"
 	"github.com/medspan/medspan/internal/textio"
 )
 
@@ -39,8 +39,8 @@ type TermsConfig struct {
 	Format string
 	// Columns names a table's columns. A key is code, term, language or
 	// mainterm, and its value is a heading or a number from 1. Several columns of
-	// names are joined by +, as in "2+3". The key header, with "yes" or "no", says
-	// whether the first row is a header. The rest is found as usual.
+	// names are joined by +, as in "2+3". The key header takes "yes", "no" or
+	// the header's line. The rest is found as usual. Other forms ignore Columns.
 	Columns map[string]string
 	// Skip makes reading lenient: a bad row goes to Skip, and reading goes on.
 	Skip func(error)
@@ -57,19 +57,15 @@ type TermsConfig struct {
 //   - SNOMED CT's RF2 descriptions, the active ones only.
 //
 // A code's first term has its preferred name. The error about a bad row is a
-// [*medspan.ParseError]. To combine terminologies, join their terms.
+// [*medspan.ParseError]. Where a table's columns are in doubt, it wraps
+// [medspan.ErrColumns]. To combine terminologies, join their terms.
 func ReadTerms(r io.Reader, cfg *TermsConfig) ([]medspan.Term, error) {
 	const sample = 64 << 10
 	c, text := newCollector(cfg), bufio.NewReaderSize(textio.NewReader(r), sample)
 	start, _ := text.Peek(sample) // a failure comes again when the text is read
-	read := c.readTable
-	switch {
-	case oboStart.Match(start):
-		read = c.readOBO
-	case umlsStart.Match(start):
-		read = c.readUMLS
-	case isPiped(string(start)):
-		read = c.readPiped
+	read, err := c.reader(start)
+	if err != nil {
+		return nil, err
 	}
 	if err := read(textio.Named(text, textio.Name(r))); err != nil {
 		return nil, err
@@ -79,6 +75,26 @@ func ReadTerms(r io.Reader, cfg *TermsConfig) ([]medspan.Term, error) {
 		return nil, &textio.Error{File: textio.Name(r), Err: err}
 	}
 	return terms, nil
+}
+
+// reader checks the settings, and picks the reader for a file that starts so.
+func (c *collector) reader(start []byte) (read func(io.Reader) error, err error) {
+	c.schema, err = table.NewSchema(c.Columns, termColumns...)
+	if err != nil {
+		return nil, err
+	}
+	c.Format = strings.ToLower(c.Format)
+	switch format := c.Format; {
+	case format == "obo", format == "" && oboStart.Match(start):
+		return c.readOBO, nil
+	case format == "umls", format == "" && umlsStart.Match(start):
+		return c.readUMLS, nil
+	case format == "pipes", format == "" && isPiped(string(start)):
+		return c.readPiped, nil
+	case format == "table", format == "rf2", format == "":
+		return c.readTable, nil
+	}
+	return nil, fmt.Errorf("%q is no format of terms: the formats are table, pipes, obo, umls and rf2", c.Format)
 }
 
 // TermsOf returns a term for each mention that has a link. Of a list of ids it
@@ -109,6 +125,7 @@ func TermsOf(mentions []medspan.Mention, cfg *TermsConfig) ([]medspan.Term, erro
 // A collector checks and keeps the terms of any form.
 type collector struct {
 	TermsConfig
+	schema *table.Schema
 	// system is the one that the file implies.
 	system string
 	terms  []medspan.Term
@@ -130,7 +147,7 @@ func checkCode(code string) error {
 	switch {
 	case slices.Contains(codes.IDs(code), ""):
 		return errors.New("the row has no code")
-	case strings.ContainsFunc(code, unicode.IsSpace):
+	case hasSpace(code):
 		return errors.New("the code has a space in it: a row is a code and then its name, unless a header names the columns code and term")
 	case floatCode.MatchString(code):
 		return fmt.Errorf("the code %s was turned into a number by a spreadsheet, and may have lost digits: export the column as text", code)

@@ -13,17 +13,18 @@ import (
 
 const pipes = "||"
 
-// isPiped reports whether at least half of the lines have || after their first word.
+// isPiped goes by the first line that can only be code||name, or only a table's row.
 func isPiped(text string) bool {
-	piped, others := 0, 0
-	for line := range strings.Lines(text) {
-		if code, _, ok := strings.Cut(line, pipes); ok && len(strings.Fields(code)) <= 1 {
-			piped++
-		} else if strings.TrimSpace(line) != "" {
-			others++
+	either := false // as with A,B||name
+	for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
+		code, _, hasPipes := strings.Cut(strings.TrimSpace(line), pipes)
+		hasPipes = hasPipes && !hasSpace(strings.TrimSpace(code)) && !strings.Contains(code, `"`)
+		if hasPipes != strings.ContainsAny(code, "\t,;") {
+			return hasPipes
 		}
+		either = either || hasPipes
 	}
-	return piped > 0 && piped >= others
+	return either
 }
 
 func (c *collector) readPiped(r io.Reader) error {
@@ -34,6 +35,8 @@ func (c *collector) readPiped(r io.Reader) error {
 			return nil
 		case !ok || strings.Contains(names, pipes):
 			return errors.New("the line is not code||name")
+		case areHeadings(strings.TrimSpace(code), strings.TrimSpace(names)):
+			return errors.New("the line looks like a header, which this form does not have: remove it")
 		}
 		return c.add(code, 0, strings.Split(names, "|")...)
 	})

@@ -1,8 +1,10 @@
 package el
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/medspan/medspan/internal/table"
@@ -16,17 +18,32 @@ const (
 
 var semanticTag = regexp.MustCompile(`\s+\([^()]+\)$`)
 
-func column(t *table.Table, name string) int { return t.Index(table.Column{Names: []string{name}}) }
+// column returns the position of a heading, or -1.
+func column(t *table.Table, name string) int {
+	if t.Header == nil {
+		return -1
+	}
+	return slices.IndexFunc(t.Header.Cells(), func(heading string) bool { return table.SameName(heading, name) })
+}
 
 func isRF2(t *table.Table) bool { return column(t, "active") >= 0 && column(t, "typeId") >= 0 }
 
 // readRF2 reads a snapshot, or a full release, where a description's latest row
 // counts. A concept's preferred name is its fully specified one, less its tag.
 func (c *collector) readRF2(t *table.Table) error {
+	if !isRF2(t) {
+		return t.Reject(1, errors.New("the file has no header of RF2 descriptions, with active, conceptId, typeId and term"), nil)
+	}
+	if err := t.Check(); err != nil {
+		return err
+	}
+	if err := t.CheckTitle(func(row table.Row) bool { return row.Width() >= t.Header.Len() && row.Len() > 2 }); err != nil {
+		return err
+	}
 	c.system = "SNOMED CT"
 	var (
 		id, date, active, kind = column(t, "id"), column(t, "effectiveTime"), column(t, "active"), column(t, "typeId")
-		code, name, lang       = t.Index(codeColumn), t.Index(nameColumn), t.Index(languageColumn)
+		code, name, lang       = t.Index(colCode), t.Index(colTerm), t.Index(colLanguage)
 
 		latest []table.Row
 		places = map[string]int{}
@@ -63,4 +80,18 @@ func (c *collector) readRF2(t *table.Table) error {
 		}
 	}
 	return err
+}
+
+func eachRow(t *table.Table, skip func(error), parse func(table.Row) error) error {
+	for row, err := range t.Rows() {
+		if err != nil {
+			return err
+		}
+		if err := parse(row); err != nil {
+			if err := t.Reject(row.Line, err, skip); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }

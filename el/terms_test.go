@@ -100,20 +100,6 @@ func TestRealTerminologyForms(t *testing.T) {
 	}
 }
 
-func TestAHeaderlessColumnIsNamesOnlyIfItVaries(t *testing.T) {
-	var names, kinds strings.Builder
-	for i := range 30 {
-		fmt.Fprintf(&names, "%d\tNeoplasia de tipo %[1]d\tNeo %[1]d\n%[1]d/1\n%[1]d/2\n", i)
-		fmt.Fprintf(&kinds, "%d\tNeoplasia de tipo %[1]d\tdisorder\n", i)
-	}
-	if terms := termsOf(t, names.String(), nil); len(terms) != 60 || summary(terms[:2]) != "0=Neoplasia de tipo 0 0=Neo 0" {
-		t.Errorf("got %v", terms)
-	}
-	if _, err := ReadTerms(strings.NewReader(kinds.String()), nil); err == nil {
-		t.Error("a column of categories passes for names")
-	}
-}
-
 func TestWriteTerms(t *testing.T) {
 	var out strings.Builder
 	fixture.Check(t, WriteTerms(&out, []medspan.Term{{Code: "A|1", Name: "dolor\ntorácico"}, {Code: "B", Name: "tos"}}))

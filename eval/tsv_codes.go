@@ -11,11 +11,15 @@ import (
 )
 
 // AddCodes copies a mention TSV with a code in each row, and its other columns
-// as they are. link is given the rows' mentions, and replaces their links. A
-// bad row that cfg skips is copied as it is.
+// as they are, but for formulas, which it escapes as [WriteMentions] does. link
+// is given the rows' mentions, and replaces their links. A bad row that cfg
+// skips keeps its cells. A table with no header gets one.
 func AddCodes(w io.Writer, r io.Reader, cfg *TSVConfig, link func([]medspan.Mention) error) error {
 	t, err := openTSV(r, cfg)
 	if err != nil {
+		return err
+	}
+	if err := t.checkDialect(); err != nil {
 		return err
 	}
 	var (
@@ -29,7 +33,7 @@ func AddCodes(w io.Writer, r io.Reader, cfg *TSVConfig, link func([]medspan.Ment
 		}
 		if m, err := t.mention(row); err == nil {
 			places[row.Line], mentions = len(mentions), append(mentions, m)
-		} else if err := t.Reject(row.Line, err, t.Skip); err != nil {
+		} else if err := t.reject(row, err); err != nil {
 			return err
 		}
 		rows = append(rows, row)
@@ -38,39 +42,58 @@ func AddCodes(w io.Writer, r io.Reader, cfg *TSVConfig, link func([]medspan.Ment
 		return err
 	}
 
-	out := bufio.NewWriter(w)
-	fmt.Fprintln(out, t.withCode(*t.Header, "code"))
+	out, at := bufio.NewWriter(w), t.at[colCode]
+	if at < 0 {
+		at = len(t.header)
+	}
+	width, delimiter := max(len(t.header), at+1), string(t.delimiter())
+	fmt.Fprintln(out, strings.Join(t.copyHeader(width, at), delimiter))
 	for _, row := range rows {
-		code := row.Cell(t.at[colCode])
+		cells := t.copyRow(row, width)
 		if place, ok := places[row.Line]; ok {
-			code = mentions[place].Code()
+			cells[at] = t.cell(mentions[place].Code())
+			if !t.copiesLiteral(row, t.at[colText]) {
+				cells[t.at[colText]] = t.copiedCell(mentions[place].Text)
+			}
 		}
-		fmt.Fprintln(out, t.withCode(row, code))
+		fmt.Fprintln(out, strings.Join(cells, delimiter))
 	}
 	return out.Flush() // reports any earlier failure too
 }
 
-// withCode returns a row with tabs between its cells, and a new code.
-func (t *tsv) withCode(row table.Row, code string) string {
-	at := t.at[colCode]
-	if at < 0 {
-		at = len(t.header)
+func (t *tsv) copyHeader(width, codeAt int) []string {
+	cells := append(make([]string, 0, width), t.header...)[:width]
+	if t.Header != nil {
+		cells = t.copyRow(*t.Header, width)
 	}
-	cells := make([]string, max(len(t.header), at+1, row.Len()))
-	for i := range cells {
-		if cells[i] = row.Literal(i); !t.TabSeparated() {
-			cells[i] = quoted(row.Untrimmed(i))
-		}
-		cells[i] = oneLine(cells[i])
+	if !t.Named(colCode) {
+		cells[codeAt] = "code"
 	}
-	cells[at] = code
-	return strings.Join(cells, "\t")
+	return cells
 }
 
-// quoted gives a cell CSV's quotes if it has a quote of its own.
-func quoted(cell string) string {
-	if !strings.Contains(cell, `"`) {
-		return cell
+func (t *tsv) copyRow(row table.Row, width int) []string {
+	cells := make([]string, max(width, row.Len()))
+	for i := range cells {
+		if t.copiesLiteral(row, i) {
+			cells[i] = oneLine(row.Literal(i))
+		} else {
+			cells[i] = t.copiedCell(row.Value(i))
+		}
 	}
-	return `"` + strings.ReplaceAll(cell, `"`, `""`) + `"`
+	return cells
+}
+
+// copiesLiteral reports whether a cell can be copied as it was written, which
+// keeps its quotes whichever kind they are.
+func (t *tsv) copiesLiteral(row table.Row, i int) bool {
+	return t.TabSeparated() && !t.Comma && (t.Rules.official() || !table.IsFormula(row.Literal(i)))
+}
+
+// copiedCell quotes in any dialect, as the cells of a CSV were.
+func (t *tsv) copiedCell(text string) string {
+	if t.Rules.official() {
+		return quoted(oneLine(text))
+	}
+	return t.cell(text)
 }

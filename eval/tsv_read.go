@@ -23,8 +23,8 @@ type TSVConfig struct {
 	Rules Rules
 	// Columns names the columns of a table that is read. A key is filename,
 	// label, start_span, end_span, text, code or fragments, and its value is a
-	// heading or a number from 1. The key header, with "yes" or "no", says whether
-	// the first row is a header. The rest is found as usual.
+	// heading or a number from 1. The key header takes "yes", "no" or the
+	// header's line. The rest is found as usual.
 	Columns map[string]string
 	// Comma makes writing part the cells with commas, not tabs. No scorer reads that.
 	Comma bool
@@ -62,6 +62,8 @@ var columns = []table.Column{
 // It also knows the names that other releases use, such as off0, off1 and
 // span. The other columns become the mentions' Attrs.
 //
+// An error that naming the columns would mend wraps [medspan.ErrColumns].
+//
 // Offsets are taken as they stand, since a wrong one is the scorer's business.
 // [ReadCorpus] checks them against the texts.
 func ReadMentions(r io.Reader, cfg *TSVConfig) ([]medspan.Mention, error) {
@@ -89,37 +91,6 @@ func ScanMentions(r io.Reader, cfg *TSVConfig) iter.Seq2[medspan.Mention, error]
 	}
 }
 
-// A tsv is a table whose columns have been found.
-type tsv struct {
-	*table.Table
-	TSVConfig
-	// at gives the position of each of the columns, or -1.
-	at     []int
-	header []string
-}
-
-func openTSV(r io.Reader, cfg *TSVConfig) (*tsv, error) {
-	t := &tsv{}
-	if cfg != nil {
-		t.TSVConfig = *cfg
-	}
-	err := ruleSets.Check(t.Rules)
-	if err != nil {
-		return nil, err
-	}
-	if t.Table, err = table.Read(r, columns...); err != nil {
-		return nil, err
-	}
-	if err := t.CheckHeader(); err != nil {
-		return nil, err
-	}
-	t.header = t.Header.Cells()
-	for _, c := range columns {
-		t.at = append(t.at, t.Index(c))
-	}
-	return t, nil
-}
-
 // each visits the mentions with their line numbers, until visit returns false.
 func (t *tsv) each(visit func(m medspan.Mention, line int) bool) error {
 	for row, err := range t.Rows() {
@@ -130,11 +101,19 @@ func (t *tsv) each(visit func(m medspan.Mention, line int) bool) error {
 			if !visit(m, row.Line) {
 				break
 			}
-		} else if err := t.Reject(row.Line, err, t.Skip); err != nil {
+		} else if err := t.reject(row, err); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// reject hands a bad row to Skip, unless it is a header.
+func (t *tsv) reject(row table.Row, cause error) error {
+	if err := t.CheckNotHeader(row); err != nil {
+		return err
+	}
+	return t.Reject(row.Line, cause, t.Skip)
 }
 
 func (t *tsv) mention(row table.Row) (medspan.Mention, error) {
@@ -144,6 +123,9 @@ func (t *tsv) mention(row table.Row) (medspan.Mention, error) {
 	}
 	if row.Width() <= slices.Max(t.at[:colCode]) {
 		return m, fmt.Errorf("the row ends after %d of the header's %d columns", row.Width(), len(t.header))
+	}
+	if err := table.CheckEmpty(row, t.unheaded); err != nil {
+		return m, err
 	}
 	cell := func(column int) string { return row.Cell(t.at[column]) }
 	for column := range colText {
@@ -167,6 +149,11 @@ func (t *tsv) mention(row table.Row) (medspan.Mention, error) {
 	if !t.TabSeparated() && swallowsRows(&m) {
 		return m, errors.New("the quoted text runs over several lines and is longer than its span: is a quote unclosed?")
 	}
+	if !strings.ContainsAny(m.Text, "\r\n") { // or its length has vouched for its quotes
+		if err := t.CheckQuotes(row, t.looksLikeRow); err != nil {
+			return m, err
+		}
+	}
 	if code := cell(colCode); code != "" {
 		m.Links = []medspan.Link{{Code: code}}
 	}
@@ -174,22 +161,26 @@ func (t *tsv) mention(row table.Row) (medspan.Mention, error) {
 	return m, nil
 }
 
-// text reads the cell in which quotes and outer spaces may be the mention's own.
+// text reads the cell in which quotes, outer spaces and an apostrophe may be the mention's own.
 func (t *tsv) text(row table.Row, length int) string {
 	at := t.at[colText]
-	unquoted, literal := row.Untrimmed(at), row.Literal(at)
+	unquoted, literal, fallback := row.Untrimmed(at), row.Literal(at), row.Cell(at)
+	unescaped := table.Unescape(unquoted)
 	switch {
-	case t.Rules == SympTEMIST && t.TabSeparated() && !strings.Contains(t.Header.Literal(at), `"`):
-		unquoted = literal
+	case t.Rules == SympTEMIST && t.TabSeparated() && (t.Header == nil || !strings.Contains(t.Header.Literal(at), `"`)):
+		if unescaped == unquoted {
+			unescaped = literal
+		}
+		unquoted, fallback = literal, strings.TrimSpace(literal)
 	case t.Rules == MultiCardioNER:
 		literal = unquoted
 	}
-	for _, text := range []string{unquoted, strings.TrimSpace(unquoted), literal, strings.TrimSpace(literal)} {
+	for _, text := range []string{unquoted, unescaped, strings.TrimSpace(unquoted), literal, strings.TrimSpace(literal)} {
 		if utf8.RuneCountInString(text) == length {
 			return text
 		}
 	}
-	return strings.TrimSpace(unquoted)
+	return fallback
 }
 
 // swallowsRows spots two bare quotes on different rows of a CSV, which pass for
@@ -210,7 +201,7 @@ func textLength(m *medspan.Mention) int {
 func (t *tsv) attrs(row table.Row) map[string]string {
 	var attrs map[string]string
 	for i, name := range t.header {
-		// A column with no name is the row index of a data frame.
+		// All that a column with no name can hold is the row index of a data frame.
 		if name == "" || slices.Contains(t.at, i) || row.Cell(i) == "" {
 			continue
 		}

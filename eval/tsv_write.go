@@ -16,34 +16,66 @@ import (
 )
 
 // WriteMentions writes a mention TSV, with the best code of each mention if any
-// has one. Each tab or line break in a text becomes a space.
+// has one. In a TSV a row is a line, so each tab or line break in a text becomes
+// a space. With commas they are kept, in quotes.
 //
 // The default dialect adds columns for the fragments of discontinuous mentions
-// and for Attrs. A scorer's dialect has only the columns that the scorer reads.
+// and for Attrs. It puts an apostrophe before a cell that a spreadsheet would
+// run as a formula, which reading takes off. A scorer's dialect has only the
+// columns that the scorer reads, and no such apostrophes.
 func WriteMentions(w io.Writer, mentions []medspan.Mention, cfg *TSVConfig) error {
-	var rules Rules
-	if cfg != nil {
-		rules = cfg.Rules
-	}
-	if err := checkWritable(mentions, rules); err != nil {
+	cfg = cmp.Or(cfg, &TSVConfig{})
+	if err := cmp.Or(checkWritable(mentions, cfg.Rules), cfg.checkDialect()); err != nil {
 		return err
 	}
-	out, fields := bufio.NewWriter(w), fieldsOf(mentions, rules)
+	out, fields := bufio.NewWriter(w), fieldsOf(mentions, cfg.Rules)
 	cells := make([]string, len(fields))
-	writeRow := func(cellOf func(field) string) {
+	writeRow := func(textOf func(field) string) {
 		for i, f := range fields {
-			cells[i] = oneLine(cellOf(f))
-			if rules != SympTEMIST {
-				cells[i] = quoted(cells[i])
-			}
+			cells[i] = cfg.cell(textOf(f))
 		}
-		fmt.Fprintln(out, strings.Join(cells, "\t"))
+		fmt.Fprintln(out, strings.Join(cells, string(cfg.delimiter())))
 	}
 	writeRow(func(f field) string { return f.name })
 	for i := range mentions {
 		writeRow(func(f field) string { return f.value(&mentions[i]) })
 	}
 	return out.Flush() // reports any earlier failure too
+}
+
+func (c *TSVConfig) checkDialect() error {
+	if c.Comma && c.Rules.official() {
+		return errors.New("a scorer's dialect has tabs, not commas: write a .tsv file, or use the default rules")
+	}
+	return nil
+}
+
+func (c *TSVConfig) delimiter() rune {
+	if c.Comma {
+		return ','
+	}
+	return '\t'
+}
+
+// cell returns a text as the dialect writes it.
+func (c *TSVConfig) cell(text string) string {
+	switch {
+	case c.Comma:
+		return table.Cell(text, ',')
+	case c.Rules == SympTEMIST:
+		return oneLine(text)
+	case c.Rules.official():
+		return quoted(oneLine(text))
+	}
+	return table.Cell(oneLine(text), '\t')
+}
+
+// quoted gives a cell CSV's quotes if it has a quote of its own.
+func quoted(cell string) string {
+	if strings.Contains(cell, `"`) {
+		return table.Quote(cell)
+	}
+	return cell
 }
 
 func checkWritable(mentions []medspan.Mention, rules Rules) error {
@@ -94,13 +126,13 @@ func attrFields(mentions []medspan.Mention) []field {
 		maps.Copy(names, m.Attrs)
 	}
 	var fields []field
+	taken := map[string]bool{"": true}
 	for _, name := range slices.Sorted(maps.Keys(names)) {
-		heading := name
-		for _, c := range columns {
-			if table.SameName(name, c.Names[0]) {
-				heading = "attr_" + name // or a reader would take it for that column
-			}
+		heading := oneLine(name)
+		for taken[strings.TrimSpace(heading)] || slices.ContainsFunc(columns, func(c table.Column) bool { return table.SameName(heading, c.Names[0]) }) {
+			heading = "attr_" + heading // or a reader would take it for another column
 		}
+		taken[strings.TrimSpace(heading)] = true
 		fields = append(fields, field{heading, func(m *medspan.Mention) string {
 			if value, has := m.Attrs[name]; has {
 				return cmp.Or(value, "true") // a binary attribute has no value, and an empty cell means none

@@ -5,8 +5,9 @@ import "strings"
 // A Row is one record of a table.
 type Row struct {
 	// Line is where the row starts, counted from 1.
-	Line  int
-	cells []cell
+	Line      int
+	cells     []cell
+	multiline bool
 }
 
 type cell struct {
@@ -36,11 +37,28 @@ func (r Row) Cells() []string {
 	return cells
 }
 
-// Cell returns a cell without its CSV quoting and the space around it. It is
-// "" for a position that the row does not have, such as -1.
-func (r Row) Cell(i int) string { return strings.TrimSpace(r.Untrimmed(i)) }
+// Cell is like [Row.Value], but without the space around a text that was not
+// escaped. It is "" for a position that the row does not have, such as -1.
+func (r Row) Cell(i int) string {
+	text := r.Untrimmed(i)
+	if r.escaped(i, text) {
+		return Unescape(text)
+	}
+	return strings.TrimSpace(text)
+}
 
-// Untrimmed is like [Row.Cell], but keeps the space around the text.
+// Value returns the text that [Cell] wrote.
+func (r Row) Value(i int) string {
+	text := r.Untrimmed(i)
+	if r.escaped(i, text) {
+		return Unescape(text)
+	}
+	return text
+}
+
+func (r Row) escaped(i int, text string) bool { return Unescape(text) != text && r.cells[i].quoted }
+
+// Untrimmed returns a cell without its CSV quoting.
 func (r Row) Untrimmed(i int) string {
 	written := r.Literal(i)
 	if written == "" || !r.cells[i].quoted {

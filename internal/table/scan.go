@@ -9,6 +9,26 @@ type scanner struct {
 	rest      string
 	line      int // the number of line breaks passed
 	delimiter byte
+	bare      bool // takes every quote for text
+}
+
+// rows yields the rest of the rows, and leaves the scanner where it is.
+func (s scanner) rows(yield func(Row) bool) {
+	for {
+		row, ok := s.next(0)
+		if !ok || !yield(row) {
+			return
+		}
+	}
+}
+
+// skipLines goes on until n line breaks have been passed.
+func (s *scanner) skipLines(n int) {
+	lines := scanner{rest: s.rest, line: s.line, delimiter: '\t', bare: true}
+	for lines.line < n && lines.rest != "" {
+		lines.cell()
+	}
+	s.rest, s.line = lines.rest, lines.line
 }
 
 // next returns the next row that is not blank.
@@ -20,6 +40,7 @@ func (s *scanner) next(width int) (Row, bool) {
 			c, more = s.cell()
 			row.cells = append(row.cells, c)
 		}
+		row.multiline = s.line > row.Line
 		if row.Len() > 0 {
 			return row, true
 		}
@@ -51,7 +72,7 @@ func (s *scanner) cell() (c cell, more bool) {
 // Any other quote is part of the text.
 func (s *scanner) quotedEnd() (end int, quoted bool) {
 	end = s.skipSpaces(0)
-	if !strings.HasPrefix(s.rest[end:], `"`) {
+	if s.bare || !strings.HasPrefix(s.rest[end:], `"`) {
 		return 0, false
 	}
 	for strings.HasPrefix(s.rest[end:], `"`) { // a doubled quote ends one run and starts the next
@@ -77,6 +98,8 @@ func (s *scanner) skipSpaces(i int) int {
 func (s *scanner) endsCell(i int) bool {
 	return i == len(s.rest) || s.rest[i] == s.delimiter || s.rest[i] == '\n' || s.rest[i] == '\r'
 }
+
+func isLineBreak(r rune) bool { return r == '\n' || r == '\r' }
 
 func lineBreaks(text string) int {
 	return strings.Count(text, "\n") + strings.Count(text, "\r") - strings.Count(text, "\r\n")

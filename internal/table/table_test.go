@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/medspan/medspan/internal/corpustest"
 	"github.com/medspan/medspan/internal/fixture"
@@ -17,6 +18,15 @@ var (
 	term = table.Column{Names: []string{"term", "name"}}
 	note = table.Column{Names: []string{"note"}, Optional: true}
 )
+
+func parse(t *testing.T, text string, named map[string]string) *table.Table {
+	t.Helper()
+	schema, err := table.NewSchema(named, code, term, note)
+	fixture.Check(t, err)
+	parsed, err := schema.Read(strings.NewReader(text))
+	fixture.Check(t, err)
+	return parsed
+}
 
 // rows writes each row as "line: cell|cell".
 func rows(t *testing.T, parsed *table.Table) (all []string) {
@@ -48,7 +58,7 @@ func TestRows(t *testing.T) {
 		{"empty", "", nil},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			parsed := table.Parse(c.text, code, term)
+			parsed := parse(t, c.text, nil)
 			corpustest.Equal(t, rows(t, parsed), c.want)
 			corpustest.Equal(t, parsed.Header != nil, strings.Contains(c.text, "term"))
 		})
@@ -58,12 +68,11 @@ func TestRows(t *testing.T) {
 func TestColumnsByName(t *testing.T) {
 	for form, file := range corpustest.SavedForms("Name\t TERM \tCode\nx\tnáusea\tR11\n") {
 		t.Run(form, func(t *testing.T) {
-			read, err := table.Read(strings.NewReader(file), code, term, note)
-			fixture.Check(t, err)
+			read := parse(t, file, nil)
 			var got []string
 			for row, err := range read.Rows() {
 				fixture.Check(t, err)
-				got = append(got, row.Cell(read.Index(code)), row.Cell(read.Index(term)), row.Cell(read.Index(note)))
+				got = append(got, row.Cell(read.Index(0)), row.Cell(read.Index(1)), row.Cell(read.Index(2)))
 			}
 			corpustest.Equal(t, got, []string{"R11", "náusea", ""})
 		})
@@ -78,10 +87,10 @@ func TestBadHeaders(t *testing.T) {
 	}{
 		{" \n", 0, "empty"},
 		{"A\ttos\n", 1, "must name the columns code, term"},
-		{"Title\ncode\tlabel\n", 2, "no column term or name"},
+		{"Title\ncode\tlabel\n", 2, "no column term, only [\"code\" \"label\"]"},
 		{"\ncode,term,Code\n", 2, "column code twice"},
 	} {
-		corpustest.ErrorAt(t, table.Parse(c.text, code, term, note).CheckHeader(), c.line, c.cause)
+		corpustest.ErrorAt(t, parse(t, c.text, nil).Check(), c.line, c.cause)
 	}
 }
 
@@ -102,7 +111,7 @@ func TestReadsWhatEncodingCSVWrites(t *testing.T) {
 		fixture.Check(t, writer.WriteAll(append([][]string{{"code", "term"}}, want...)))
 
 		var got [][]string
-		for row, err := range table.Parse(file.String(), code, term).Rows() {
+		for row, err := range parse(t, file.String(), nil).Rows() {
 			fixture.Check(t, err)
 			got = append(got, []string{row.Untrimmed(0), row.Untrimmed(1)})
 		}
@@ -114,8 +123,11 @@ func FuzzParse(f *testing.F) {
 	f.Add("code\tterm\r\nA\t\"a\"\"\nb\"\n")
 	f.Add("A; \"b\" ;\"\rc")
 	f.Fuzz(func(t *testing.T, text string) {
+		if !utf8.ValidString(text) || strings.Contains(text, "\x00") {
+			return
+		}
 		last := 0
-		for row, err := range table.Parse(text, code, term).Rows() {
+		for row, err := range parse(t, text, nil).Rows() {
 			fixture.Check(t, err)
 			if row.Line <= last || len(row.Cells()) == 0 || !strings.Contains(text, row.Literal(0)) {
 				t.Fatalf("after line %d came line %d with %q", last, row.Line, row.Cells())

@@ -1,0 +1,206 @@
+package el
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/medspan/medspan/internal/table"
+)
+
+// A layout says which of a table's columns hold what. A place is -1 for none.
+type layout struct {
+	*table.Table
+	code, language, main, width int
+	names                       []int
+	// oneName is true where a | in a name cannot be a list's.
+	oneName bool
+	// besideID are the columns that could be the code, which is now taken from id.
+	besideID []int
+	// unheaded are the columns that must be empty.
+	unheaded []int
+	// first is the first row that has a code and a name.
+	first table.Row
+}
+
+func layoutOf(t *table.Table) (*layout, error) {
+	l := &layout{Table: t, code: t.Index(colCode), names: t.Indexes(colTerm), language: t.Index(colLanguage), main: t.Index(colMain)}
+	settle := l.settleByPlace
+	if t.Header != nil {
+		settle = l.settleByHeader
+	}
+	err := settle()
+	l.oneName = l.oneName || l.main >= 0 // a table that ranks its names has one in a row
+	return l, err
+}
+
+var (
+	// isPlainCode is true of headings that say "code" and no more.
+	isPlainCode = table.Headings(table.Column{Names: []string{"code", "codigo", "codice"}})
+	isMention   = table.Headings(table.Column{Names: []string{"text", "span", "mention"}})
+)
+
+func (l *layout) settleByHeader() error {
+	if err := l.Check(); err != nil {
+		return err
+	}
+	l.width, l.oneName = l.Header.Width(), isMention(l.Header.Cell(l.names[0]))
+	l.first, _ = l.firstRows()
+	if err := l.CheckTitle(func(row table.Row) bool { return l.looksLikeRow(row, l.first.Cell(l.code)) }); err != nil {
+		return err
+	}
+
+	code, name := l.Header.Cell(l.code), l.Header.Cell(l.names[0])
+	if !l.Named(colCode) && !isPlainCode(code) {
+		if err := l.checkRivals(l.code, "code", suggestsCode); err != nil {
+			return err
+		}
+		if table.SameName(code, "id") {
+			l.besideID = slices.DeleteFunc(l.Others(), func(i int) bool { return i == 0 && l.Header.Cell(0) == "" })
+		}
+	}
+	if l.Named(colTerm) {
+		return nil
+	}
+	l.unheaded = l.Unheaded()
+	// In MedCAT's tables, which have a name_status, the description is a definition.
+	if table.SameName(name, "term") || column(l.Table, "name_status") >= 0 {
+		return l.checkRivals(l.names[0], "names", suggestsSynonyms)
+	}
+	return l.checkRivals(l.names[0], "names", suggestsName)
+}
+
+// checkRivals refuses to choose between a column and others whose headings suggest the same.
+func (l *layout) checkRivals(chosen int, what string, suggests func(heading string) bool) error {
+	headings := []string{l.Header.Cell(chosen)}
+	for _, i := range l.Others() {
+		if suggests(l.Header.Cell(i)) {
+			headings = append(headings, l.Header.Cell(i))
+		}
+	}
+	if len(headings) == 1 {
+		return nil
+	}
+	return l.Reject(l.Header.Line, table.Unclear("each of the columns %.30q could hold the %s: name the columns", headings, what), nil)
+}
+
+// settleByPlace serves a table with no header. What is not named comes in the
+// first free columns, the code and then the name.
+func (l *layout) settleByPlace() error {
+	if l.NeedsHeader() || l.Named(colCode) && l.Named(colTerm) {
+		if err := l.Check(); err != nil {
+			return err
+		}
+	}
+	taken := slices.DeleteFunc(append([]int{l.code, l.language, l.main}, l.names...), func(i int) bool { return i < 0 })
+	named := len(taken) > 0
+	takeFree := func() int {
+		i := 0
+		for slices.Contains(taken, i) {
+			i++
+		}
+		taken = append(taken, i)
+		return i
+	}
+	if l.code < 0 {
+		l.code = takeFree()
+	}
+	if len(l.names) == 0 {
+		l.names = []int{takeFree()}
+	}
+	l.width = slices.Max(taken) + 1
+	if l.width != len(taken) && (!l.Named(colCode) || !l.Named(colTerm)) {
+		return l.Reject(0, table.Unclear("the table has no header: name the columns of both the code and the term"), nil)
+	}
+
+	var second table.Row
+	l.first, second = l.firstRows()
+	switch first := l.first; {
+	case named:
+	case isGazetteerRow(first):
+		l.language, l.names, l.main, l.width = 1, []int{2}, 4, 5
+	case first.Len() == 3 && morphologyCode.MatchString(first.Cell(0)) && first.Cell(1) == first.Cell(2):
+		l.names, l.width = []int{1, 2}, 3 // CANTEMIST's valid-codes.tsv: a full name and a short one
+	}
+	return l.checkFirstRow(second)
+}
+
+// firstRows returns the first two rows that have a name, and distinct codes.
+func (l *layout) firstRows() (first, second table.Row) {
+	for row := range l.Peek() {
+		code := row.Cell(l.code)
+		hasName := slices.ContainsFunc(l.names, func(i int) bool { return row.Cell(i) != "" })
+		switch {
+		case code == "" || hasSpace(code) || !hasName:
+		case first.Line == 0:
+			first = row
+		case code != first.Cell(l.code):
+			return first, row
+		}
+	}
+	return first, second
+}
+
+// checkFirstRow keeps a header that is not known from becoming a term.
+func (l *layout) checkFirstRow(second table.Row) error {
+	code, name := l.first.Cell(l.code), l.first.Cell(l.names[0])
+	if l.HeaderStated() || l.first.Line == 0 {
+		return nil
+	}
+	if isWord(code) && slices.ContainsFunc(l.first.Cells(), isHeading) {
+		if err := l.Check(); err != nil { // says which column it lacks
+			return err
+		}
+	} else if !mayBeHeadings(code, name, second.Cell(l.code)) {
+		return nil
+	}
+	return l.Reject(l.first.Line, table.Unclear("the first row could be a header, of columns that are not known: "+
+		"name the columns, as in code=1,term=2, with header=yes if it is one and header=no if it is a term"), nil)
+}
+
+// checkColumns returns an error if a row shows that the columns are not what
+// they seemed. To skip that row would not mend the others.
+func (l *layout) checkColumns(row table.Row) error {
+	for _, i := range l.besideID {
+		if mayBeCode(row.Cell(i)) {
+			return l.Reject(row.Line, table.Unclear("the code could be in the column id, or in column %d, %.30q: name the columns", i+1, l.Header.Cell(i)), nil)
+		}
+	}
+	code := row.Cell(l.code)
+	if !isWord(code) || l.Header == nil && l.HeaderStated() {
+		return nil
+	}
+	if err := l.CheckNotHeader(row); err != nil {
+		return err
+	}
+	if areHeadings(code, row.Cell(l.names[0])) {
+		return l.Reject(row.Line, table.Unclear("this line looks like a header, but is not at the top: "+
+			"move it there; or name the columns, with header=%d if only a title is above it", row.Line), nil)
+	}
+	return nil
+}
+
+// looksLikeRow tells a row from a title or from a line of a long name, given a
+// code of the table. Rows that lost their header may have the code first.
+func (l *layout) looksLikeRow(row table.Row, known string) bool {
+	for _, at := range [][2]int{{l.code, l.names[0]}, {0, 1}, {1, 0}} {
+		if looksLikeTerm(row.Untrimmed(at[0]), row.Untrimmed(at[1]), known, at[0] == l.code) {
+			return true
+		}
+	}
+	return false
+}
+
+// isGazetteerRow knows the shared tasks' code, language, term, semantic_tag and mainterm.
+func isGazetteerRow(row table.Row) bool {
+	isFlag := isTrue(row.Cell(4)) || slices.Contains([]string{"0", "0.0", "0,0", "false", "no", "n"}, strings.ToLower(row.Cell(4)))
+	return row.Len() == 5 && isFlag && isWord(row.Cell(1)) && len(baseLanguage(row.Cell(1))) == 2
+}
+
+var morphologyCode = regexp.MustCompile(`^\d{4}/\d+(/H)?$`)
+
+// isUnnamedMorphology knows the rows with which CANTEMIST's list ends: the ICD-O
+// codes that are valid, but have no name.
+func (l *layout) isUnnamedMorphology(row table.Row) bool {
+	return l.Header == nil && len(l.names) > 1 && row.Len() == 1 && morphologyCode.MatchString(row.Cell(0))
+}
