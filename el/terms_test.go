@@ -160,13 +160,16 @@ func TestLenientReadingHandsOverBadRows(t *testing.T) {
 func FuzzReadTerms(f *testing.F) {
 	f.Add("R05||Tos|tos\n")
 	f.Add("code,term\nR05,\"Tos\"\n")
+	f.Add("TOS;tos|(a|b)\nHTA;\"x\ny\"\n")
 	f.Add(obo)
 	f.Add(umls)
 	f.Add(rf2)
 	f.Fuzz(func(t *testing.T, text string) {
-		if terms, err := ReadTerms(strings.NewReader(text), nil); err == nil {
-			if _, err := index.New(terms); err != nil {
-				t.Errorf("the reader accepts terms that the linker refuses: %v", err)
+		for _, columns := range []map[string]string{nil, {"term": "2+3"}, {"code": "id", "header": "2"}, {"code": "2", "term": "1", "header": "yes"}} {
+			if terms, err := ReadTerms(strings.NewReader(text), &TermsConfig{Columns: columns}); err == nil {
+				if _, err := index.New(terms); err != nil {
+					t.Errorf("the reader accepts terms that the linker refuses: %v", err)
+				}
 			}
 		}
 	})

@@ -174,6 +174,12 @@ func FuzzReadMentions(f *testing.F) {
 		if joined, err := eval.ReadCorpus(strings.NewReader(file), corpus("tos\r\nñ 😷"), lenient); err == nil {
 			fixture.Check(t, joined[0].Validate())
 		}
+		for _, cfg := range []*eval.TSVConfig{named(byNumbers + ",code=6"), named(byNumbers + ",header=yes")} {
+			var copied strings.Builder
+			if eval.AddCodes(&copied, strings.NewReader(file), cfg, func([]medspan.Mention) error { return nil }) == nil && copied.Len() == 0 {
+				t.Error("the copy has no header")
+			}
+		}
 		read, err := eval.ReadMentions(strings.NewReader(file), lenient)
 		var written strings.Builder
 		if err != nil || eval.WriteMentions(&written, read, nil) != nil {

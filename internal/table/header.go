@@ -41,7 +41,11 @@ func (s *Schema) sought() [][]string {
 }
 
 func (t *Table) consider(row Row) candidate {
-	c, cells := candidate{row: row}, row.Cells()
+	c := candidate{row: row}
+	if row.Len() < 2 {
+		return c
+	}
+	cells := row.Cells()
 	for i := range cells {
 		cells[i] = Fold(cells[i])
 	}
@@ -50,7 +54,7 @@ func (t *Table) consider(row Row) candidate {
 			c.found++
 		}
 	}
-	c.complete = c.found == len(t.sought) && len(cells) > 1
+	c.complete = c.found == len(t.sought)
 	return c
 }
 
@@ -150,7 +154,7 @@ func (t *Table) Check() error {
 	var cause error
 	switch {
 	case t.Header != nil && len(missing) > 0:
-		line, cause = t.Header.Line, lacks(*t.Header, missing[0])
+		line, cause = t.Header.Line, lacks(*t.Header, missing[0], true)
 	case t.Header != nil:
 		line, cause = t.Header.Line, t.checkPlaces()
 	case t.header > 0 || t.header == headerPresent:
@@ -161,7 +165,7 @@ func (t *Table) Check() error {
 		cause = t.checkPlaces()
 	case t.nearest.found > 0 && !t.nearest.row.hasNumber():
 		if _, lacking := t.locate(t.nearest.row); len(lacking) > 0 {
-			line, cause = t.nearest.row.Line, lacks(t.nearest.row, lacking[0])
+			line, cause = t.nearest.row.Line, lacks(t.nearest.row, lacking[0], t.nearest.found > 1 || t.nearest.row.Line == 1)
 			break
 		}
 		fallthrough
@@ -174,8 +178,9 @@ func (t *Table) Check() error {
 	return t.Reject(line, cause, nil)
 }
 
-func lacks(header Row, column string) error {
-	if header.hasNumber() { // perhaps a row of data, which is private
+// lacks lists the headings, unless the row may be data, which is private.
+func lacks(header Row, column string, surelyHeader bool) error {
+	if !surelyHeader || header.hasNumber() {
 		return Unclear("the header has no column %s: name the columns", column)
 	}
 	return Unclear("the header has no column %s, only %.30q: name the columns", column, header.Cells())

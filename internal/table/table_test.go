@@ -87,7 +87,8 @@ func TestBadHeaders(t *testing.T) {
 	}{
 		{" \n", 0, "empty"},
 		{"A\ttos\n", 1, "must name the columns code, term"},
-		{"Title\ncode\tlabel\n", 2, "no column term, only [\"code\" \"label\"]"},
+		{"code\tlabel\n", 1, `no column term, only ["code" "label"]`},
+		{"Patient\nname,Ana Gil\n", 2, "no column code: name the columns"},
 		{"\ncode,term,Code\n", 2, "column code twice"},
 	} {
 		corpustest.ErrorAt(t, parse(t, c.text, nil).Check(), c.line, c.cause)
