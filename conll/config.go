@@ -37,11 +37,12 @@ type ReadConfig struct {
 	// reading takes any of them.
 	Scheme string
 	// Columns names columns outright, by their number from 1 or their heading. The
-	// roles are "token", "tag", "document", and "offsets" (as in 8_13) or "start"
-	// and "end". An error that naming them would mend wraps [medspan.ErrColumns].
+	// roles are "token", "tag", "document", "sentence", and "offsets" (as in 8_13) or
+	// "start" and "end". "0" says that the file has no such column. The other roles
+	// are found as usual. An error that names would mend wraps [medspan.ErrColumns].
 	Columns map[string]string
 	// Skip makes reading lenient: it takes the [medspan.ParseError] of each bad
-	// line, whose whole sentence is left out; in the [Documents] layout it keeps
+	// line, whose whole sentence is left out; in a document without offsets it keeps
 	// its tokens and loses its tags. By default the first one ends the reading.
 	Skip func(error)
 	// Warn takes a [medspan.ParseError] for each thing that was kept with a repair,

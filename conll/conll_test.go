@@ -162,14 +162,19 @@ func TestRoundTrip(t *testing.T) {
 }
 
 func FuzzRead(f *testing.F) {
-	for _, file := range []string{coNLL2003, shuffled, "token,tag\n\",\",S-X\n"} {
-		f.Add(file)
+	for _, file := range append([]string{coNLL2003, shuffled, "token,tag|\",\",S-X", "a O||# doc_id = 1|b B-X y||# newdoc|c O"}, numberedFiles...) {
+		f.Add(lines(file))
 	}
 	f.Fuzz(func(t *testing.T, file string) {
-		corpus, err := Read(strings.NewReader(file), &ReadConfig{Skip: func(error) {}})
+		Detect([]byte(file))
+		cfg := &ReadConfig{Skip: func(error) {}}
+		corpus, err := Read(strings.NewReader(file), cfg)
+		piped, pipedErr := Read(io.MultiReader(strings.NewReader(file)), cfg)
+		corpustest.Equal(t, fmt.Sprint(pipedErr), fmt.Sprint(err))
 		if err != nil {
 			return
 		}
+		corpustest.Equal(t, piped, corpus)
 		_, misfits := write(t, corpus, &WriteConfig{Layout: Documents})
 		corpustest.Equal(t, misfits.Mentions, len(corpus.Mentions()))
 	})
