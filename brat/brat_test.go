@@ -14,11 +14,11 @@ import (
 const (
 	sampleText = "Náusea y dolor de pie y mano"
 	// sample has every kind of line, as Write orders and numbers them.
-	sample = `T1	test label 0 0 6	Náusea
+	sample = `T1	test_label_0 0 6	Náusea
 N1	Reference T1 ICD10:R11	Náusea
 N2	Reference T1 code:OMIM:1	
 #1	AnnotatorNotes T1	ver "nota"
-A1	bool flag 0 T1
+A1	bool_flag_0 T1
 T7	SINTOMA 9 17;24 28	dolor de mano
 A2	Certainty T7 low
 R1	Causa Arg1:T1 Arg2:T7
@@ -47,9 +47,9 @@ func TestEveryKindOfLine(t *testing.T) {
 	fixture.Check(t, err)
 	corpustest.Equal(t, doc.Entities, []medspan.Entity{
 		{
-			ID: "T1", Label: "test label 0", Span: medspan.Span{Start: 0, End: 7},
+			ID: "T1", Label: "test_label_0", Span: medspan.Span{Start: 0, End: 7},
 			Links: []medspan.Link{{System: "ICD10", Code: "R11", Name: "Náusea"}, {Code: "OMIM:1"}},
-			Attrs: map[string]string{Note: `ver "nota"`, "bool flag 0": ""},
+			Attrs: map[string]string{Note: `ver "nota"`, "bool_flag_0": ""},
 		},
 		{
 			ID: "T7", Label: "SINTOMA", Span: medspan.Span{Start: 10, End: 29},
@@ -175,11 +175,15 @@ func TestRoundTrip(t *testing.T) {
 
 func FuzzRead(f *testing.F) {
 	f.Add(sampleText, sample)
+	f.Add(bioText, bioA1+bioA2)
 	f.Add(" a", "T\t\x1c 0 1") // a label that is a line break
 	f.Add("😷\r\ntos\nseca", "T1\tX 3 6;7 11\ttos seca\n")
 	f.Fuzz(func(t *testing.T, text, annotations string) {
 		doc, err := read(text, annotations, &ReadConfig{Skip: func(error) {}})
 		if err != nil {
+			return
+		}
+		if checkNames(doc) != nil {
 			return
 		}
 		back, err := read("\ufeff"+doc.Text, write(t, doc, nil), nil)

@@ -1,12 +1,19 @@
 package brat
 
-import "github.com/medspan/medspan"
+import (
+	"errors"
+
+	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/internal/textio"
+)
 
 // Note is the key of an annotator's note in an entity's Attrs.
 const Note = "AnnotatorNotes"
 
 const (
 	format = "brat" // in a record's Format
+	// reference is the usual type of an N line.
+	reference = "Reference"
 	// unnamedSystem stands for a link's empty System, since an N line must have one.
 	unnamedSystem = "code"
 	// lineBreaks are the characters at which brat ends a line.
@@ -17,7 +24,7 @@ const (
 type ReadConfig struct {
 	// CodesInNotes takes each note on an entity for a code, as CANTEMIST has them.
 	CodesInNotes bool
-	// Texts serves the .ann files that have no .txt file beside them, by ID.
+	// Texts serves the annotations that have no .txt file beside them, by ID.
 	Texts medspan.Corpus
 	// Skip makes reading lenient: it takes the [medspan.ParseError] of each bad
 	// line or document, and reading goes on. By default the first one ends it.
@@ -25,6 +32,20 @@ type ReadConfig struct {
 	// Warn takes a [medspan.ParseError] for each thing that was kept with a repair,
 	// or that a document cannot hold. Each cause is a fixed phrase that can follow a count.
 	Warn func(error)
+}
+
+// The causes that Warn takes.
+var (
+	errLinkType    = errors.New("links of a type other than Reference were kept without it")
+	errMinimalSpan = errors.New("minimal spans inside mentions were left out")
+	errSuperseded  = errors.New("BioNLP files were passed over for the .ann file beside them")
+	errFolderLink  = errors.New("links to folders were passed over")
+)
+
+func (cfg *ReadConfig) warn(at textio.Line, cause error) {
+	if cfg.Warn != nil {
+		_ = at.Reject(cause, cfg.Warn)
+	}
 }
 
 // A WriteConfig says how to write. Nil means the defaults.

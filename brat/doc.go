@@ -12,6 +12,9 @@
 // key [Note]. Every other line is a [medspan.Record] in the document's Extra,
 // so that reading and writing a file loses no annotation.
 //
+// [ReadDir] also takes the standoff files of the BioNLP Shared Tasks, name.a1,
+// name.a2 and name.rel, as parts of one name.ann.
+//
 // A line cannot hold a line break, so brat cuts a mention into fragments at
 // each one. [Write] does the same, and [Read] joins such fragments again.
 package brat

@@ -19,6 +19,7 @@ type line struct {
 	textio.Line
 	id, body, text string
 	err            error // set once the line is found wrong
+	loss           error // what a document cannot hold of it
 
 	entity medspan.Entity // of a T line
 	claim  offsets.Claim
@@ -48,6 +49,14 @@ func validID(id string) bool { return idPattern.MatchString(id) }
 
 func (l *line) kind() byte { return l.id[0] }
 
+// placeFrom says where a line is, for an error about another.
+func (l *line) placeFrom(other *line) string {
+	if l.File == other.File {
+		return fmt.Sprint("line ", l.Number)
+	}
+	return fmt.Sprintf("line %d of %s", l.Number, l.File)
+}
+
 // A label may hold spaces and numbers, so the offsets are found from the end.
 var entityPattern = regexp.MustCompile(`^(.+?) (\d+ \d+(?: ?; ?\d+ \d+)*)$`)
 
@@ -70,6 +79,7 @@ func (l *line) parseEntity() error {
 		}
 		l.claim.Spans = append(l.claim.Spans, offsets.Span{Start: start, End: end})
 	}
+	l.dropMinimalSpan()
 	return nil
 }
 
@@ -80,7 +90,9 @@ func (l *line) parseRecord(defined map[string]*line) error {
 	l.record = medspan.Record{Format: format, ID: l.id, Text: l.text}
 	switch l.kind() {
 	case 'E':
-		return l.parseArgs(fields) // the first is the event's type and trigger
+		return l.parseEvent(fields)
+	case 'N':
+		fields = referenceFields(fields)
 	case 'R':
 		first := slices.IndexFunc(fields, func(field string) bool { return strings.Contains(field, ":") })
 		if first < 1 {
@@ -110,17 +122,28 @@ func (l *line) parseRecord(defined map[string]*line) error {
 	return nil
 }
 
+// parseEvent makes the trigger the first argument, with no role. Some BioNLP
+// tasks have events without one.
+func (l *line) parseEvent(fields []string) error {
+	if len(fields) > 1 && !strings.Contains(fields[0], ":") {
+		l.record.Type = fields[0]
+		return l.parseArgs(fields[1:])
+	}
+	if err := l.parseArgs(fields); err != nil {
+		return err
+	}
+	trigger := &l.record.Args[0]
+	l.record.Type, trigger.Role = trigger.Role, ""
+	return nil
+}
+
 func (l *line) parseArgs(fields []string) error {
-	for i, field := range fields {
+	for _, field := range fields {
 		colon := strings.LastIndexByte(field, ':')
 		if colon < 1 {
 			return errors.New("want arguments such as Theme:T1")
 		}
-		arg := medspan.Arg{Role: field[:colon], ID: field[colon+1:]}
-		if i == 0 && l.kind() == 'E' {
-			l.record.Type, arg.Role = arg.Role, ""
-		}
-		l.record.Args = append(l.record.Args, arg)
+		l.record.Args = append(l.record.Args, medspan.Arg{Role: field[:colon], ID: field[colon+1:]})
 	}
 	return nil
 }
@@ -128,13 +151,13 @@ func (l *line) parseArgs(fields []string) error {
 // formatRecord is the inverse of parseRecord.
 func formatRecord(r medspan.Record) string {
 	var body strings.Builder
-	body.WriteString(r.Type)
+	body.WriteString(Name(r.Type))
 	for i, arg := range r.Args {
 		switch {
-		case i == 0 && r.ID[0] == 'E':
+		case i == 0 && r.ID[0] == 'E' && arg.Role == "":
 			body.WriteString(":" + arg.ID)
 		case arg.Role != "":
-			body.WriteString(" " + arg.Role + ":" + arg.ID)
+			body.WriteString(" " + Name(arg.Role) + ":" + arg.ID)
 		default:
 			body.WriteString(" " + arg.ID)
 		}

@@ -18,6 +18,14 @@ func Read(id string, text, annotations io.Reader, cfg *ReadConfig) (*medspan.Doc
 	if cfg == nil {
 		cfg = &ReadConfig{}
 	}
+	if annotations == nil {
+		return readFiles(id, text, nil, cfg)
+	}
+	return readFiles(id, text, []io.Reader{annotations}, cfg)
+}
+
+// readFiles takes annotations in several files, which share their IDs.
+func readFiles(id string, text io.Reader, annotations []io.Reader, cfg *ReadConfig) (*medspan.Document, error) {
 	// brat counts a byte order mark as a character; an editor that adds one does not.
 	buffered := bufio.NewReader(text)
 	newLocator := offsets.NewLocator
@@ -29,11 +37,11 @@ func Read(id string, text, annotations io.Reader, cfg *ReadConfig) (*medspan.Doc
 		return nil, err
 	}
 	doc := &medspan.Document{ID: id, Text: content}
-	if annotations == nil {
+	if len(annotations) == 0 {
 		return doc, nil
 	}
 
-	f, err := parseFile(annotations)
+	f, err := parseFiles(annotations)
 	if err != nil {
 		return nil, err
 	}
@@ -46,30 +54,23 @@ func Read(id string, text, annotations io.Reader, cfg *ReadConfig) (*medspan.Doc
 	return doc, nil
 }
 
-// A file is an .ann file. It is taken whole, since a line may refer to a later one.
+// A file is the annotations of a document. It is taken whole, since a line may refer to a later one.
 type file struct {
 	lines     []*line
 	defined   map[string]*line
 	referrers map[string][]*line
 }
 
-func parseFile(r io.Reader) (*file, error) {
+func parseFiles(readers []io.Reader) (*file, error) {
 	f := &file{defined: map[string]*line{}, referrers: map[string][]*line{}}
-	for source, err := range textio.Lines(r) {
-		if err != nil {
-			return nil, err
-		}
-		if source.Blank() {
-			continue
-		}
-		l := splitLine(source)
-		f.lines = append(f.lines, l)
-		switch first := f.defined[l.id]; {
-		case l.err != nil:
-		case first == nil:
-			f.defined[l.id] = l
-		case strings.ContainsRune("TRE", rune(l.kind())): // the IDs of other lines are only counters
-			l.err = fmt.Errorf("the ID %s is taken by line %d", l.id, first.Number)
+	for _, r := range readers {
+		for source, err := range textio.Lines(r) {
+			if err != nil {
+				return nil, err
+			}
+			if !source.Blank() {
+				f.add(splitLine(source))
+			}
 		}
 	}
 	for _, l := range f.lines {
@@ -82,6 +83,17 @@ func parseFile(r io.Reader) (*file, error) {
 		}
 	}
 	return f, nil
+}
+
+func (f *file) add(l *line) {
+	f.lines = append(f.lines, l)
+	switch first := f.defined[l.id]; {
+	case l.err != nil:
+	case first == nil:
+		f.defined[l.id] = l
+	case strings.ContainsRune("TRE", rune(l.kind())): // the IDs of other lines are only counters
+		l.err = fmt.Errorf("the ID %s is taken by %s", l.id, first.placeFrom(l))
+	}
 }
 
 // entityLines returns the T lines that are right so far.
@@ -148,7 +160,7 @@ func (f *file) rejectWrongLines(skip func(error)) error {
 		}
 		for _, referrer := range f.referrers[l.id] {
 			if referrer.err == nil && f.defined[l.id] == l {
-				referrer.err = fmt.Errorf("it refers to %s, on line %d, which is wrong", l.id, l.Number)
+				referrer.err = fmt.Errorf("it refers to %s, on %s, which is wrong", l.id, l.placeFrom(referrer))
 				wrong = append(wrong, referrer)
 			}
 		}
@@ -158,6 +170,9 @@ func (f *file) rejectWrongLines(skip func(error)) error {
 
 func (f *file) fill(doc *medspan.Document, cfg *ReadConfig) {
 	for _, l := range f.lines {
+		if l.err == nil && l.loss != nil {
+			cfg.warn(l.Line, l.loss)
+		}
 		if l.err != nil || l.kind() == 'T' {
 			continue
 		}
@@ -165,6 +180,8 @@ func (f *file) fill(doc *medspan.Document, cfg *ReadConfig) {
 		target := f.defined[l.record.Args[0].ID]
 		if target.kind() != 'T' || f.referrers[l.id] != nil || !absorb(&target.entity, l.record, cfg) {
 			doc.Extra = append(doc.Extra, l.record)
+		} else if l.kind() == 'N' && l.record.Type != reference {
+			cfg.warn(l.Line, errLinkType)
 		}
 	}
 	var entities []medspan.Entity
@@ -192,11 +209,11 @@ func absorb(e *medspan.Entity, r medspan.Record, cfg *ReadConfig) bool {
 	return isAttribute && setAttr(e, r.Type, value)
 }
 
-func parseLink(reference, name string) medspan.Link {
-	system, code, ok := strings.Cut(reference, ":")
+func parseLink(value, name string) medspan.Link {
+	system, code, ok := strings.Cut(value, ":")
 	switch {
 	case !ok || code == "":
-		system, code = "", reference
+		system, code = "", value
 	case system == unnamedSystem:
 		system = ""
 	}

@@ -1,6 +1,7 @@
 package brat
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -16,9 +17,9 @@ import (
 )
 
 // ReadDir reads every .txt file of a folder and its subfolders, with the .ann
-// file beside it if there is one. A document's ID is its path without the
-// extension, such as "train/note-1", and the documents are sorted by it. Other
-// files, and hidden ones, are passed over.
+// file beside it or else its .a1, .a2 and .rel files. A document's ID is its path
+// without the extension, such as "train/note-1", and the documents are sorted by
+// it. Other files, and hidden ones, are passed over.
 func ReadDir(fsys fs.FS, cfg *ReadConfig) (medspan.Corpus, error) {
 	return medspan.Collect(ScanDir(fsys, cfg))
 }
@@ -30,7 +31,7 @@ func ScanDir(fsys fs.FS, cfg *ReadConfig) iter.Seq2[*medspan.Document, error] {
 		cfg = &ReadConfig{}
 	}
 	return func(yield func(*medspan.Document, error) bool) {
-		pairs, err := findPairs(fsys)
+		documents, err := findDocuments(fsys, cfg)
 		if err != nil {
 			yield(nil, err)
 			return
@@ -39,8 +40,8 @@ func ScanDir(fsys fs.FS, cfg *ReadConfig) iter.Seq2[*medspan.Document, error] {
 		for _, doc := range cfg.Texts {
 			texts[doc.ID] = doc.Text
 		}
-		for _, id := range slices.Sorted(maps.Keys(pairs)) {
-			doc, err := pairs[id].read(fsys, id, texts, cfg)
+		for _, id := range slices.Sorted(maps.Keys(documents)) {
+			doc, err := documents[id].read(fsys, id, texts, cfg)
 			if err != nil && cfg.Skip != nil {
 				cfg.Skip(err)
 			} else if !yield(doc, err) || err != nil {
@@ -50,12 +51,18 @@ func ScanDir(fsys fs.FS, cfg *ReadConfig) iter.Seq2[*medspan.Document, error] {
 	}
 }
 
-// A pair holds the paths of a document's files. Either may be empty.
-type pair struct{ text, annotations string }
+// paths holds the files of a document by their extension, in lower case.
+type paths map[string]string
 
-func findPairs(fsys fs.FS) (map[string]pair, error) {
-	pairs := map[string]pair{}
-	return pairs, fs.WalkDir(fsys, ".", func(name string, entry fs.DirEntry, err error) error {
+var (
+	bioNLPExtensions = []string{".a1", ".a2", ".rel"}
+	extensions       = append([]string{".txt", ".ann"}, bioNLPExtensions...)
+)
+
+func findDocuments(fsys fs.FS, cfg *ReadConfig) (map[string]paths, error) {
+	documents := map[string]paths{}
+	err := fs.WalkDir(fsys, ".", func(name string, entry fs.DirEntry, err error) error {
+		extension := strings.ToLower(path.Ext(name))
 		switch {
 		case err != nil || name == ".":
 			return err
@@ -63,24 +70,36 @@ func findPairs(fsys fs.FS) (map[string]pair, error) {
 			return fs.SkipDir
 		case hidden(entry.Name()) || entry.IsDir():
 			return nil
-		}
-		id := strings.TrimSuffix(name, path.Ext(name))
-		p := pairs[id]
-		slot := &p.text
-		switch strings.ToLower(path.Ext(name)) {
-		case ".txt":
-		case ".ann":
-			slot = &p.annotations
-		default:
+		case entry.Type()&fs.ModeSymlink != 0 && isFolder(fsys, name):
+			cfg.warn(textio.Line{File: name}, errFolderLink)
+			return nil
+		case !slices.Contains(extensions, extension):
 			return nil
 		}
-		if *slot != "" {
-			return &medspan.ParseError{File: name, Err: fmt.Errorf("%s is a file of the same document", *slot)}
+		id := strings.TrimSuffix(name, path.Ext(name))
+		if documents[id] == nil {
+			documents[id] = paths{}
 		}
-		*slot = name
-		pairs[id] = p
+		if other := documents[id][extension]; other != "" {
+			return &medspan.ParseError{File: name, Err: fmt.Errorf("%s is a file of the same document", other)}
+		}
+		documents[id][extension] = name
 		return nil
 	})
+	for id, p := range documents {
+		if p[".a1"] == "" && p[".a2"] == "" {
+			delete(p, ".rel") // alone, it is of some other format, such as i2b2's
+		}
+		if len(p) == 0 {
+			delete(documents, id)
+		}
+	}
+	return documents, err
+}
+
+func isFolder(fsys fs.FS, name string) bool {
+	info, err := fs.Stat(fsys, name)
+	return err == nil && info.IsDir()
 }
 
 // hidden also covers the folder that macOS adds to an archive, and Word's lock files.
@@ -88,28 +107,58 @@ func hidden(name string) bool {
 	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~$") || name == "__MACOSX"
 }
 
-func (p pair) read(fsys fs.FS, id string, texts map[string]string, cfg *ReadConfig) (*medspan.Document, error) {
-	var readers [2]io.Reader
-	for i, name := range [2]string{p.text, p.annotations} {
-		if name == "" {
-			continue
+// annotations returns the files to read. As in brat, an .ann file stands for
+// all the others, but not an empty one, which is only there to be filled.
+func (p paths) annotations(fsys fs.FS, cfg *ReadConfig) []string {
+	var parts []string
+	for _, extension := range bioNLPExtensions {
+		if p[extension] != "" {
+			parts = append(parts, p[extension])
 		}
+	}
+	if p[".ann"] == "" || len(parts) > 0 && isEmpty(fsys, p[".ann"]) {
+		return parts
+	}
+	for _, name := range parts {
+		cfg.warn(textio.Line{File: name}, errSuperseded)
+	}
+	return []string{p[".ann"]}
+}
+
+func isEmpty(fsys fs.FS, name string) bool {
+	file, err := fsys.Open(name)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	for line, err := range textio.Lines(file) {
+		if err != nil || !line.Blank() {
+			return false
+		}
+	}
+	return true
+}
+
+func (p paths) read(fsys fs.FS, id string, texts map[string]string, cfg *ReadConfig) (*medspan.Document, error) {
+	names := p.annotations(fsys, cfg)
+	if p[".txt"] != "" {
+		names = slices.Insert(names, 0, p[".txt"])
+	}
+	readers := make([]io.Reader, len(names))
+	for i, name := range names {
 		file, err := fsys.Open(name)
 		if err != nil {
 			return nil, err
 		}
 		defer file.Close()
-		if readers[i] = file; textio.Name(file) == "" {
-			readers[i] = textio.Named(file, name)
-		}
+		readers[i] = textio.Named(file, cmp.Or(textio.Name(file), name))
 	}
-	text, annotations := readers[0], readers[1]
-	if text == nil {
-		content, ok := texts[id]
-		if !ok {
-			return nil, &medspan.ParseError{File: textio.Name(annotations), Err: errors.New("its .txt file is missing")}
-		}
-		text = strings.NewReader(content)
+	if p[".txt"] != "" {
+		return readFiles(id, readers[0], readers[1:], cfg)
 	}
-	return Read(id, text, annotations, cfg)
+	text, ok := texts[id]
+	if !ok {
+		return nil, &medspan.ParseError{File: textio.Name(readers[0]), Err: errors.New("its .txt file is missing")}
+	}
+	return readFiles(id, strings.NewReader(text), readers, cfg)
 }

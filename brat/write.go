@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,13 +18,17 @@ import (
 
 // Write writes a document's annotations, the content of its .ann file.
 // Entities keep their IDs if brat allows them; attributes, links and notes are
-// numbered anew. The format has no place for scores, Meta or Origin.
+// numbered anew. Labels and names are spelled as [Name] says, and two of one
+// document that would become the same are an error. The format has no place for scores, Meta or Origin.
 func Write(w io.Writer, doc *medspan.Document, cfg *WriteConfig) error {
 	if cfg == nil {
 		cfg = &WriteConfig{}
 	}
 	if err := doc.Validate(); err != nil {
 		return &medspan.DocumentError{Document: doc, Err: err}
+	}
+	if err := checkNames(doc); err != nil {
+		return err
 	}
 	out := &writer{doc: doc, cfg: cfg, taken: map[string]bool{}, counters: map[string]int{}, renamed: map[string]string{}}
 	if err := out.write(); err != nil {
@@ -65,13 +70,16 @@ func (w *writer) write() error {
 	return nil
 }
 
+// brat wants a number in an ID.
+var entityIDPattern = regexp.MustCompile(`^T[A-Za-z]*\d`)
+
 func (w *writer) writeEntity(e medspan.Entity, index *offsets.Index) error {
 	if strings.TrimFunc(e.Label, isBlank) == "" {
 		return errors.New("brat needs a label for every entity")
 	}
 	id := e.ID
 	_, repeated := w.renamed[id]
-	if repeated || !validID(id) || id[0] != 'T' {
+	if repeated || !validID(id) || !entityIDPattern.MatchString(id) {
 		id = w.newID("T")
 	}
 	if !repeated {
@@ -83,7 +91,7 @@ func (w *writer) writeEntity(e medspan.Entity, index *offsets.Index) error {
 		spans = append(spans, fmt.Sprint(index.Points(s.Start), index.Points(s.End)))
 		quotes = append(quotes, w.doc.Text[s.Start:s.End])
 	}
-	w.lines.WriteString(formatLine(id, e.Label+" "+strings.Join(spans, ";"), strings.Join(quotes, " ")))
+	w.lines.WriteString(formatLine(id, Name(e.Label)+" "+strings.Join(spans, ";"), strings.Join(quotes, " ")))
 	if _, noted := e.Attrs[Note]; noted && w.cfg.CodesInNotes {
 		return errors.New("an entity has a note, which would be read back as a code")
 	}
@@ -95,7 +103,7 @@ func (w *writer) writeEntity(e medspan.Entity, index *offsets.Index) error {
 		case strings.TrimFunc(name, isBlank) == "":
 			return errors.New("brat needs a name for every attribute")
 		default:
-			w.add("A", name+" "+id+" "+e.Attrs[name], "")
+			w.add("A", Name(name)+" "+id+" "+e.Attrs[name], "")
 		}
 	}
 	return nil
@@ -116,13 +124,13 @@ func (w *writer) writeLinks(id string, e medspan.Entity) {
 			return r
 		}, link.System)
 		if link.Code != "" {
-			w.add("N", "Reference "+id+" "+cmp.Or(system, unnamedSystem)+":"+link.Code, link.Name)
+			w.add("N", reference+" "+id+" "+cmp.Or(system, unnamedSystem)+":"+link.Code, link.Name)
 		}
 	}
 }
 
 func (w *writer) writeRecord(r medspan.Record) error {
-	if !validID(r.ID) || r.ID[0] == 'T' || r.Type == "" || len(r.Args) == 0 {
+	if !validID(r.ID) || r.ID[0] == 'T' || Name(r.Type) == "" || len(r.Args) == 0 {
 		return fmt.Errorf("record %q needs a type, an argument, and an ID such as R1 or E1", r.ID)
 	}
 	r.Args = slices.Clone(r.Args)

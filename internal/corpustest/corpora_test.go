@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -151,8 +152,20 @@ func throughBrat(t *testing.T, corpus medspan.Corpus) {
 				back.Entities[i].ID = ""
 			}
 		}
-		same(t, back, doc)
+		same(t, back, withBratNames(doc))
 	}
+}
+
+func withBratNames(doc *medspan.Document) *medspan.Document {
+	doc = doc.Clone()
+	for i, e := range doc.Entities {
+		doc.Entities[i].Label = brat.Name(e.Label)
+		for name, value := range maps.Clone(e.Attrs) {
+			delete(e.Attrs, name)
+			e.Attrs[brat.Name(name)] = value
+		}
+	}
+	return doc
 }
 
 func throughPubTator(t *testing.T, corpus medspan.Corpus) {
@@ -231,7 +244,7 @@ func TestBratLinesSurvive(t *testing.T) {
 				if strings.ContainsAny(fields[0][:1], "AN#") {
 					fields[0] = fields[0][:1] // numbered anew
 				}
-				kept = append(kept, strings.Join(fields, " "))
+				kept = append(kept, strings.ReplaceAll(strings.Join(fields, " "), "_", " ")) // as brat.Name spells a space
 			}
 		}
 		return slices.Sorted(slices.Values(kept))
