@@ -7,13 +7,20 @@ import (
 )
 
 // Detect reports whether the start of a file, which may be cut anywhere, is
-// PubTator: its first line is a title.
+// PubTator: it begins with a title, or has one that is followed by its abstract.
 func Detect(sample []byte) bool {
+	first, title := true, ""
 	for line, err := range textio.Lines(bytes.NewReader(bytes.ToValidUTF8(sample, nil))) {
-		if err != nil || !line.Blank() {
-			_, section, _ := splitPassage(line.Text)
-			return section == "t"
+		id, section, _ := splitPassage(line.Text)
+		switch {
+		case err != nil || line.Blank():
+			continue
+		case section == "t" && first, section == "a" && id == title:
+			return true
+		case section == "t":
+			title = id
 		}
+		first = false
 	}
 	return false
 }

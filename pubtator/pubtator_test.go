@@ -1,6 +1,7 @@
 package pubtator
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -79,6 +80,50 @@ func TestBadLines(t *testing.T) {
 	corpustest.ErrorAt(t, err, 1, "want a title")
 }
 
+func TestTransliteratedQuotes(t *testing.T) {
+	read := func(text string, start, end int, quote string) (warned []int, err error) {
+		file := fmt.Sprintf("1|t|%s\n1\t%d\t%d\t%s\tX\n", text, start, end, quote)
+		corpus, err := Read(strings.NewReader(file), &ReadConfig{Warn: corpustest.SkippedLines(t, &warned)})
+		if err == nil {
+			corpustest.Equal(t, corpus[0].TextOf(corpus[0].Entities[0]), string([]rune(text)[start:end]))
+		}
+		return warned, err
+	}
+	for text, quotes := range map[string][]string{
+		"TNF-α": {"TNF-a", "TNF-alpha", "TNF- ", "TNF-?", ""}, "NF‐κB": {"NF-kappaB", "NF-kB", "NF  B"}, "β": {"beta", "b"}, "ΔF508": {"DeltaF508"},
+		"Sjögren’s": {"Sjogren's", "Sjoegren's", "Sj gren s"}, "Ca²⁺": {"Ca2+"}, "5 µg": {"5 microg", "5 mug", "5 ug"}, "TNF-a": {"TNF-α"},
+	} {
+		for _, quote := range quotes {
+			warned, err := read("El "+text+" sube", 3, 3+len([]rune(text)), quote)
+			fixture.Check(t, err)
+			corpustest.Equal(t, warned, []int{2})
+		}
+	}
+	warned, err := read("TNF-α", 0, 5, "TNF-α")
+	fixture.Check(t, err)
+	corpustest.Equal(t, warned, []int(nil))
+
+	for _, wrong := range []struct {
+		start, end int
+		quote      string
+	}{
+		{1, 6, "TNF-a"}, {0, 4, "TNF-a"}, {0, 9, "TNF-alpha"}, {0, 5, "TNF-b"}, {0, 5, "TNF-"}, {0, 5, "TNF-alpha y"},
+		{4, 5, "tos"}, {8, 10, "ab"}, {8, 10, "??"},
+	} {
+		_, err := read("TNF-α y 肺癌", wrong.start, wrong.end, wrong.quote)
+		corpustest.ErrorAt(t, err, 2, "quoted text")
+	}
+}
+
+func TestDetect(t *testing.T) {
+	for start, want := range map[string]bool{
+		sample: true, sample[:7]: true, "\ufeff\r\n" + sample: true, "Mi corpus\n" + sample: true,
+		"": false, "Refiere tos.\nNa|K|Cl": false, "Escala:\nn|t|p\n": false,
+	} {
+		corpustest.Equal(t, Detect([]byte(start)), want)
+	}
+}
+
 func TestWriteRefuses(t *testing.T) {
 	for _, doc := range []*medspan.Document{nil, {}, {ID: "a|b"}, marked.Parse("a", "[tos]()")} {
 		if _, err := Write(new(strings.Builder), medspan.Corpus{doc}); err == nil {
@@ -110,6 +155,7 @@ func TestRoundTrip(t *testing.T) { checkRoundTrip(t, corpustest.Random(1, 1000))
 
 func FuzzRead(f *testing.F) {
 	f.Add(sample)
+	f.Add("1|t|TNF-α\n1\t0\t5\tTNF-alpha\tX\n")
 	f.Fuzz(func(t *testing.T, file string) {
 		if corpus, err := Read(strings.NewReader(file), &ReadConfig{Skip: func(error) {}}); err == nil {
 			checkRoundTrip(t, corpus)

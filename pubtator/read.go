@@ -32,7 +32,7 @@ func Scan(r io.Reader, cfg *ReadConfig) iter.Seq2[*medspan.Document, error] {
 			if current == nil {
 				return true
 			}
-			doc, err := current.finish(cfg.Skip)
+			doc, err := current.finish(cfg)
 			return doc == nil && err == nil || yield(doc, err) && err == nil
 		}
 		for line, err := range textio.LenientLines(r, cfg.Skip) {
@@ -145,21 +145,25 @@ func (a *article) addMention(line textio.Line, fields []string) error {
 		entity.Attrs = map[string]string{Parts: parts}
 	}
 	a.mentions = append(a.mentions, mention{line, entity})
-	a.claims = append(a.claims, offsets.Claim{Spans: []offsets.Span{{Start: start, End: end}}, Quote: fields[3]})
+	claim := offsets.Claim{Spans: []offsets.Span{{Start: start, End: end}}}
+	if fields[3] != "" {
+		claim.Quote = strings.Split(line.Text, "\t")[3] // untrimmed, since a space may stand for a character
+	}
+	a.claims = append(a.claims, claim)
 	return nil
 }
 
-// finish returns no document and no error if skip has taken the whole article.
-func (a *article) finish(skip func(error)) (*medspan.Document, error) {
+// finish returns no document and no error if Skip has taken the whole article.
+func (a *article) finish(cfg *ReadConfig) (*medspan.Document, error) {
 	doc := a.doc
 	if err := limit.Document.Check("the text", len(doc.Text)); err != nil {
-		return nil, a.title.Reject(err, skip)
+		return nil, a.title.Reject(err, cfg.Skip)
 	}
-	locator := offsets.NewLocator(doc.Text, a.claims)
+	locator := offsets.NewTransliteratedLocator(doc.Text, a.claims)
 	// Blank space after the title may be its own, or an editor's: the mentions tell.
 	if title, abstract, ok := strings.Cut(doc.Text, "\n"); ok && title != strings.TrimRight(title, " \t") {
 		trimmed := strings.TrimRight(title, " \t") + "\n" + abstract
-		if other := offsets.NewLocator(trimmed, a.claims); other.FitsBetter(locator) {
+		if other := offsets.NewTransliteratedLocator(trimmed, a.claims); other.FitsBetter(locator) {
 			doc.Text, locator = trimmed, other
 		}
 	}
@@ -169,10 +173,27 @@ func (a *article) finish(skip func(error)) (*medspan.Document, error) {
 		if spans, cause := locator.Locate(a.claims[i]); cause == nil {
 			m.entity.Span = medspan.Span(spans[0])
 			entities = append(entities, m.entity)
-		} else if err := m.Reject(cause, skip); err != nil {
+			m.warnOfQuote(doc.Text[m.entity.Start:m.entity.End], a.claims[i].Quote, cfg.Warn)
+		} else if err := m.Reject(cause, cfg.Skip); err != nil {
 			return nil, err
 		}
 	}
 	doc.Add(entities...)
 	return &doc, nil
+}
+
+// The causes that Warn takes.
+var (
+	errRespelled = errors.New("mentions whose quoted text differs slightly from the document's were kept")
+	errUnquoted  = errors.New("mentions that quote no text were kept unchecked")
+)
+
+func (m mention) warnOfQuote(text, quote string, warn func(error)) {
+	switch {
+	case warn == nil || offsets.SameText(text, quote):
+	case quote == "":
+		_ = m.Reject(errUnquoted, warn)
+	default:
+		_ = m.Reject(errRespelled, warn)
+	}
 }

@@ -33,6 +33,8 @@ type Locator struct {
 	indexes  []*Index  // one for each counting, the likeliest first
 	misses   int       // the claims that the likeliest counting does not explain
 	suspects []suspect // built at the first error
+
+	transliterated bool
 }
 
 var accepted = []counting{{}, {crlfAsOne: true}, {utf16: true}, {utf16: true, crlfAsOne: true}}
@@ -40,7 +42,13 @@ var accepted = []counting{{}, {crlfAsOne: true}, {utf16: true}, {utf16: true, cr
 // NewLocator returns a locator for text. It takes all the text's claims, so
 // that a short mention which fits two countings follows the other mentions.
 func NewLocator(text string, claims []Claim) *Locator {
-	return newLocator(text, claims, accepted)
+	return newLocator(text, claims, accepted, false)
+}
+
+// NewTransliteratedLocator is [NewLocator], but a quote may spell in ASCII what
+// the text does not, as TNF-a does TNF-α, or the other way round.
+func NewTransliteratedLocator(text string, claims []Claim) *Locator {
+	return newLocator(text, claims, accepted, true)
 }
 
 // NewLocatorAfterBOM is [NewLocator] for a text whose file began with a byte
@@ -51,11 +59,11 @@ func NewLocatorAfterBOM(text string, claims []Claim) *Locator {
 		c.bom = true
 		countings = append(countings, c)
 	}
-	return newLocator(text, claims, countings)
+	return newLocator(text, claims, countings, false)
 }
 
-func newLocator(text string, claims []Claim, countings []counting) *Locator {
-	l := &Locator{text: text}
+func newLocator(text string, claims []Claim, countings []counting, transliterated bool) *Locator {
+	l := &Locator{text: text, transliterated: transliterated}
 	misses := map[*Index]int{}
 	for _, c := range countings {
 		index := c.index(text)
@@ -138,10 +146,15 @@ func (l *Locator) find(index *Index, claim Claim) ([]Span, bool) {
 		spans[i], parts[i] = Span{start, end}, l.text[start:end]
 	}
 	whole := Cover(spans)
-	return spans, whole.Start < whole.End && (claim.Quote == "" || sameText(strings.Join(parts, " "), claim.Quote))
+	return spans, whole.Start < whole.End && (claim.Quote == "" || l.fits(strings.Join(parts, " "), claim.Quote))
 }
 
-func sameText(a, b string) bool {
+func (l *Locator) fits(text, quote string) bool {
+	return SameText(text, quote) || l.transliterated && (transliterates(text, quote) || transliterates(quote, text))
+}
+
+// SameText reports whether two texts differ at most in white space and in how accents are composed.
+func SameText(a, b string) bool {
 	return a == b || slices.Equal(strings.Fields(norm.NFC.String(a)), strings.Fields(norm.NFC.String(b)))
 }
 
