@@ -82,17 +82,23 @@ func (a annotation) coversText() bool {
 	return slices.ContainsFunc(a.Locations, func(l location) bool { return l.Length > 0 })
 }
 
+// misses counts two for each quote that does not fit, and one for each that
+// fits only outside its own part.
 func (l *locator) misses(doc *part) int {
 	misses := 0
 	doc.walk(func(p *part) {
 		if !l.holds(p) {
-			misses++
+			misses += 2
 		}
 		for _, a := range p.annotations {
 			if a.fault != nil || !a.coversText() {
 				continue
 			}
+			at := l.places[p]
+			start := a.Locations[0].Offset + l.base(at)
 			if _, fit := l.find(p, a, l.base); fit == noFit {
+				misses += 2
+			} else if start < at.start || start >= at.end {
 				misses++
 			}
 		}

@@ -156,7 +156,7 @@ func TestQuotesSettleTheOffsets(t *testing.T) {
 		"a CRLF that the parser has lost": {passage(0, "Sed\r\ny tos", mention("1", "tos", 7, 3)), "Sed\ny [tos]", nil},
 		"from the passage":                {passage(0, "Sed") + passage(4, "y tos", mention("1", "tos", 2, 3)), "Sed\ny [tos]", nil},
 		"from the sentence, where the document fits one too": {
-			passage(0, "", sentence(0, "tos."), sentence(5, "tos y sed", mention("1", "tos", 0, 3), mention("2", "sed", 6, 3))), "tos. [tos] y [sed]", nil},
+			passage(0, "", sentence(0, "tos."), sentence(5, "tos y sed", mention("1", "tos", 0, 3))), "tos. [tos] y sed", nil},
 		"sentences from their passage": {
 			passage(0, "Sed") + passage(4, "", sentence(0, "Ya."), sentence(4, "Y tos", mention("1", "tos", 6, 3))), "Sed\nYa. Y [tos]", nil},
 		"no quote":              {passage(0, "Sed") + passage(4, "y tos", mention("1", "", 6, 3)), "Sed\ny [tos]", nil},

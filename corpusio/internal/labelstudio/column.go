@@ -46,8 +46,13 @@ func (r *reader) textColumn(t *task) (string, error) {
 		return "", fmt.Errorf("the data has no text under %.40q", r.Text)
 	case len(columns) == 0:
 		return "", errors.New("the data has no text")
-	case len(fitting) == 0 && r.column != "" && t.data[r.column] != nil:
+	case len(fitting) == 0 && r.column != "" && len(t.data) > 1:
 		return "", fmt.Errorf("the data has no text under %.40q", r.column)
+	case len(columns) > 1 && len(regions) > 0 && regions[0].fault != nil:
+		return "", regions[0].fault
+	case len(columns) > 1 && len(regions) > 0 && regions[0].quote != "" && len(fitting) == 0:
+		first := regions[0]
+		return "", fmt.Errorf("%w: %.80q is not at %d-%d in any column", medspan.ErrTextMismatch, first.quote, first.span.Start, first.span.End)
 	case len(columns) > 1:
 		return "", fmt.Errorf(`%w: no quoted span shows which of %.40q is the text: name its column, or call it "text"`, medspan.ErrColumns, columns[:min(len(columns), 10)])
 	}

@@ -193,8 +193,9 @@ func (r *reader) hold(t *task) error {
 	t.choose(r.Annotator)
 	r.held = append(r.held, t)
 	r.heldSize += t.size
-	_, err := r.textColumn(t)
-	unsettled := r.column == "" && (len(r.held) > 1 || errors.Is(err, medspan.ErrColumns))
+	column, _ := r.textColumn(t) // release reports the error
+	isGuess := r.Text == "" && column != "text" && len(t.data) > 1
+	unsettled := r.column == "" && (len(r.held) > 1 || isGuess)
 	if unsettled && r.heldSize <= limit.Document.Max() {
 		return nil
 	}

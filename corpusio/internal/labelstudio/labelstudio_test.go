@@ -211,6 +211,8 @@ func TestErrors(t *testing.T) {
 		{withValue(`"start": "/p[1]", "end": "/p[1]", "startOffset": 0, "hypertextlabels": ["S"]`), 1, "in HTML"},
 		{withValue(`"start": 2, "end": 5, "labels": {}`), 1, `"labels" cannot hold`},
 		{`{"data": {"a": "x", "b": "y"}}`, 1, `which of ["a" "b"] is the text`},
+		{`{"data": {"mrn": "P1", "note": "Y la tos"}, "annotations": [` + work("S", "") + "]}", 1, `"tos" is not at 2-5 in any column`},
+		{`{"data": {"mrn": "P2", "note": null}}` + "\n" + `{"data": {"mrn": "P1", "note": "Y tos"}, "annotations": [` + work("S", "") + "]}", 1, `no text under "note"`},
 		{`{"data": {"n": 1}}`, 1, "has no text"},
 		{`{"data": {"mrn": "P1", "note": "Y tos"}, "annotations": [` + work("S", "") + "]}\n" + `{"data": {"mrn": "P2", "note": null}}`, 2, `no text under "note"`},
 		{`{"data": {"text": "/data/upload/1/a.txt"}}`, 1, "address of a file"},
