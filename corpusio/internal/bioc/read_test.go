@@ -351,7 +351,8 @@ func TestDocumentsComeBeforeTheFileEnds(t *testing.T) {
 		if len(errs) != 2 || errs[0] != nil || !errors.Is(errs[1], io.ErrClosedPipe) {
 			t.Errorf("got %v, want a document and then the reader's error", errs)
 		}
-		for range scannerFor(start)(strings.NewReader(start), Config{}) {
+		for _, err := range scannerFor(start)(strings.NewReader(start), Config{}) {
+			fixture.Check(t, err)
 			break // yielding again would panic
 		}
 	}

@@ -257,7 +257,8 @@ func TestTasksComeBeforeTheFileEnds(t *testing.T) {
 	if len(errs) != 2 || errs[0] != nil || !errors.Is(errs[1], io.ErrClosedPipe) {
 		t.Errorf("got %v, want a document and then the reader's error", errs)
 	}
-	for range Scan(strings.NewReader(start), Config{}) {
+	for _, err := range Scan(strings.NewReader(start), Config{}) {
+		fixture.Check(t, err)
 		break // yielding again would panic
 	}
 }
