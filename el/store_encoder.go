@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/medspan/medspan/internal/index"
+	"github.com/medspan/medspan/internal/save"
 	"github.com/medspan/medspan/transformer"
 )
 
@@ -44,14 +45,24 @@ func LoadEncoder(ctx context.Context, dir string, cfg *transformer.Config) (*tra
 	return encoder, nil
 }
 
+// EncoderName returns the folder or the id of the encoder that [LoadEncoder]
+// would load, or "" if the saved linker names none.
+func EncoderName(dir string) (string, error) {
+	s, err := readSettings(filepath.Join(dir, settingsFile))
+	return encoderFrom(dir, s.Encoder), err
+}
+
 // encoderFor returns an encoder's name as a linker in dir records it. A folder
 // becomes a path from dir, so that the two can move together.
 func encoderFor(dir, name string) string {
 	if _, err := os.Stat(name); err != nil {
 		return name
 	}
-	from, _ := filepath.Abs(dir) // a failure shows in Rel
+	from, _ := save.Resolve(dir) // a failure shows in Rel
 	to, _ := filepath.Abs(name)
+	if parent, err := save.Resolve(filepath.Dir(to)); err == nil {
+		to = filepath.Join(parent, filepath.Base(to))
+	}
 	if relative, err := filepath.Rel(from, to); err == nil {
 		return filepath.ToSlash(relative)
 	}
@@ -63,7 +74,10 @@ func encoderFrom(dir, name string) string {
 	if !strings.HasPrefix(name, ".") {
 		return name
 	}
-	from, _ := filepath.Abs(dir)
+	from, _ := save.Resolve(dir)
+	if _, err := os.Stat(filepath.Join(from, name)); err != nil {
+		from, _ = filepath.Abs(dir) // the path may have been counted from a link to the folder
+	}
 	return filepath.Join(from, name)
 }
 

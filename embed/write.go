@@ -41,17 +41,22 @@ func (f Format) MarshalText() ([]byte, error) { return formats.Marshal(f) }
 // UnmarshalText takes a name in either case.
 func (f *Format) UnmarshalText(name []byte) error { return formats.Unmarshal(f, name) }
 
-// Save writes a file, all or nothing. A name that ends in .bin gets the format
-// [FastText] if v has n-grams, or else [Binary]. Any other gets [Text]. A
-// further .gz compresses the file.
-func (v *Vectors) Save(ctx context.Context, path string) error {
-	name, zipped := strings.CutSuffix(strings.ToLower(path), ".gz")
-	format := Text
-	if filepath.Ext(name) == ".bin" {
-		if format = Binary; v.subwords != nil {
-			format = FastText
-		}
+// FormatOf returns the format that a file's name asks for. One that ends in .bin or
+// .bin.gz gets [FastText] if v has n-grams, or else [Binary]. Any other gets [Text].
+func (v *Vectors) FormatOf(path string) Format {
+	switch {
+	case filepath.Ext(strings.TrimSuffix(strings.ToLower(path), ".gz")) != ".bin":
+		return Text
+	case v.subwords != nil:
+		return FastText
 	}
+	return Binary
+}
+
+// Save writes a file, all or nothing, in the format of [Vectors.FormatOf]. A name
+// that ends in .gz compresses it.
+func (v *Vectors) Save(ctx context.Context, path string) error {
+	format, zipped := v.FormatOf(path), strings.EqualFold(filepath.Ext(path), ".gz")
 	return save.File(path, func(w io.Writer) error {
 		if !zipped {
 			return v.Write(ctx, w, format)

@@ -58,8 +58,10 @@ func TestBadDocumentsAreReportedAndLeftOut(t *testing.T) {
 	fixture.Check(t, err)
 
 	before := read(t, "in.jsonl")
-	if _, _, err = fixture.Program(t, run, "-model tagger -force -o in.jsonl in.jsonl"); err == nil || read(t, "in.jsonl") != before {
-		t.Errorf("an input lost its bad documents: %v", err)
+	for _, flags := range []string{"-force", "-lenient -force", "-force -replace-input", "-lenient -force -replace-input", "-lenient -resume -replace-input"} {
+		if _, _, err = fixture.Program(t, run, "-model tagger -o in.jsonl in.jsonl "+flags); err == nil || read(t, "in.jsonl") != before {
+			t.Errorf("%s: an input lost its bad documents: %v", flags, err)
+		}
 	}
 }
 
@@ -72,21 +74,32 @@ not JSON
 {"id":"ñ","text":""}
 `
 
-const header = `{"medspan_journal":1,"settings":["-model=tagger"]}` + "\n"
+// interrupt leaves the whole journal of a run, which fails at its end since it would replace an input that has a bad record.
+func interrupt(t *testing.T, args string) string {
+	t.Helper()
+	fixture.Check(t, os.WriteFile("out.jsonl", []byte(read(t, "in.jsonl")), 0o666))
+	_, _, err := fixture.Program(t, run, "-force -replace-input -o out.jsonl out.jsonl "+args)
+	if !strings.Contains(fmt.Sprint(err), "is not replaced") {
+		t.Fatalf("got %v", err)
+	}
+	fixture.Check(t, os.Remove("out.jsonl"))
+	return read(t, "out.jsonl.partial")
+}
 
 func TestResumingFromAKillAtAnyByte(t *testing.T) {
 	inBatchFolder(t, map[string]string{"in.jsonl": repeats})
 	_, _, wantErr := fixture.Program(t, run, "-model tagger -o want.jsonl in.jsonl")
 	want := read(t, "want.jsonl")
 	corpustest.Equal(t, ids(t, want), []string{"a", "", "", "a", "ñ"})
-	for cut := range len(want) + 1 {
-		if cut%40 != 0 && !strings.Contains(want[max(0, cut-2):min(cut+1, len(want))], "\n") {
+	header, results, _ := strings.Cut(interrupt(t, "-model tagger"), "\n")
+	for cut := range len(results) + 1 {
+		if cut%40 != 0 && !strings.Contains(results[max(0, cut-2):min(cut+1, len(results))], "\n") {
 			continue
 		}
 		for _, debris := range []string{"", "\x00\x00\x00\n"} {
-			fixture.Check(t, os.WriteFile("out.jsonl.partial", []byte(header+want[:cut]+debris), 0o600))
+			fixture.Check(t, os.WriteFile("out.jsonl.partial", []byte(header+"\n"+results[:cut]+debris), 0o600))
 			_, messages, err := fixture.Program(t, run, "-threads 1 -model tagger -resume -o out.jsonl in.jsonl")
-			kept := strings.Count(want[:cut], "\n")
+			kept := strings.Count(results[:cut], "\n")
 			if got := read(t, "out.jsonl"); got != want || fmt.Sprint(err) != wantErr.Error() || kept > 0 && !strings.Contains(messages, fmt.Sprint("kept ", kept)) {
 				t.Fatalf("cut at %d: %v\n%s%s", cut, err, messages, got)
 			}
@@ -95,6 +108,102 @@ func TestResumingFromAKillAtAnyByte(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestResumingComparesContentAndNotNames(t *testing.T) {
+	const input = `{"id":"a","text":"tos","entities":[{"start":0,"end":3,"label":"S"}],"ward":3}` + "\nnot JSON\n"
+	const tagged, linked = "-model tagger -terms terms.txt -encoder encoder", "-linker linker -train train.jsonl"
+	edit := func(name, old, replacement string) func() {
+		return func() {
+			if !strings.Contains(read(t, name), old) {
+				t.Fatalf("%s lacks %q", name, old)
+			}
+			fixture.Check(t, os.WriteFile(name, []byte(strings.Replace(read(t, name), old, replacement, 1)), 0o666))
+		}
+	}
+	flipWeight := func(name string) func() {
+		return func() {
+			weights := []byte(read(t, name))
+			weights[len(weights)-4] ^= 1
+			fixture.Check(t, os.WriteFile(name, weights, 0o666))
+		}
+	}
+	for _, c := range []struct {
+		args   string
+		change func()
+		want   string
+	}{
+		{tagged, edit("terms.txt", "R05", "R06"), "the terminology has changed"},
+		{tagged, flipWeight("tagger/model.safetensors"), "the tagger has changed"},
+		{tagged, edit("tagger/config.json", "{", `{"layer_norm_eps":0.1,`), "the tagger has changed"},
+		{tagged, flipWeight("encoder/model.safetensors"), "the encoder has changed"},
+		{tagged, edit("in.jsonl", `"ward":3`, `"ward":4`), "the input has changed"},
+		{linked, edit("in.jsonl", `"label":"S"`, `"label":"T"`), "the input has changed"},
+		{linked, edit("train.jsonl", "R51", "R52"), "the terminology has changed"},
+		{linked, func() { _, _, _ = fixture.Program(t, run, "-terms R06.txt -save linker in.jsonl") }, "the linker has changed"},
+	} {
+		inBatchFolder(t, map[string]string{
+			"in.jsonl": input, "terms.txt": "R05||tos\n", "R06.txt": "R06||tos\n",
+			"train.jsonl": `{"text":"cefalea","entities":[{"start":0,"end":7,"links":[{"code":"R51"}]}]}`,
+		})
+		fixture.Check(t, os.CopyFS("encoder", os.DirFS(fixture.Dir("roberta"))))
+		_, _, err := fixture.Program(t, run, "-lenient -terms terms.txt -save linker in.jsonl")
+		fixture.Check(t, err)
+		journal := interrupt(t, c.args)
+
+		// Under other names, the same content goes on.
+		copied := t.TempDir()
+		fixture.Check(t, errors.Join(os.CopyFS(copied, os.DirFS(".")), os.Rename(copied, "copy")))
+		moved := strings.NewReplacer(" tagger", " copy/tagger", " encoder", " copy/encoder", " linker", " copy/linker", " t", " copy/t").Replace(c.args)
+		_, messages, err := fixture.Program(t, run, "-lenient -resume -o copy/out.jsonl copy/in.jsonl "+moved)
+		if err != nil || !strings.Contains(messages, "kept 1") {
+			t.Errorf("%s: got %v\n%s", moved, err, messages)
+		}
+
+		c.change()
+		_, _, err = fixture.Program(t, run, "-lenient -resume -o out.jsonl in.jsonl "+c.args)
+		if err == nil || !strings.Contains(err.Error(), c.want) || read(t, "out.jsonl.partial") != journal {
+			t.Errorf("%s: got %v, want %q", c.args, err, c.want)
+		}
+	}
+}
+
+func TestAJournalOfVersion2Resumes(t *testing.T) {
+	kept := read(t, filepath.Join("testdata", "journal-version2"))
+	inBatchFolder(t, map[string]string{"in.jsonl": repeats, "terms.txt": "R05||tos\n", "out.jsonl.partial": kept})
+	_, messages, err := fixture.Program(t, run, "-model tagger -terms terms.txt -candidates 1 -resume -o out.jsonl in.jsonl")
+	output := read(t, "out.jsonl")
+	corpustest.Equal(t, ids(t, output), []string{"a", "", "a", "ñ"})
+	if !strings.Contains(output, `"label":"EARLIER"`) || !strings.Contains(messages, "its weights are damaged") || err == nil {
+		t.Errorf("got %v\n%s%s", err, messages, output)
+	}
+}
+
+const header = `{"medspan_journal":1,"settings":["-model=tagger"]}` + "\n"
+
+func TestResultsOfVersion1ThatLackUsersKeysAreMadeAgain(t *testing.T) {
+	inBatchFolder(t, map[string]string{"in.jsonl": `{"id":7,"text":"","ward":3}`, "out.jsonl.partial": header + `{"id":"7"}` + "\n"})
+	_, _, err := fixture.Program(t, run, "-model tagger -resume -o out.jsonl in.jsonl")
+	fixture.Check(t, err)
+	corpustest.Equal(t, read(t, "out.jsonl"), `{"id":7,"text":"","ward":3}`+"\n")
+}
+
+func TestWhatCannotBeWrittenStopsTheJobBeforeTheModelLoads(t *testing.T) {
+	inBatchFolder(t, map[string]string{
+		"none.jsonl": `{"id":"a","text":"tos"}` + "\n" + `{"text":"tos"}`, "twice.jsonl": `{"id":"a","text":"tos"}` + "\n" + `{"id":"a","text":"sed"}`,
+		"notes/a.txt": "tos", "out/a.txt": "Another text.",
+	})
+	for args, want := range map[string]string{
+		"-o x.tsv none.jsonl": "document 2 has no ID", "-to tsv none.jsonl": "has no ID", "-o x.csv twice.jsonl": "two documents have the ID",
+		"-o x.conll none.jsonl": "needs an ID", "-o x.pubtator none.jsonl": "needs an ID", "-o new/ twice.jsonl": "the same ID",
+		"-o out/ notes": "-force replaces it", "-o x.xlsx notes": "cannot be written", "-terms missing.tsv notes": "missing.tsv",
+	} {
+		if _, _, err := fixture.Program(t, run, "-model ./absent "+args); !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("%s: got %v, want %q", args, err, want)
+		}
+	}
+	left, _ := filepath.Glob("*.partial")
+	corpustest.Equal(t, len(left), 0)
 }
 
 func TestAJournalOfVersion1Resumes(t *testing.T) {
@@ -109,7 +218,7 @@ func TestAJournalOfVersion1Resumes(t *testing.T) {
 }
 
 func TestAFailedWriteKeepsTheWork(t *testing.T) {
-	inBatchFolder(t, map[string]string{"notes/a.txt": "Refiere tos.", "out/a.txt": "Another text."})
+	inBatchFolder(t, map[string]string{"notes/a.txt": "Refiere tos.", "out/a.ann": "T1\tOLD 0 7\tRefiere\n"})
 	_, messages, err := fixture.Program(t, run, "-model tagger -o out/ notes")
 	if !errors.Is(err, fs.ErrExist) || !strings.Contains(messages, "out.partial: -resume goes on") {
 		t.Fatalf("got %v\n%s", err, messages)
@@ -124,10 +233,10 @@ func TestAJournalThatDoesNotFitIsRefusedAndKept(t *testing.T) {
 	const first = `{"id":"a","text":"Refiere tos."}` + "\n"
 	for _, c := range []struct{ journal, args, want string }{
 		{header + first, "", "go on with -resume"},
-		{header + first, "-resume -labels X", "had the flags -model=tagger"},
+		{header + first, "-resume -labels X", "had the flags [-model=tagger]"},
 		{header + strings.Replace(first, "tos", "fiebre", 1), "-resume", `the input has changed since the interrupted run, at the document "a"`},
 		{header + first + first, "-resume", "has fewer documents"},
-		{strings.Replace(header, "1", "2", 1) + first, "-resume", "version 2"},
+		{strings.Replace(header, "1", "3", 1) + first, "-resume", "version 3"},
 		{"my notes", "-resume", "is in the way"},
 	} {
 		inBatchFolder(t, map[string]string{"in.jsonl": first, "out.jsonl.partial": c.journal})
@@ -139,7 +248,7 @@ func TestAJournalThatDoesNotFitIsRefusedAndKept(t *testing.T) {
 		fixture.Check(t, err)
 	}
 
-	running, err := journal.Open("out.jsonl.partial", nil, journal.Refuse)
+	running, err := journal.Open("out.jsonl.partial", journal.Refuse)
 	fixture.Check(t, err)
 	defer running.Close(true)
 	if _, _, err := fixture.Program(t, run, "-model tagger -force -o out.jsonl in.jsonl"); !strings.Contains(fmt.Sprint(err), "another process") {

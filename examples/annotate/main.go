@@ -2,6 +2,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -16,9 +17,9 @@ Usage: annotate -model M [-terms FILE... | -linker DIR] [-encoder M] [-to FORMAT
 
 Annotate finds the entities of documents, and links them to the codes of -terms
 or of a saved -linker. Without -encoder, linking compares characters alone.
-M is a folder or a Hugging Face id. PATH is a folder of .txt files, one .txt, or
-a JSONL, CoNLL or PubTator file. The output has only the entities that the
-tagger finds; without -model, it has those of the input, linked.
+M is a folder or a Hugging Face id. PATH is a folder of .txt files, one .txt, a
+file in a format of -from, or - for standard input. The output has only the
+entities that the tagger finds; without -model, it has those of the input, linked.
 
 A bad document is reported and left out, and the exit status is then 1. Results
 are kept in PATH.partial until all are there, and -resume goes on from it.
@@ -31,14 +32,14 @@ are kept in PATH.partial until all are there, and -resume goes on from it.
 func main() { cli.Main(run) }
 
 func run(ctx context.Context) error {
-	in, job, progress := cli.InputFlags(), cli.JobFlags(), cli.Progress()
-	models := linking.PipelineFlags(in)
+	in, progress := cli.InputFlags(), cli.Progress()
+	job, models := cli.JobFlags(in), linking.PipelineFlags(in)
 	paths := cli.Parse(usage)
 	defer job.Close()
-	if err := in.Check(paths...); err != nil {
+	if err := cmp.Or(in.Declare(paths...), models.Declare()); err != nil {
 		return err
 	}
-	if err := job.Start(slices.Concat(paths, models.Paths())...); err != nil {
+	if err := job.Start(in.Scan(paths, models.Tags(), job.Report), in.Paths(paths...), models.Outputs()...); err != nil {
 		return err
 	}
 	pipeline, closeModels, err := models.Open(ctx, progress)
@@ -46,10 +47,14 @@ func run(ctx context.Context) error {
 		return err
 	}
 	defer closeModels()
+	pending, err := job.Pending(func() (map[string]string, error) { return models.Contents(ctx) })
+	if err != nil {
+		return err
+	}
 
 	status, labels := medspan.Progress{Task: "annotating", Unit: "documents"}, map[string]bool{}
 	progress(status)
-	for doc, failure := range pipeline.Stream(ctx, job.Pending(in.Scan(paths, models.Tags(), job.Report))) {
+	for doc, failure := range pipeline.Stream(ctx, pending) {
 		if doc == nil { // it is not one document that failed
 			return failure
 		}

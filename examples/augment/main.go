@@ -11,6 +11,7 @@ import (
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/augment"
+	"github.com/medspan/medspan/corpusio"
 	"github.com/medspan/medspan/el"
 	"github.com/medspan/medspan/embed"
 	"github.com/medspan/medspan/examples/internal/cli"
@@ -58,7 +59,7 @@ func run(ctx context.Context) error {
 	if o.replacements == "" {
 		return nil
 	}
-	return cli.WriteFile(o.replacements, report.WriteTSV)
+	return cli.WriteTable(o.in.Files, o.replacements, report.WriteTSV)
 }
 
 var hints = map[string]string{
@@ -81,12 +82,12 @@ func augmentCorpus(ctx context.Context, o *options) (*augment.Report, error) {
 			study.Knee+1, len(study.Mentions), cmp.Or(o.recipe.RareBelow, study.RareBelow))
 	}
 	if o.plot != "" {
-		if err := cli.WriteFile(o.plot, study.WriteHTML); err != nil {
+		if err := o.in.Files.WriteFile(o.plot, study.WriteHTML); err != nil {
 			return nil, err
 		}
 	}
 	if o.method == "frequencies" {
-		return nil, o.out.Stream(study.WriteTSV)
+		return nil, cli.WriteTable(o.in.Files, o.out.Path(), study.WriteTSV)
 	}
 
 	addCopies := addSynonyms
@@ -97,7 +98,7 @@ func augmentCorpus(ctx context.Context, o *options) (*augment.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	if o.out.Format() != "jsonl" {
+	if !o.out.Is(corpusio.JSONL) {
 		cli.Notef("only JSONL says where a copy comes from: a split of any other format leaks copies into its dev part")
 	}
 	return report, o.out.Write(corpus)
@@ -120,7 +121,7 @@ func addTerms(ctx context.Context, corpus medspan.Corpus, o *options) (medspan.C
 		} else if label == "" && len(labels) > 1 {
 			cli.Notef("%s will replace mentions of all the labels %v: -terms LABEL=FILE picks one", path, labels)
 		}
-		terms, err := readTerms(o.in, o.termsFormat, label, path)
+		terms, err := readTerms(o.tables(), o.termsConfig, label, path)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -140,7 +141,12 @@ func addTerms(ctx context.Context, corpus medspan.Corpus, o *options) (medspan.C
 }
 
 func augmentNames(ctx context.Context, o *options) (*augment.Report, error) {
-	terms, err := readTerms(o.in, o.in, "", o.paths...)
+	// The terminology is this method's input, so the flags of either describe it.
+	in := o.in
+	if tables := o.tables(); tables.Columns != nil || tables.Encoding != "" {
+		in = tables
+	}
+	terms, err := readTerms(in, o.termsConfig, "", o.paths...)
 	if err != nil {
 		return nil, err
 	}
@@ -158,7 +164,7 @@ func augmentNames(ctx context.Context, o *options) (*augment.Report, error) {
 func loadVectors(ctx context.Context, o *options) (augment.Vectors, error) {
 	var models []augment.Vectors
 	for _, path := range o.vectors {
-		vectors, err := embed.Load(ctx, path, &embed.ReadConfig{Limit: o.limit, Progress: o.recipe.Progress})
+		vectors, err := cli.ReadVectors(ctx, path, &embed.ReadConfig{Limit: o.limit, Progress: o.recipe.Progress})
 		if err != nil {
 			return nil, err
 		}
@@ -167,9 +173,10 @@ func loadVectors(ctx context.Context, o *options) (augment.Vectors, error) {
 	return augment.Combine(models...), nil
 }
 
-func readTerms(in, format *cli.Input, label string, paths ...string) (terms []medspan.Term, err error) {
-	err = in.ReadFiles(format, paths, func(r io.Reader, skip func(error)) error {
-		more, err := el.ReadTerms(r, &el.TermsConfig{Label: label, Skip: skip})
+func readTerms(in *cli.Input, cfg el.TermsConfig, label string, paths ...string) (terms []medspan.Term, err error) {
+	err = in.ReadFiles(paths, func(r io.Reader, skip func(error)) error {
+		cfg.Label, cfg.Columns, cfg.Skip = label, in.Columns, skip
+		more, err := el.ReadTerms(r, &cfg)
 		terms = append(terms, more...)
 		return err
 	})

@@ -3,13 +3,12 @@ package main
 import (
 	"cmp"
 	"flag"
-	"io"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/medspan/medspan/augment"
+	"github.com/medspan/medspan/corpusio"
+	"github.com/medspan/medspan/el"
 	"github.com/medspan/medspan/examples/internal/cli"
 	"github.com/medspan/medspan/examples/internal/engine"
 	"github.com/medspan/medspan/examples/internal/linking"
@@ -17,7 +16,9 @@ import (
 )
 
 type options struct {
-	in, termsFormat    *cli.Input
+	in                 *cli.Input
+	tables             func() *cli.Input
+	termsConfig        el.TermsConfig
 	out                *cli.Output
 	recipe             *augment.Recipe
 	paths, termLabels  []string
@@ -38,7 +39,8 @@ var ownFlags = map[string]string{
 }
 
 func parseOptions() (*options, error) {
-	o := &options{in: cli.InputFlags(), out: cli.OutputFlags(), termsFormat: cli.SideFlags("terms"), recipe: augment.DefaultRecipe()}
+	o := &options{in: cli.InputFlags(), recipe: augment.DefaultRecipe()}
+	o.out, o.tables = cli.OutputFlags(o.in), linking.TableFlags(o.in, &o.termsConfig)
 	flag.StringVar(&o.method, "method", "", "the `method`: synonyms, context, names or frequencies")
 	flag.Var(&o.vectors, "vectors", "a `file` of word vectors; with several, their neighbours are combined")
 	flag.IntVar(&o.limit, "first-words", 0, "read only the first `n` words of -vectors (default: all)")
@@ -69,18 +71,14 @@ func parseOptions() (*options, error) {
 	if err = cmp.Or(err, o.recipe.Validate()); err != nil {
 		return nil, cli.Usagef("%v", err)
 	}
-	return o, cmp.Or(
-		o.checkOutputs(slices.Concat(o.paths, o.vectors, o.terms, []string{*function, *protected})),
-		o.readWords(*function, &o.recipe.Words.Function),
-		o.readWords(*protected, &o.recipe.Words.Protected),
-	)
+	if err := o.checkFiles(*function, *protected); err != nil {
+		return nil, err
+	}
+	return o, cmp.Or(o.readWords(*function, &o.recipe.Words.Function), o.readWords(*protected, &o.recipe.Words.Protected))
 }
 
 func (o *options) addTermsFile(value string) error {
-	label, path, labelled := strings.Cut(value, "=")
-	if _, err := os.Stat(value); err == nil || !labelled {
-		label, path = "", value
-	}
+	label, path := linking.SplitLabel(value)
 	o.termLabels, o.terms = append(o.termLabels, label), append(o.terms, path)
 	return nil
 }
@@ -107,35 +105,38 @@ func (o *options) checkMethod() (err error) {
 	return err
 }
 
-// checkOutputs stops, before the slow work, a run whose files would replace an input or each other.
-func (o *options) checkOutputs(inputs []string) error {
-	taken := append(slices.Clone(inputs), flag.Lookup("o").Value.String())
-	for _, path := range []string{o.replacements, o.plot} {
-		if path != "" && slices.ContainsFunc(taken, func(other string) bool { return sameFile(path, other) }) {
-			return cli.Usagef("%s is an input or another output: write to another file", path)
+// checkFiles stops, before the slow work, a run whose files would replace an input or each other.
+func (o *options) checkFiles(wordLists ...string) error {
+	files := o.in.Files
+	if err := cmp.Or(files.AddInputs(o.in.Paths(slices.Concat(o.paths, o.vectors, o.terms, wordLists)...)...), files.AddModels(o.encoder)); err != nil {
+		return err
+	}
+	tables := []string{o.replacements}
+	if o.method == "frequencies" {
+		tables = append(tables, o.out.Path())
+	}
+	for _, path := range tables {
+		if _, err := cli.TableHasCommas(path); err != nil {
+			return err
 		}
-		taken = append(taken, path)
 	}
+	// Only the methods that write the corpus again can take its place.
+	own := o.in.Paths(o.paths...)
 	if o.method == "names" || o.method == "frequencies" {
-		_ = flag.Set("to", "tsv") // these write one file in a form of their own, whatever its extension
+		o.out.Plain, own = true, nil
 	}
-	return o.out.Check(inputs...)
-}
-
-func sameFile(a, b string) bool {
-	first, _ := os.Stat(a)
-	second, _ := os.Stat(b)
-	a, _ = filepath.Abs(a)
-	b, _ = filepath.Abs(b)
-	return a == b || os.SameFile(first, second)
+	return o.out.Check(own, corpusio.Output{Path: o.replacements}, corpusio.Output{Path: o.plot})
 }
 
 func (o *options) readWords(path string, list *[]string) error {
 	if path == "" {
 		return nil
 	}
-	return o.in.ReadFiles(new(cli.Input), []string{path}, func(r io.Reader, _ func(error)) (err error) {
-		*list, err = augment.ReadWords(r)
+	file, err := o.in.Files.Open(path, "")
+	if err != nil {
 		return err
-	})
+	}
+	defer file.Close()
+	*list, err = augment.ReadWords(file)
+	return err
 }

@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/corpusio"
 	"github.com/medspan/medspan/internal/corpustest"
 	"github.com/medspan/medspan/internal/fixture"
 )
@@ -82,8 +83,35 @@ func TestPrismGivesTheOutputOfAnnotate(t *testing.T) {
 	corpustest.Equal(t, sortedLines(t, in("got.jsonl")), want)
 	corpustest.Equal(t, len(sortedLines(t, in("got.jsonl.failed"))), 3)
 
+	// A clean rerun leaves no notes of the last one, and private notes give a private result.
+	fixture.Check(t, errors.Join(os.WriteFile(in("clean.jsonl"), []byte(`{"id":1,"text":"tos","ward":3}`), 0o600), os.Remove(in("got.jsonl"))))
+	execute(t, 0, slices.Concat([]string{os.Args[0], "-runner", "prism", "-input", in("clean.jsonl"), "-o", in("got.jsonl")}, flags)...)
+	info, err := os.Stat(in("got.jsonl"))
+	fixture.Check(t, err)
+	left, _ := filepath.Glob(in("[.g]*"))
+	corpustest.Equal(t, []any{left, info.Mode().String(), strings.Contains(sortedLines(t, in("got.jsonl"))[0], `"ward":3`)}, []any{[]string{in("got.jsonl")}, "-rw-------", true})
+
+	if messages := execute(t, 1, os.Args[0], "-model", models+"tagger-version1", "-batch-tokens", "-1", "-input", in("clean.jsonl"), "-o", in("none")); !strings.Contains(messages, "-1") {
+		t.Errorf("-batch-tokens does not reach the workers:\n%s", messages)
+	}
 	if messages := execute(t, 1, os.Args[0], "-model", encoder, "-input", in("in-1.jsonl"), "-o", in("none")); !strings.Contains(messages, "not a tagger") {
 		t.Errorf("a model that cannot be loaded gives:\n%s", messages)
+	}
+}
+
+func TestNoOutputIsAnInput(t *testing.T) {
+	fixture.InFolder(t, map[string]string{"notes/a.jsonl": "{}", "model/config.json": "{}"})
+	fixture.Check(t, errors.Join(os.Symlink("notes/a.jsonl", "link"), os.Link("notes/a.jsonl", "hard"), os.Symlink("notes", "alias")))
+	for path, refused := range map[string]bool{
+		"notes/a.jsonl": true, "notes/new.jsonl": true, "alias/new.jsonl": true, "link": true, "hard": true, "model/config.json": true, "failed": true,
+		"notes/out.ndjson": false, "out.jsonl": false, "gs://notes/a.jsonl": false,
+	} {
+		if err := checkOutputs(new(corpusio.Files), Models{Tagger: "model"}, "notes/*.jsonl", path, "failed"); (err != nil) != refused {
+			t.Errorf("%s: got %v", path, err)
+		}
+	}
+	if checkOutputs(new(corpusio.Files), Models{}, "gs://notes/*.jsonl", "gs://notes/out.jsonl") == nil {
+		t.Error("an output among the inputs in a bucket passes")
 	}
 }
 

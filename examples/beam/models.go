@@ -16,11 +16,12 @@ type Models struct {
 	// Tagger is a folder or a Hugging Face id, and Linker the folder of a saved
 	// linker. Either may be empty.
 	Tagger, Linker string
-	// Device, Precision and Threads are as in [transformer.Config].
-	Device    string
-	Precision transformer.Precision
-	Threads   int
-	Limits    medspan.Limits
+	// Device, Precision, BatchTokens and Threads are as in [transformer.Config].
+	Device      string
+	Precision   transformer.Precision
+	BatchTokens int
+	Threads     int
+	Limits      medspan.Limits
 }
 
 // A worker makes a DoFn for each bundle that it runs at a time. They all share
@@ -51,7 +52,7 @@ func (m Models) load(ctx context.Context) (pipeline medspan.Pipeline, err error)
 		}
 	}()
 	if m.Tagger != "" {
-		tagger, err := ner.Load(ctx, m.Tagger, &ner.Config{Device: m.Device, Precision: m.Precision, Threads: m.Threads})
+		tagger, err := ner.Load(ctx, m.Tagger, &ner.Config{Device: m.Device, Precision: m.Precision, BatchTokens: m.BatchTokens, Threads: m.Threads})
 		if err != nil {
 			return nil, err
 		}
@@ -60,7 +61,7 @@ func (m Models) load(ctx context.Context) (pipeline medspan.Pipeline, err error)
 	if m.Linker == "" {
 		return pipeline, nil
 	}
-	encoder, err := el.LoadEncoder(ctx, m.Linker, &transformer.Config{Device: m.Device, Precision: m.Precision, Threads: m.Threads})
+	encoder, err := el.LoadEncoder(ctx, m.Linker, &transformer.Config{Device: m.Device, Precision: m.Precision, BatchTokens: m.BatchTokens, Threads: m.Threads})
 	if err != nil {
 		return nil, err
 	}

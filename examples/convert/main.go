@@ -18,8 +18,8 @@ const usage = `
 Usage: convert [-to FORMAT] [-o PATH] [flags] PATH...
 
 Convert writes a corpus in another format. PATH is a folder of .txt and .ann
-files, one .txt, or a JSONL, CoNLL, PubTator or mention-TSV file. Several are
-merged. What the new format cannot hold is counted on standard error.
+files, one .txt, a file in a format of -from, or - for standard input. Several
+are merged. What the new format cannot hold is counted on standard error.
 
   convert -to conll -o train.conll corpus/train
   convert -to brat -texts corpus/test -o gold corpus/test.tsv
@@ -29,7 +29,8 @@ merged. What the new format cannot hold is counted on standard error.
 func main() { cli.Main(run) }
 
 func run(ctx context.Context) error {
-	in, out := cli.InputFlags(), cli.OutputFlags()
+	in := cli.InputFlags()
+	out := cli.OutputFlags(in)
 	flag.TextVar(&out.CoNLL.Layout, "layout", conll.Offsets, "CoNLL output `layout`: offsets (four columns), documents (-DOCSTART-) or sentences")
 	flag.StringVar(&out.CoNLL.Scheme, "scheme", "IOB2", "CoNLL output `tags`: IOB1, IOB2, IOBES or BILOU")
 	flag.BoolVar(&out.CoNLL.Pretokenized, "pretokenized", false, "cut CoNLL tokens at blank space and sentences at line breaks only")
@@ -39,7 +40,11 @@ func run(ctx context.Context) error {
 	sentences := flag.Bool("sentences", false, "cut the documents into sentences")
 	stats := flag.Bool("stats", false, "write the corpus's statistics instead")
 	paths := cli.Parse(usage)
-	if err := out.Check(paths...); err != nil {
+	if err := in.Declare(paths...); err != nil {
+		return err
+	}
+	out.Plain = *stats
+	if err := out.Check(in.Paths(paths...)); err != nil {
 		return err
 	}
 

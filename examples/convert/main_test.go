@@ -83,15 +83,16 @@ func TestLossesAreReported(t *testing.T) {
 	})
 	messages, err := convert(t, "-o out.conll rich")
 	fixture.Check(t, err)
-	corpustest.Equal(t, messages, "convert: conll: 2 of 3 mentions do not fit: 2 nested (dropped)\n"+
-		"convert: conll has no place for: codes (1), attributes and notes (1), relations and other records (1)\n")
+	corpustest.Equal(t, messages, "convert: conll has no place for nested mentions, which were dropped (2)\nconvert: conll has no place for attributes and notes (1)\n"+
+		"convert: conll has no place for codes (1)\nconvert: conll has no place for relations and other records (1)\n")
 
 	inFolder(t, map[string]string{
 		"UP/A.TXT": note,
 		"UP/A.ANN": "T1\tX 0 6;9 12\tNáusea tos\nN1\tReference T1 ICD:R05\t\nN2\tReference T1 ICD:R11\t\nR1\tCon A:T1 B:T1\n",
 	})
 	for args, want := range map[string]string{
-		"-o a.tsv -rules symptemist UP/A.TXT": "codes after an entity's first (1), the gaps of discontinuous mentions (1)",
+		"-o a.tsv -rules symptemist UP/A.TXT": "the gaps of discontinuous mentions, which were filled (1)",
+		"-o a.pubtator UP":                    "codes after an entity's first (1)",
 		"-o new/ -sentences UP/A.ANN":         "sentences have no place for relations",
 	} {
 		if messages, err := convert(t, args); err != nil || !strings.Contains(messages, want) {
@@ -102,13 +103,13 @@ func TestLossesAreReported(t *testing.T) {
 
 func TestErrorsNameTheCauseAndLeaveTheOutput(t *testing.T) {
 	inFolder(t, map[string]string{
-		"out.jsonl": "mine", "latin.txt": "N\xe1usea", "gold.tsv": table, "ncbi.txt": "1|t|Title\n1|a|\n", "empty/.DS_Store": "", "a.xml": "",
+		"out.jsonl": "mine", "latin.txt": "N\xe1usea", "gold.tsv": table, "ncbi.txt": "1|t|Title\n1|a|\n", "empty/.DS_Store": "", "a.dat": "",
 	})
 	for args, cause := range map[string]string{
 		"":                                 "name a corpus",
 		"missing":                          "missing",
 		"empty":                            "holds no documents",
-		"a.xml":                            "-from",
+		"a.dat":                            "-from",
 		"latin.txt":                        "latin.txt:1: text is not valid UTF-8",
 		"-encoding utf-8 latin.txt":        "not valid UTF-8",
 		"gold.tsv":                         "-texts",
@@ -119,7 +120,7 @@ func TestErrorsNameTheCauseAndLeaveTheOutput(t *testing.T) {
 		"out.jsonl":                        "is an input",
 		"-o a.ann gold":                    "name the format with -to",
 		"-o empty gold":                    "is a folder",
-		"-to brat -o gold -from text gold": "-force",
+		"-to brat -o gold -from text gold": "-replace-input",
 	} {
 		if _, err := convert(t, "-o out.jsonl "+args); err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("%q: got %v, want an error about %q", args, err, cause)
@@ -135,4 +136,25 @@ func TestStats(t *testing.T) {
 	lines := strings.Split(content(t, "stats"), "\n")
 	corpustest.Equal(t, lines[0], "documents 1, sentences 1, words 4")
 	corpustest.Equal(t, strings.Fields(lines[3]), strings.Fields("SINTOMA 2 2 2 0 0 4.5 1.0"))
+}
+
+func TestUsersKeysSurviveConvert(t *testing.T) {
+	input := corpustest.RandomKeys(2, 500)
+	inFolder(t, map[string]string{"in.jsonl": input})
+	for _, args := range []string{"-o between.jsonl.gz in.jsonl", "-o out.jsonl between.jsonl.gz"} {
+		messages, err := convert(t, args)
+		fixture.Check(t, err)
+		corpustest.Equal(t, messages, "")
+	}
+	corpustest.SameKeys(t, content(t, "out.jsonl"), input, true)
+}
+
+func TestTheAdviceOnAnEncodingDoesNoHarm(t *testing.T) {
+	inFolder(t, map[string]string{"gold/b.txt": "N\xe1usea", "c.txt": "N\xe1usea"})
+	for args, advised := range map[string]bool{"gold": false, "gold/a.txt c.txt": false, "c.txt": true} {
+		_, err := convert(t, args)
+		if err == nil || !strings.Contains(err.Error(), "convert this file to UTF-8, or read it alone") || strings.Contains(err.Error(), "-encoding") != advised {
+			t.Errorf("%s: got %v", args, err)
+		}
+	}
 }

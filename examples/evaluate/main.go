@@ -2,6 +2,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -14,6 +15,7 @@ import (
 	"unicode"
 
 	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/corpusio"
 	"github.com/medspan/medspan/eval"
 	"github.com/medspan/medspan/examples/internal/cli"
 )
@@ -22,7 +24,7 @@ const usage = `
 Usage: evaluate -gold PATH -pred PATH [flags]
 
 Evaluate scores predicted mentions, or their codes, against the gold. PATH is a
-folder of .txt and .ann files, or a JSONL, CoNLL, PubTator or mention-TSV file.
+folder of .txt and .ann files, or a file in a format of -from.
 
   evaluate -gold test.tsv -pred tagged.jsonl -html report.html
   evaluate -gold test.tsv -pred linked.tsv -task link -rules symptemist -json
@@ -53,16 +55,21 @@ func run(ctx context.Context) (err error) {
 	if e.scorer = scorers[strings.ToLower(*task)]; e.scorer == nil {
 		return cli.Usagef("-task is ner or link, not %q", *task)
 	}
-	history, err := readHistory(*historyPath, *htmlPath)
-	if err != nil {
-		return err
-	}
-	formats := []string{e.in.Format(*goldPath), predIn().Format(*predPath)}
-	if slices.Equal(formats, []string{"tsv", "tsv"}) {
+	formats := []corpusio.Format{e.in.FormatOf(*goldPath), predIn().FormatOf(*predPath)}
+	if formats[0].IsTable() && formats[1].IsTable() {
 		e.in.Rules = e.cfg.Rules // the official scorer could read these very files
 	}
-	if e.cfg.Rules == eval.CANTEMIST {
-		e.in.CodesInNotes()
+	e.in.CodesInNotes = e.in.CodesInNotes || e.cfg.Rules == eval.CANTEMIST
+	files := e.in.Files
+	if err := cmp.Or(e.in.Declare(*goldPath), predIn().Declare(*predPath), files.AddInputs(append(trainPaths, *baselinePath, *historyPath)...)); err != nil {
+		return err
+	}
+	if err := files.Check(corpusio.Output{Path: *htmlPath}, corpusio.Output{Path: corpusio.Standard}); err != nil {
+		return err
+	}
+	history, err := readHistory(files, *historyPath, *htmlPath)
+	if err != nil {
+		return err
 	}
 
 	if e.gold, e.goldTexts, err = e.in.MentionsAndTexts(*goldPath); err != nil {
@@ -86,14 +93,14 @@ func run(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	if slices.Contains(formats, "conll") {
+	if slices.Contains(formats, corpusio.CoNLL) {
 		if report.Mode = "lenient"; e.in.Strict != "" {
 			report.Mode = "strict " + strings.ToUpper(e.in.Strict)
 		}
 	}
 
 	if report.History = history; *htmlPath != "" {
-		if err := cli.WriteFile(*htmlPath, func(w io.Writer) error { return report.WriteHTML(w, texts) }); err != nil {
+		if err := files.WriteFile(*htmlPath, func(w io.Writer) error { return report.WriteHTML(w, texts) }); err != nil {
 			return err
 		}
 	}
@@ -106,14 +113,14 @@ func run(ctx context.Context) (err error) {
 	return err
 }
 
-func readHistory(path, htmlPath string) (history medspan.History, err error) {
+func readHistory(files *corpusio.Files, path, htmlPath string) (history medspan.History, err error) {
 	switch {
 	case path == "":
 		return history, nil
 	case htmlPath == "":
 		return history, cli.Usagef("-history is drawn in the page: name one with -html")
 	}
-	file, err := os.Open(path)
+	file, err := files.Open(path, "")
 	if err != nil {
 		return history, err
 	}

@@ -117,7 +117,7 @@ func TestErrors(t *testing.T) {
 		"-gold gold.conll -pred gold.conll -strict BIO2":  "unknown tag scheme",
 		"-gold gold.conll -pred iobes.conll -strict IOB2": `iobes.conll:2: invalid tag "E-S"`,
 		"-gold gold -pred twice.jsonl":                    `two documents have the ID "a"`,
-		"-gold gold.conll -pred tags.txt":                 "share no document",
+		"-gold gold.conll -pred tags.txt -pred-from text":                 "share no document",
 		"-gold none.tsv -pred pred.tsv":                   "none.tsv: the gold has no mentions",
 		"-gold gold -pred gold -history run.json":         "name one with -html",
 		"-gold gold -pred gold -history gold.tsv -html a": "gold.tsv: not a training history",

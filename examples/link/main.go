@@ -2,6 +2,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"io"
 
@@ -27,17 +28,22 @@ alone. With -texts, the abbreviations that the documents define are spelled out.
 func main() { cli.Main(run) }
 
 func run(ctx context.Context) error {
-	in, out := cli.InputFlags(), cli.FileFlags("tsv")
+	in := cli.InputFlags()
+	out := cli.FileFlags(in)
 	links := linking.LinkerFlags(in)
 	runs := engine.Flags()
 	paths := cli.Parse(usage)
 	if len(paths) > 1 || len(paths) == 0 && links.Save == "" {
 		return cli.Usagef("name one table of mentions")
 	}
-	if err := out.Check(append(links.Paths(), paths...)...); err != nil {
+	if err := cmp.Or(in.Files.AddInputs(in.Paths(paths...)...), links.Declare()); err != nil {
 		return err
 	}
-	texts, err := in.Texts()
+	comma, err := cli.TableHasCommas(out.Path())
+	if err = cmp.Or(err, out.Check(paths, links.Outputs()...)); err != nil {
+		return err
+	}
+	texts, err := in.ReadTexts()
 	if err != nil {
 		return err
 	}
@@ -61,8 +67,9 @@ func run(ctx context.Context) error {
 	if len(paths) == 0 {
 		return link(nil)
 	}
-	return in.ReadFiles(in, paths, func(table io.Reader, skip func(error)) error {
-		return out.Stream(func(w io.Writer) error { return eval.AddCodes(w, table, &eval.TSVConfig{Skip: skip}, link) })
+	return in.ReadFiles(paths, func(table io.Reader, skip func(error)) error {
+		cfg := &eval.TSVConfig{Columns: in.Columns, Comma: comma, Skip: skip}
+		return out.Stream(func(w io.Writer) error { return eval.AddCodes(w, table, cfg, link) })
 	})
 }
 

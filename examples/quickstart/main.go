@@ -6,18 +6,20 @@
 package main
 
 import (
-	"bytes"
+	"cmp"
 	"context"
 	_ "embed"
 	"errors"
 	"flag"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
 	"text/tabwriter"
 
 	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/corpusio"
 	"github.com/medspan/medspan/el"
 	"github.com/medspan/medspan/examples/internal/cli"
 	"github.com/medspan/medspan/examples/internal/engine"
@@ -55,6 +57,12 @@ func run(ctx context.Context) error {
 	recipe.BatchSize, recipe.LearningRate, recipe.Progress = 8, 2e-4, cli.Progress()
 	recipe.Head, recipe.Passage, recipe.Context = ner.PlainHead, 0, 0 // single sentences give a small sample more steps
 
+	var files corpusio.Files
+	saved := corpusio.Output{Path: filepath.Join(*dir, "tagger"), Kind: corpusio.WholeFolder}
+	if err := cmp.Or(files.AddModels(*name), files.Check(saved), transformer.CheckFolder(saved.Path)); err != nil {
+		return err
+	}
+
 	// One encoder is the start of the tagger, and compares names for the linker.
 	encoder, err := transformer.Load(ctx, *name, runs.Encoder(transformer.DeclaredPooling, recipe.Progress))
 	if err != nil {
@@ -88,7 +96,7 @@ func run(ctx context.Context) error {
 	if err := (medspan.Pipeline{tagger, linker}).Annotate(ctx, doc); err != nil {
 		return err
 	}
-	return errors.Join(show(doc), save(tagger, doc, *dir, *name))
+	return errors.Join(show(doc), save(&files, tagger, doc, *dir, *name))
 }
 
 func show(doc *medspan.Document) error {
@@ -101,13 +109,14 @@ func show(doc *medspan.Document) error {
 	return table.Flush()
 }
 
-func save(tagger *ner.Tagger, doc *medspan.Document, dir, encoder string) error {
+func save(files *corpusio.Files, tagger *ner.Tagger, doc *medspan.Document, dir, encoder string) error {
 	model, view, terms := filepath.Join(dir, "tagger"), filepath.Join(dir, "note.html"), filepath.Join(dir, "icd10.tsv")
-	var page bytes.Buffer
-	if err := errors.Join(tagger.Save(model), medspan.WriteHTML(&page, doc)); err != nil {
-		return err
-	}
-	if err := errors.Join(os.WriteFile(view, page.Bytes(), 0o666), os.WriteFile(terms, []byte(icd10), 0o666)); err != nil {
+	err := errors.Join(
+		files.SaveFolder(model, tagger.Save, transformer.CheckFolder),
+		files.Write(view, medspan.Corpus{doc}, nil),
+		files.WriteFile(terms, func(w io.Writer) error { _, err := io.WriteString(w, icd10); return err }),
+	)
+	if err != nil {
 		return err
 	}
 	fmt.Printf(`

@@ -25,7 +25,7 @@ func (t tagger) augmented(note string, grow func() (medspan.Corpus, error), inpu
 		return nil, err
 	}
 	t.corpus, t.differs = t.corpus+" with copies", append(slices.Clip(t.differs), note)
-	t.train, err = corpora.keep(path, grow)
+	t.train, err = corpora.keep(t.files, path, grow)
 	return &t, err
 }
 

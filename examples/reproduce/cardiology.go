@@ -52,7 +52,7 @@ func newStudy(l *lab, t *table) (*study, error) {
 	if err != nil {
 		return nil, err
 	}
-	shelf := &shelf{dir: l.data}
+	shelf := &shelf{files: l.files, dir: l.data}
 	s := &study{lab: l, table: t, recipe: l.nerRecipe(t, ner.CardiologyRecipe()), rowOf: map[medspan.Annotator]int{}}
 	docs, t.errors = docs.KeepLabels(disease), true
 	s.general = unseenBy(docs, shelf.cardioCCC())
@@ -60,7 +60,7 @@ func newStudy(l *lab, t *table) (*study, error) {
 	s.ranking, _ = s.ranking.Split(l.testShare, l.seed)
 
 	if l.gazetteer != "" {
-		s.terms, err = readFile(l.gazetteer, readTerms)
+		s.terms, err = readFile(l.files, l.gazetteer, readTerms)
 		s.dictionary = fmt.Sprintf("%s: %d names", l.gazetteer, len(s.terms))
 		return s, cmp.Or(err, shelf.err)
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/brat"
 	"github.com/medspan/medspan/conll"
+	"github.com/medspan/medspan/corpusio"
 	"github.com/medspan/medspan/internal/fixture"
 	"github.com/medspan/medspan/internal/marked"
 )
@@ -75,10 +76,10 @@ func inLab(t *testing.T) {
 		"multicardioner/test-gold/drugs_en":    cardio.KeepLabels(drug),
 		"multicardioner/test-gold/drugs_it":    cardio.KeepLabels(drug),
 	} {
-		fixture.Check(t, mentionTables.save("data/"+path, corpus.Mentions()))
+		fixture.Check(t, mentionTables.save(new(corpusio.Files), "data/"+path, corpus.Mentions()))
 	}
 	for _, path := range []string{"en/train", "en/dev", "it/train", "it/dev"} {
-		fixture.Check(t, writeFile("data/multicardioner/conll/drugs_"+path+".conll", func(w io.Writer) error {
+		fixture.Check(t, new(corpusio.Files).WriteFile("data/multicardioner/conll/drugs_"+path+".conll", func(w io.Writer) error {
 			_, err := conll.Write(w, invent(path[3:], symptom, disease, drug).KeepLabels(drug), &conll.WriteConfig{Layout: conll.Sentences})
 			return err
 		}))

@@ -7,10 +7,10 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
 	"path/filepath"
 
 	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/corpusio"
 	"github.com/medspan/medspan/eval"
 	"github.com/medspan/medspan/examples/internal/cli"
 	"github.com/medspan/medspan/transformer"
@@ -46,7 +46,7 @@ var (
 )
 
 // keep returns the result at path, and computes it first if it is not there.
-func (f format[T]) keep(path string, compute func() (T, error)) (T, error) {
+func (f format[T]) keep(files *corpusio.Files, path string, compute func() (T, error)) (T, error) {
 	result, err := f.load(path)
 	if !errors.Is(err, fs.ErrNotExist) {
 		return result, err
@@ -54,17 +54,20 @@ func (f format[T]) keep(path string, compute func() (T, error)) (T, error) {
 	if result, err = compute(); err != nil {
 		return result, err
 	}
-	return result, f.save(path, result)
+	return result, f.save(files, path, result)
 }
 
-func (f format[T]) load(path string) (T, error) { return readFile(path+f.extension, f.read) }
-
-func (f format[T]) save(path string, result T) error {
-	return writeFile(path+f.extension, func(w io.Writer) error { return f.write(w, result) })
+// load has Files of its own, since a result is no input of the experiments.
+func (f format[T]) load(path string) (T, error) {
+	return readFile(new(corpusio.Files), path+f.extension, f.read)
 }
 
-func readFile[T any](path string, read func(io.Reader) (T, error)) (none T, _ error) {
-	file, err := os.Open(path)
+func (f format[T]) save(files *corpusio.Files, path string, result T) error {
+	return files.WriteFile(path+f.extension, func(w io.Writer) error { return f.write(w, result) })
+}
+
+func readFile[T any](files *corpusio.Files, path string, read func(io.Reader) (T, error)) (none T, _ error) {
+	file, err := files.Open(path, "")
 	if err != nil {
 		return none, err
 	}
@@ -72,16 +75,9 @@ func readFile[T any](path string, read func(io.Reader) (T, error)) (none T, _ er
 	return read(file)
 }
 
-func writeFile(path string, write func(io.Writer) error) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return err
-	}
-	return cli.WriteFile(path, write)
-}
-
 // begin readies the folder of a training run, and has the run keep its state there.
 func (l *lab) begin(dir string, settings *transformer.Training) error {
 	cli.Notef("training in %s", dir)
 	settings.Checkpoint, settings.Progress = filepath.Join(dir, "checkpoint"), l.progress
-	return os.MkdirAll(dir, 0o777)
+	return l.files.MakeFolder(dir)
 }

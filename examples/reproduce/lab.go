@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/corpusio"
 	"github.com/medspan/medspan/examples/internal/cli"
 	"github.com/medspan/medspan/examples/internal/engine"
 	"github.com/medspan/medspan/transformer"
@@ -20,6 +22,7 @@ type lab struct {
 	ownRecipes                     bool
 	budget, testShare              float64
 	seed                           uint64
+	files                          *corpusio.Files
 	engine                         *engine.Options
 	progress                       func(medspan.Progress)
 
@@ -28,7 +31,7 @@ type lab struct {
 }
 
 func labFlags() *lab {
-	l := &lab{engine: engine.TrainingFlags(), progress: cli.Progress()}
+	l := &lab{files: new(corpusio.Files), engine: engine.TrainingFlags(), progress: cli.Progress()}
 	flag.StringVar(&l.data, "data", "", "the `folder` of the corpora")
 	flag.StringVar(&l.work, "work", "runs", "the `folder` that keeps models, checkpoints, predictions and reports")
 	flag.Var(&l.models, "model", "a `model` in place of the papers'; may repeat")
@@ -66,7 +69,10 @@ func (l *lab) check(chosen []experiment) error {
 			return err
 		}
 	}
-	return nil
+	if err := cmp.Or(l.files.AddInputs(l.data, l.gazetteer, l.vectors), l.files.AddModels(l.models...)); err != nil {
+		return err
+	}
+	return l.files.Check(corpusio.Output{Path: l.work, Kind: corpusio.SharedFolder})
 }
 
 // modelsOr returns the models of -model, or else the papers'.

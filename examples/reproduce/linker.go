@@ -109,7 +109,7 @@ func (k *linker) link(ctx context.Context, dir string, trial trial, gold []medsp
 	if err != nil {
 		return nil, err
 	}
-	return mentionTables.keep(path, func() ([]medspan.Mention, error) {
+	return mentionTables.keep(k.files, path, func() ([]medspan.Mention, error) {
 		encoder, err := k.open(ctx, dir)
 		if err != nil {
 			return nil, err
@@ -142,5 +142,5 @@ func (k *linker) open(ctx context.Context, dir string) (*transformer.Encoder, er
 	if k.tuned, report, err = el.Train(ctx, pretrained, el.Data{Pairs: k.pairs}, &recipe); err != nil {
 		return nil, err
 	}
-	return k.tuned, histories.save(filepath.Join(dir, "history"), report.History)
+	return k.tuned, histories.save(k.files, filepath.Join(dir, "history"), report.History)
 }

@@ -15,7 +15,7 @@ type sources struct{ mentions, gazetteer, both dictionary }
 
 // prepare gives the table its exam.
 func (g language) prepare(l *lab, t *table) (d sources, err error) {
-	s, folder := &shelf{dir: l.data}, "symptemist/el/"+g.code
+	s, folder := &shelf{files: l.files, dir: l.data}, "symptemist/el/"+g.code
 	d.mentions = dictionary{name: "Training mentions", terms: s.terms(folder + "/train.txt")}
 	gold := s.mentions(folder + "/test.tsv")
 	if s.err != nil {
@@ -43,7 +43,7 @@ func (g language) prepare(l *lab, t *table) (d sources, err error) {
 	if g.code != "es" {
 		d.both.differs = []string{"The published dictionary had no gazetteer."}
 	}
-	d.gazetteer.terms, err = readFile(l.gazetteer, readTerms)
+	d.gazetteer.terms, err = readFile(l.files, l.gazetteer, readTerms)
 	d.both.terms = slices.Concat(d.mentions.terms, d.gazetteer.terms)
 	return d, err
 }
@@ -82,7 +82,7 @@ func dictionaries(ctx context.Context, l *lab, t *table) error {
 	if err != nil {
 		return err
 	}
-	s := &shelf{dir: l.data}
+	s := &shelf{files: l.files, dir: l.data}
 	later := dictionary{name: "Training mentions and the later release", terms: slices.Concat(d.mentions.terms, s.laterRelease())}
 	if s.err != nil {
 		return s.err

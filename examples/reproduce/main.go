@@ -75,7 +75,7 @@ func run(ctx context.Context) error {
 	defer l.unload()
 	for _, e := range chosen {
 		cli.Notef("%s", e.name)
-		t := &table{title: e.name + ": " + e.title, reports: filepath.Join(l.work, "reports", e.name)}
+		t := &table{files: l.files, title: e.name + ": " + e.title, reports: filepath.Join(l.work, "reports", e.name)}
 		if err := e.run(ctx, l, t); err != nil {
 			t.title += " (unfinished)"
 			return errors.Join(fmt.Errorf("%s: %w", e.name, err), t.write(os.Stdout))

@@ -14,6 +14,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/corpusio"
 	"github.com/medspan/medspan/examples/internal/cli"
 	"github.com/medspan/medspan/internal/fixture"
 	"github.com/medspan/medspan/ner"
@@ -189,7 +190,7 @@ func TestErrors(t *testing.T) {
 }
 
 func TestRealCorpora(t *testing.T) {
-	s := &shelf{dir: fixture.Data(t)}
+	s := &shelf{files: new(corpusio.Files), dir: fixture.Data(t)}
 	for _, c := range []struct {
 		task
 		train, gold int

@@ -48,7 +48,7 @@ func (g language) byThreshold(ctx context.Context, l *lab, t *table) error {
 // expand makes names with -vectors, or else reads the dissertation's own.
 func (g language) expand(ctx context.Context, l *lab, terms []medspan.Term) (all []expansion, err error) {
 	if l.vectors == "" {
-		s := &shelf{dir: l.data}
+		s := &shelf{files: l.files, dir: l.data}
 		read := func(title, folder string, published [len(thresholds)]float64) {
 			for i, threshold := range thresholds {
 				r := row{name: fmt.Sprint(title, " above ", threshold), published: published[i]}

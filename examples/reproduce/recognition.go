@@ -25,7 +25,7 @@ type reading func(*shelf) (train, texts medspan.Corpus, gold []medspan.Mention)
 
 // prepare gives the table its exam, and returns the documents that may be trained on.
 func (k task) prepare(l *lab, t *table) (medspan.Corpus, error) {
-	s := &shelf{dir: l.data}
+	s := &shelf{files: l.files, dir: l.data}
 	all, texts, gold := k.read(s)
 	if s.err != nil {
 		return nil, s.err

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -15,8 +14,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/brat"
-	"github.com/medspan/medspan/conll"
+	"github.com/medspan/medspan/corpusio"
 	"github.com/medspan/medspan/el"
 	"github.com/medspan/medspan/eval"
 )
@@ -24,8 +22,9 @@ import (
 // A shelf reads the files under -data. It remembers its first error, so that an
 // experiment can name all its inputs and then check once.
 type shelf struct {
-	dir string
-	err error
+	files *corpusio.Files
+	dir   string
+	err   error
 }
 
 func (s *shelf) note(path string, err error) {
@@ -35,14 +34,14 @@ func (s *shelf) note(path string, err error) {
 }
 
 func take[T any](s *shelf, path string, read func(io.Reader) (T, error)) T {
-	content, err := readFile(filepath.Join(s.dir, path), read)
+	content, err := readFile(s.files, filepath.Join(s.dir, path), read)
 	s.note(path, err)
 	return content
 }
 
 func (s *shelf) brat(folders ...string) (corpus medspan.Corpus) {
 	for _, folder := range folders {
-		docs, err := brat.ReadDir(os.DirFS(filepath.Join(s.dir, folder)), nil)
+		docs, err := s.files.Read(nil, filepath.Join(s.dir, folder))
 		s.note(folder, err)
 		corpus = append(corpus, docs...)
 	}
@@ -52,7 +51,9 @@ func (s *shelf) brat(folders ...string) (corpus medspan.Corpus) {
 // conll reads files of sentences. Each file numbers its own from 1, so the IDs get its name.
 func (s *shelf) conll(paths ...string) (corpus medspan.Corpus) {
 	for _, path := range paths {
-		for _, doc := range take(s, path, func(r io.Reader) (medspan.Corpus, error) { return conll.Read(r, nil) }) {
+		docs, err := s.files.Read(nil, filepath.Join(s.dir, path))
+		s.note(path, err)
+		for _, doc := range docs {
 			doc.ID = path + "/" + doc.ID
 			corpus = append(corpus, doc)
 		}

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/corpusio"
 	"github.com/medspan/medspan/eval"
 	"github.com/medspan/medspan/examples/internal/cli"
 )
@@ -15,6 +16,7 @@ import (
 // A table is the results of one experiment, all on one exam.
 type table struct {
 	exam
+	files *corpusio.Files
 	title string
 	// reports is the folder for each row's page of errors.
 	reports string
@@ -63,7 +65,7 @@ func (t *table) add(r row, predicted []medspan.Mention) (err error) {
 	page := filepath.Join(t.reports, fmt.Sprint(len(t.rows), ".html"))
 	value, _ := r.score()
 	cli.Notef("%s: %.4f, with its errors in %s", r.name, value, page)
-	return writeFile(page, func(w io.Writer) error { return r.report.WriteHTML(w, t.texts) })
+	return t.files.WriteFile(page, func(w io.Writer) error { return r.report.WriteHTML(w, t.texts) })
 }
 
 // score returns the F1, or in linking the accuracy.

@@ -11,6 +11,7 @@ import (
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/examples/internal/cli"
 	"github.com/medspan/medspan/ner"
+	"github.com/medspan/medspan/transformer"
 )
 
 // A tagger is one training run for NER, and the annotator that comes of it. It
@@ -65,7 +66,7 @@ func (t *tagger) Annotate(ctx context.Context, docs ...*medspan.Document) error 
 	if err != nil {
 		return err
 	}
-	tagged, err := corpora.keep(path, func() (medspan.Corpus, error) {
+	tagged, err := corpora.keep(t.files, path, func() (medspan.Corpus, error) {
 		trained, err := t.open(ctx)
 		if err != nil {
 			return nil, err
@@ -102,10 +103,10 @@ func (t *tagger) open(ctx context.Context) (*ner.Tagger, error) {
 	}
 	trained, err := t.learn(ctx, &recipe)
 	if err == nil {
-		err = histories.save(filepath.Join(dir, "history"), trained.Report().History)
+		err = histories.save(t.files, filepath.Join(dir, "history"), trained.Report().History)
 	}
 	if err == nil {
-		err = trained.Save(saved)
+		err = t.files.SaveFolder(saved, trained.Save, transformer.CheckFolder)
 	}
 	if err == nil {
 		return trained, os.Remove(recipe.Checkpoint)

@@ -35,7 +35,8 @@ func run(ctx context.Context) error {
 		synonyms, pairs cli.Strings
 		grid            transformer.Grid
 	)
-	terms, recipe := linking.TermsFlags(cli.InputFlags()), el.DefaultRecipe()
+	in, recipe := cli.InputFlags(), el.DefaultRecipe()
+	terms, replace := linking.TermsFlags(in), cli.ReplaceFlag(in)
 	name := flag.String("model", "", "the `encoder` to start from")
 	dir := flag.String("o", "", "the `folder` to save the encoder in")
 	flag.Var(&synonyms, "synonyms", "a `file` of more names, such as augmented ones, for training and not for the dictionary; may repeat")
@@ -61,7 +62,13 @@ func run(ctx context.Context) error {
 		return cli.Usagef("-model, -terms and -o are required")
 	}
 	recipe.BatchSize, recipe.LearningRate, recipe.Progress = grid.BatchSizes[0], grid.LearningRates[0], cli.Progress()
-	if err := cmp.Or(cli.CheckTraining(*name, *dir, recipe.Checkpoint, grid.Log), transformer.CheckFolder(*dir)); err != nil {
+	if err := cmp.Or(terms.Declare(synonyms...), in.Files.AddInputs(pairs...)); err != nil {
+		return err
+	}
+	if err := replace.CheckTraining(*name, *dir, recipe.Checkpoint, grid.Log); err != nil {
+		return err
+	}
+	if err := transformer.CheckFolder(*dir); err != nil {
 		return err
 	}
 	data, err := readData(terms, synonyms, pairs)
@@ -83,7 +90,7 @@ func run(ctx context.Context) error {
 		return err
 	}
 	defer trained.Close() // after Ctrl-C, it is the best so far
-	if err := trained.Save(*dir); err != nil {
+	if err := in.Files.SaveFolder(*dir, trained.Save, transformer.CheckFolder); err != nil {
 		return err
 	}
 	if describe(report, *dir, recipe.MaxTokens); err == nil && recipe.Checkpoint != "" {

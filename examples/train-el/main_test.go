@@ -39,7 +39,7 @@ func TestTrain(t *testing.T) {
 func TestErrors(t *testing.T) {
 	for args, want := range map[string]string{
 		"-terms terms.txt":                             "are required",
-		"-terms terms.txt -o encoder":                  "would remove",
+		"-terms terms.txt -replace-input -o encoder":                  "would remove",
 		"-terms terms.txt -checkpoint c -o encoder":    "would replace encoder",
 		"-terms terms.txt -checkpoint c -log c -o out": "two outputs",
 		"-terms terms.txt -log encoder -o out":         "is a folder",

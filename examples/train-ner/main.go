@@ -11,6 +11,7 @@ import (
 	"os"
 
 	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/corpusio"
 	"github.com/medspan/medspan/examples/internal/cli"
 	"github.com/medspan/medspan/examples/internal/engine"
 	"github.com/medspan/medspan/ner"
@@ -23,8 +24,8 @@ Usage: train-ner -model M -train PATH [-dev PATH] [flags] -o DIR
 Train-ner fine-tunes an encoder to find the entities of a corpus, and saves the
 epoch with the best F1 on the dev documents; after Ctrl-C, the best so far. M is
 a folder or a Hugging Face id; if it is a tagger, the labels that the corpus
-shares keep their weights. PATH is a folder of .txt and .ann files, or a JSONL,
-CoNLL, PubTator or mention-TSV file.
+shares keep their weights. PATH is a folder of .txt and .ann files, or a file in
+a format of -from.
 
   train-ner -model FacebookAI/xlm-roberta-base -train corpus/train -o models/symptoms
   train-ner -model models/symptoms -recipe cardiology -train cardio -o models/cardio
@@ -41,7 +42,7 @@ func run(ctx context.Context) error {
 	historyPath := flag.String("history", "", "also write each epoch's loss, dev F1 and speed to this JSON `file`")
 	flag.Var(&trainPaths, "train", "the training corpus's `path`; may repeat")
 	flag.Var(&devPaths, "dev", "the dev corpus's `path`; may repeat")
-	devIn := in.Second("dev")
+	devIn, replace := in.Second("dev"), cli.ReplaceFlag(in)
 	holdOut := flag.Float64("hold-out", 0.1, "without -dev, the `share` of the training documents that serves as dev; 0 keeps the last epoch")
 	switch args := cli.Parse(usage); {
 	case len(args) > 0:
@@ -55,7 +56,14 @@ func run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := cmp.Or(cli.CheckTraining(from.name, *dir, recipe.Checkpoint, *historyPath), transformer.CheckFolder(*dir)); err != nil {
+	in.Gold = true
+	if err := cmp.Or(in.Declare(trainPaths...), in.Files.AddInputs(devIn().Paths(devPaths...)...)); err != nil {
+		return err
+	}
+	if err := replace.CheckTraining(from.name, *dir, recipe.Checkpoint, *historyPath); err != nil {
+		return err
+	}
+	if err := transformer.CheckFolder(*dir); err != nil {
 		return err
 	}
 	train, dev, err := readCorpora(in, devIn(), trainPaths, devPaths, *holdOut, recipe.Seed)
@@ -70,7 +78,7 @@ func run(ctx context.Context) error {
 		return stopped
 	}
 	defer tagger.Close()
-	if err := save(tagger, *dir, *historyPath); err != nil {
+	if err := save(in.Files, tagger, *dir, *historyPath); err != nil {
 		return errors.Join(stopped, err)
 	}
 	if stopped == nil && recipe.Checkpoint != "" {
@@ -102,8 +110,8 @@ func (s start) train(ctx context.Context, train, dev medspan.Corpus, recipe *ner
 	return ner.Train(ctx, encoder, train, dev, recipe)
 }
 
-func save(tagger *ner.Tagger, dir, historyPath string) error {
-	if err := tagger.Save(dir); err != nil {
+func save(files *corpusio.Files, tagger *ner.Tagger, dir, historyPath string) error {
+	if err := files.SaveFolder(dir, tagger.Save, transformer.CheckFolder); err != nil {
 		return err
 	}
 	report := tagger.Report()
@@ -116,5 +124,5 @@ func save(tagger *ner.Tagger, dir, historyPath string) error {
 	if historyPath == "" {
 		return nil
 	}
-	return cli.WriteFile(historyPath, func(w io.Writer) error { return medspan.WriteHistory(w, report.History) })
+	return files.WriteFile(historyPath, func(w io.Writer) error { return medspan.WriteHistory(w, report.History) })
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/corpusio"
 	"github.com/medspan/medspan/examples/internal/cli"
 	"github.com/medspan/medspan/internal/fixture"
 	"github.com/medspan/medspan/internal/marked"
@@ -40,7 +41,7 @@ func TestTrain(t *testing.T) {
 	for args, wants := range map[string][]string{
 		"-train corpus":             {"9 training and 1 dev", "epoch 20: loss", "9 nested (dropped)", "with a dev F1 of 0.6667."},
 		"-train corpus -hold-out 0": {"10 training and 0 dev", "Saved epoch 20 in out."},
-		"-train 0.tsv -texts corpus -dev a.tsv -dev-texts bare": {"no row for 9 of the 10 texts", "10 training and 1 dev"},
+		"-train 0.tsv -texts corpus -dev a.tsv -dev-texts bare": {"texts with no row count as having no mention (9, from 0.tsv)", "10 training and 1 dev"},
 		"-train corpus -model tagger":                           {"going on from a tagger with the labels [ENFERMEDAD SINTOMA]"},
 		"-train corpus/0.txt":                                   {"1 training and 0 dev"},
 		"-train corpus/0.txt -dev corpus/1.txt":                 {"1 training and 1 dev"},
@@ -93,7 +94,7 @@ func TestARareLabelIsNotHeldOut(t *testing.T) {
 	}
 	fixture.InFolder(t, map[string]string{"all.jsonl": lines.String()})
 	for seed := range uint64(5) {
-		train, dev, err := readCorpora(&cli.Input{}, nil, []string{"all.jsonl"}, nil, 0.5, seed)
+		train, dev, err := readCorpora(&cli.Input{Files: new(corpusio.Files)}, nil, []string{"all.jsonl"}, nil, 0.5, seed)
 		if err != nil || len(train.Labels()) != 5 || len(dev) == 0 || len(train)+len(dev) != 10 {
 			t.Errorf("%d training documents with the labels %v, and %d for dev: %v", len(train), train.Labels(), len(dev), err)
 		}
@@ -116,16 +117,17 @@ func TestTheHoldOutMovesWholeSources(t *testing.T) {
 
 func TestErrorsComeBeforeTraining(t *testing.T) {
 	for args, want := range map[string]string{
-		"-model encoder -train corpus":                                 "are required",
-		"-model encoder -train corpus -o corpus":                       "would remove 0.ann",
-		"-model encoder -train bare -o out":                            "no entities",
-		"-model encoder -train corpus -o out -epochs 0":                "the number of epochs is 0",
-		"-model encoder -train 0.tsv -dev 1.tsv -texts corpus -o out":  "in both the training and the dev corpus",
-		"-model encoder -train corpus -o out -recipe mine":             "-recipe is default, dissertation or cardiology",
-		"-model tagger -train corpus -o out":                           "rename them, or ask for a new head",
-		"-model encoder -train corpus -o out -checkpoint out/run":      "put it elsewhere",
-		"-model encoder -train corpus -o out -checkpoint corpus/0.txt": "it is not a checkpoint",
-		"-model ./typo -train corpus -o out":                           "typo",
+		"-model encoder -train corpus":                                "are required",
+		"-model encoder -train corpus -o corpus":                      "corpus is an input",
+		"-model encoder -train corpus -o bare":                        "would remove a.txt",
+		"-model encoder -train bare -o out":                           "no entities",
+		"-model encoder -train corpus -o out -epochs 0":               "the number of epochs is 0",
+		"-model encoder -train 0.tsv -dev 1.tsv -texts corpus -o out": "in both the training and the dev corpus",
+		"-model encoder -train corpus -o out -recipe mine":            "-recipe is default, dissertation or cardiology",
+		"-model tagger -train corpus -o out":                          "rename them, or ask for a new head",
+		"-model encoder -train corpus -o out -checkpoint out/run":     "clashes with another output",
+		"-model encoder -train corpus -o out -checkpoint a.tsv":       "it is not a checkpoint",
+		"-model ./typo -train corpus -o out":                          "typo",
 	} {
 		if printed, err := train(t, args); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(printed, "epoch") {
 			t.Errorf("%s: got %v, want an error with %q", args, err, want)

@@ -5,9 +5,11 @@ import (
 	"context"
 	"flag"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
+	"github.com/medspan/medspan/corpusio"
 	"github.com/medspan/medspan/embed"
 	"github.com/medspan/medspan/examples/internal/cli"
 )
@@ -21,7 +23,7 @@ Vectors trains word2vec or fastText vectors, or lists the nearest words as
 word<TAB>cosine lines. Given a FILE of vectors and -o, it converts them or, with
 -train, goes on training them.
 
-PATH is a folder of .txt files, a JSONL, CoNLL, PubTator or mention-TSV file, or
+PATH is a folder of .txt files, a file in a format of -from, or
 a plain-text file of any size, which may be compressed with gzip. FILE is in a
 format of word2vec, GloVe or fastText. A name given to -o that ends in .bin gets
 a binary format, any other gets text, and a further .gz compresses it. Only .bin
@@ -60,24 +62,32 @@ func run(ctx context.Context) error {
 	if name := trainingFlag(); name != "" && len(paths) == 0 {
 		return cli.Usagef("-%s is for training, and needs -train", name)
 	}
-	if err := cli.CheckFile(*output, slices.Concat(paths, args)...); err != nil {
+	plain, corpora := sortTexts(in, paths)
+	if err := in.Files.AddInputs(in.Paths(slices.Concat(plain, corpora, args)...)...); err != nil {
 		return err
+	}
+	outputs := []corpusio.Output{{Path: *output}}
+	if len(words) > 0 {
+		outputs = append(outputs, corpusio.Output{Path: corpusio.Standard})
+	}
+	if err := in.Files.Check(outputs...); err != nil {
+		return cli.Usagef("%w", err)
 	}
 
 	var vectors *embed.Vectors
 	var err error
 	if len(args) > 0 {
-		if vectors, err = embed.Load(ctx, args[0], &embed.ReadConfig{Limit: *limit, Progress: cli.Progress()}); err != nil {
+		if vectors, err = cli.ReadVectors(ctx, args[0], &embed.ReadConfig{Limit: *limit, Progress: cli.Progress()}); err != nil {
 			return err
 		}
 	}
 	if len(paths) > 0 {
-		if vectors, err = train(ctx, vectors, in, paths, *fastText); err != nil {
+		if vectors, err = train(ctx, vectors, in, plain, corpora, *fastText); err != nil {
 			return err
 		}
 	}
 	if *output != "" {
-		if err := vectors.Save(ctx, *output); err != nil {
+		if err := in.Files.WriteFile(*output, func(w io.Writer) error { return vectors.Write(ctx, w, vectors.FormatOf(*output)) }); err != nil {
 			return err
 		}
 		cli.Notef("saved %d words of %d dimensions in %s", vectors.Len(), vectors.Dimension(), *output)

@@ -88,7 +88,7 @@ func TestErrors(t *testing.T) {
 		"-dim 2 -o out little.vec":               "needs -train",
 		"-train corpus -o wiki_00/out":           "wiki_00",
 		"-train absent -o out":                   "absent",
-		"-train a.jsonl.gz -o out":               "-from",
+		"-train a.jsonl.gz -o out":               "a.jsonl.gz:1: each line",
 		"-train latin1 -o out":                   "latin1:1: text is not valid UTF-8",
 		"-train short.txt -o out":                "-min-count 1",
 		"-train corpus -minn 2 -o out":           "need -fasttext",

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/medspan/medspan/corpusio"
 	"github.com/medspan/medspan/embed"
 	"github.com/medspan/medspan/examples/internal/cli"
 )
@@ -45,7 +46,7 @@ func trainingFlag() (name string) {
 }
 
 // train starts from nothing, or from loaded vectors.
-func train(ctx context.Context, loaded *embed.Vectors, in *cli.Input, paths []string, fastText bool) (*embed.Vectors, error) {
+func train(ctx context.Context, loaded *embed.Vectors, in *cli.Input, plain, corpora []string, fastText bool) (*embed.Vectors, error) {
 	recipe, learn := embed.Word2VecRecipe(), embed.Train
 	if loaded != nil {
 		recipe, learn = loaded.Recipe(), loaded.Continue
@@ -63,7 +64,7 @@ func train(ctx context.Context, loaded *embed.Vectors, in *cli.Input, paths []st
 	case !fastText && grams(recipe) != grams(&before):
 		return nil, cli.Usagef("-buckets, -minn and -maxn need -fasttext")
 	}
-	source, err := sourceOf(in, paths)
+	source, err := sourceOf(in, plain, corpora)
 	if err != nil {
 		return nil, err
 	}
@@ -75,19 +76,19 @@ func train(ctx context.Context, loaded *embed.Vectors, in *cli.Input, paths []st
 	return vectors, err
 }
 
-// isStreamed reports whether a path is plain text that is large, or that the
-// other programs would not read: compressed, or with no extension.
+// isStreamed reports whether a path is plain text that may be too large for a
+// document, or that the other programs would not read since it has no extension.
 func isStreamed(in *cli.Input, path string) bool {
 	info, err := os.Stat(path)
 	if err != nil || !info.Mode().IsRegular() {
 		return false
 	}
 	extension := filepath.Ext(strings.TrimSuffix(strings.ToLower(path), ".gz"))
-	switch in.Format(path) {
-	case "text":
+	switch in.FormatOf(path) {
+	case corpusio.Text:
 		return true
-	case "brat":
-		return extension == ".txt" && info.Size() > 16<<20
+	case corpusio.Brat:
+		return extension == ".txt" && (info.Size() > 16<<20 || strings.EqualFold(filepath.Ext(path), ".gz"))
 	case "":
 		return extension == ".txt" || extension == ""
 	}
@@ -107,8 +108,8 @@ func extractIn(dir string) (paths []string) {
 	return paths
 }
 
-func sourceOf(in *cli.Input, paths []string) (embed.Source, error) {
-	var plain, corpora []string
+// sortTexts tells the files that are streamed from the corpora.
+func sortTexts(in *cli.Input, paths []string) (plain, corpora []string) {
 	for _, path := range paths {
 		if isStreamed(in, path) {
 			plain = append(plain, path)
@@ -118,6 +119,10 @@ func sourceOf(in *cli.Input, paths []string) (embed.Source, error) {
 			corpora = append(corpora, path)
 		}
 	}
+	return plain, corpora
+}
+
+func sourceOf(in *cli.Input, plain, corpora []string) (embed.Source, error) {
 	documents := embed.Documents(nil)
 	if len(corpora) > 0 {
 		corpus, err := in.Read(corpora...)
@@ -130,6 +135,6 @@ func sourceOf(in *cli.Input, paths []string) (embed.Source, error) {
 		if err := documents(read); err != nil {
 			return err
 		}
-		return in.ReadFiles(in, plain, func(text io.Reader, _ func(error)) error { return read(text) })
+		return in.ReadFiles(plain, func(text io.Reader, _ func(error)) error { return read(text) })
 	}, nil
 }

@@ -42,11 +42,11 @@ func Notef(format string, args ...any) {
 }
 
 // Usagef returns an error about the command line. [Main] adds where to find help.
-func Usagef(format string, args ...any) error { return usageError(fmt.Sprintf(format, args...)) }
+func Usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
-type usageError string
+type usageError struct{ error }
 
-func (e usageError) Error() string { return string(e) }
+func (e usageError) Unwrap() error { return e.error }
 
 // Usage sets the text that -h prints above the flags.
 func Usage(text string) {
@@ -102,36 +102,4 @@ func (s *Strings) String() string { return strings.Join(*s, ",") }
 func (s *Strings) Set(value string) error {
 	*s = append(*s, value)
 	return nil
-}
-
-// oneOf returns a flag's setter that takes only the given choices.
-func oneOf(target *string, choices ...string) func(string) error {
-	return func(value string) error {
-		for _, choice := range choices {
-			if strings.EqualFold(value, choice) {
-				*target = choice
-				return nil
-			}
-		}
-		return fmt.Errorf("use one of %s", strings.Join(choices, ", "))
-	}
-}
-
-// formatOf returns the format that a path's extension stands for, or "".
-func formatOf(path string) string {
-	switch strings.ToLower(filepath.Ext(path)) {
-	case ".txt", ".ann":
-		return "brat"
-	case ".jsonl", ".ndjson", ".json":
-		return "jsonl"
-	case ".conll", ".iob", ".bio":
-		return "conll"
-	case ".pubtator":
-		return "pubtator"
-	case ".tsv", ".csv":
-		return "tsv"
-	case ".html", ".htm":
-		return "html"
-	}
-	return ""
 }

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/corpusio"
 	"github.com/medspan/medspan/internal/corpustest"
 	"github.com/medspan/medspan/internal/fixture"
 )
@@ -14,7 +15,8 @@ func TestMentionsOfATableWithoutTextsAndOfACorpus(t *testing.T) {
 		"a.tsv":   "filename\tlabel\tstart_span\tend_span\ttext\na\tOLD\t9\t12\ttos\na\tOTHER\t0\t1\ty\n",
 		"b.jsonl": `{"id":"b","text":"ñ tos","entities":[{"start":2,"end":5,"label":"OLD"},{"start":0,"end":1,"label":"OTHER"}]}`,
 	})
-	in := Input{rename: map[string]string{"OLD": "NEW"}, labels: []string{"NEW"}}
+	in := Input{Files: new(corpusio.Files), labels: []string{"NEW"}}
+	in.Rename = map[string]string{"OLD": "NEW"}
 	mentions, err := in.Mentions("a.tsv", "b.jsonl")
 	fixture.Check(t, err)
 	corpustest.Equal(t, mentions, []medspan.Mention{

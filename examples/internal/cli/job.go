@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -9,8 +8,10 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/corpusio"
 	"github.com/medspan/medspan/examples/internal/journal"
 	"github.com/medspan/medspan/internal/page"
 )
@@ -23,7 +24,7 @@ type Job struct {
 
 	out    *Output
 	resume bool
-	inputs []string
+	input  iter.Seq2[*medspan.Document, error]
 
 	journal *journal.Journal // nil if the output is a stream
 	stream  io.Writer        // takes JSONL as it comes
@@ -34,55 +35,121 @@ type Job struct {
 }
 
 // JobFlags registers [OutputFlags] and -resume.
-func JobFlags() *Job {
-	j := &Job{out: OutputFlags()}
+func JobFlags(in *Input) *Job {
+	j := &Job{out: OutputFlags(in)}
 	flag.BoolVar(&j.resume, "resume", false, "go on from where an interrupted run with the same -o stopped (-force starts again)")
 	return j
 }
 
-// Start checks the flags as [Output.Check] does, and opens the output. The caller closes the job.
-func (j *Job) Start(inputs ...string) error {
-	if err := j.out.Check(inputs...); err != nil {
+// Start checks the outputs as [Output.Check] does, and that the input can be
+// written. The caller closes the job.
+func (j *Job) Start(input iter.Seq2[*medspan.Document, error], own []string, others ...corpusio.Output) error {
+	partial, err := j.journalPath()
+	if err != nil {
 		return err
 	}
-	j.inputs = inputs
-	if info, err := os.Stat(j.out.path); j.out.toStdout() || err == nil && !info.IsDir() && !info.Mode().IsRegular() {
-		if j.resume {
-			return Usagef("-resume needs -o with a file or a folder")
-		}
-		if j.out.toStdout() && j.out.Format() == "jsonl" {
-			j.stream = os.Stdout
-		}
-		return nil
+	if err := j.out.Check(own, append(others, corpusio.Output{Path: partial})...); err != nil {
+		return err
 	}
+	if partial == "" && j.resume {
+		return Usagef("-resume needs -o with a file or a folder")
+	}
+	if partial != "" {
+		if err := j.openJournal(partial); err != nil {
+			return err
+		}
+	}
+	j.input = input
+	if !j.out.Is(corpusio.JSONL) {
+		return j.readAhead()
+	}
+	if j.out.Path() == corpusio.Standard {
+		j.stream = os.Stdout
+	}
+	return nil
+}
+
+// journalPath returns "" if the output is a stream.
+func (j *Job) journalPath() (string, error) {
+	info, err := os.Stat(j.out.Path())
+	if j.out.Path() == corpusio.Standard || err == nil && !info.IsDir() && !info.Mode().IsRegular() {
+		return "", nil
+	}
+	path, err := filepath.Abs(j.out.Path())
+	return path + ".partial", err
+}
+
+func (j *Job) openJournal(path string) (err error) {
 	mode := journal.Refuse
 	if j.resume {
 		mode = journal.Resume
 	} else if j.out.Brat.Overwrite {
 		mode = journal.Replace
 	}
-	path, err := filepath.Abs(j.out.path)
-	if err = cmp.Or(err, os.MkdirAll(filepath.Dir(path), 0o777)); err != nil {
+	if err := j.out.files.MakeFolder(filepath.Dir(path)); err != nil {
 		return err
 	}
-	// The flags that are left out do not change a document's result, but for rounding.
-	settings := givenFlags("o", "to", "resume", "force", "lenient", "limits", "threads", "device", "batch-tokens")
-	j.journal, err = journal.Open(path+".partial", settings, mode)
+	j.journal, err = journal.Open(path, mode)
 	return err
 }
 
-// Pending yields the documents of the input that no earlier run has dealt with.
-func (j *Job) Pending(input iter.Seq2[*medspan.Document, error]) iter.Seq2[*medspan.Document, error] {
-	if j.journal == nil {
-		return input
+// readAhead reads the whole input, as a format other than JSONL is written whole
+// too. So a document that the format cannot take stops the job at its start.
+func (j *Job) readAhead() error {
+	corpus, err := medspan.Collect(j.input)
+	if err != nil {
+		return err
 	}
-	return j.journal.Pending(input, func(failure error) {
-		if j.Resumed++; failure != nil {
+	j.input = func(yield func(*medspan.Document, error) bool) {
+		for i, doc := range corpus {
+			corpus[i] = nil
+			if !yield(doc, nil) {
+				return
+			}
+		}
+	}
+	return j.out.CheckWrite(corpus)
+}
+
+var (
+	// ignoredFlags do not change a document's result, but for rounding.
+	ignoredFlags = []string{"o", "to", "resume", "force", "replace-input", "lenient", "limits", "threads", "device", "batch-tokens"}
+	// fileFlags name files, or say how to read them. What was read is compared instead.
+	fileFlags = []string{
+		"model", "encoder", "linker", "save", "terms", "train", "dev", "system", "languages", "sources", "note-codes",
+		"from", "texts", "columns", "encoding", "train-from", "train-texts", "train-columns", "train-encoding",
+		"terms-format", "terms-columns", "terms-encoding",
+	}
+)
+
+// Pending yields the documents of the input that no earlier run has dealt with.
+// contents is only called for a job that can be resumed. It returns a digest of
+// each model and terminology, by a name to give it in errors.
+func (j *Job) Pending(contents func() (map[string]string, error)) (iter.Seq2[*medspan.Document, error], error) {
+	if j.journal == nil {
+		return j.input, nil
+	}
+	digests, err := contents()
+	if err != nil {
+		return nil, err
+	}
+	settings := journal.Settings{Flags: givenFlags(slices.Concat(ignoredFlags, fileFlags)...), Contents: digests, AllFlags: givenFlags(ignoredFlags...)}
+	unchecked, err := j.journal.Begin(settings)
+	if err != nil {
+		return nil, err
+	}
+	if unchecked {
+		Notef("the interrupted run is from a release that noted only the names of its models and terms: if they have changed, start again with -force")
+	}
+	return j.journal.Pending(j.input, func(failure error) {
+		j.Resumed++
+		if failure != nil {
+			j.out.files.Skip()
 			j.Report(failure)
 		} else {
 			j.written++
 		}
-	})
+	}), nil
 }
 
 // Report tells of something that the output lacks.
@@ -95,17 +162,21 @@ func (j *Job) Report(failure error) {
 func (j *Job) Add(doc *medspan.Document, failure error) error {
 	var line []byte
 	if failure == nil {
-		if line, failure = doc.MarshalJSON(); failure != nil {
+		line, failure = doc.MarshalJSON()
+		if failure != nil {
 			failure = &medspan.DocumentError{Document: doc, Err: failure}
 		}
 	}
 	if failure != nil {
-		if j.Report(advise(failure)); j.journal == nil {
+		j.out.files.Skip()
+		j.Report(adviseOnLimits(failure))
+		if j.journal == nil {
 			return nil
 		}
 		return j.journal.AddFailure(failure)
 	}
-	switch j.written++; {
+	j.written++
+	switch {
 	case j.journal != nil:
 		return j.journal.Add(line)
 	case j.stream != nil:
@@ -118,17 +189,16 @@ func (j *Job) Add(doc *medspan.Document, failure error) error {
 
 // Finish writes the output, all or nothing. It returns an error if anything failed.
 func (j *Job) Finish() error {
-	switch {
-	case j.written == 0:
+	Tell(j.out.files)
+	if j.written == 0 {
 		j.finished = true
 		return errors.New("no document could be annotated")
-	case j.failed > 0 && j.out.isOneOf(j.inputs):
-		return fmt.Errorf("%s is not replaced, since it would lose what failed", j.out.path)
 	}
 	if err := j.write(); err != nil {
 		return err
 	}
-	if j.finished = true; j.failed > 0 {
+	j.finished = true
+	if j.failed > 0 {
 		return fmt.Errorf("wrote %s, and left out %s", page.Count(j.written, "document"), page.Count(j.failed, "bad record"))
 	}
 	return nil
@@ -139,9 +209,9 @@ func (j *Job) write() error {
 	case j.stream != nil:
 		return nil
 	case j.journal == nil:
-	case j.out.Format() == "jsonl":
+	case j.out.Is(corpusio.JSONL):
 		return j.out.Stream(func(w io.Writer) error {
-			return j.journal.Each(func(line []byte) error { _, err := w.Write(line); return err })
+			return j.journal.Each(func(line []byte) error { _, err := w.Write(append(line, '\n')); return err })
 		})
 	default:
 		err := j.journal.Each(func(line []byte) error {
@@ -158,6 +228,6 @@ func (j *Job) write() error {
 // Close says how to go on with a job that is not finished.
 func (j *Job) Close() {
 	if j.journal != nil && j.journal.Close(j.finished) {
-		Notef("the results so far are in %s.partial: -resume goes on from there", filepath.Clean(j.out.path))
+		Notef("the results so far are in %s.partial: -resume goes on from there", filepath.Clean(j.out.Path()))
 	}
 }

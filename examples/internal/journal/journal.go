@@ -2,9 +2,10 @@
 // can go on after an interruption.
 //
 // A journal is lines of JSON. The first has the format's version and the job's
-// settings. Each of the others stands for one document of the input, in order:
-// it is the annotated document, or a string that says why it failed. Only whole
-// lines count, so a kill at any moment leaves a journal that is right.
+// settings. Each of the others stands for one document of the input, in order. It
+// is a list of that document's digest and its result: the annotated document, or
+// a string that says why it failed. In version 1 it is the result alone. Only
+// whole lines count, so a kill at any moment leaves a journal that is right.
 package journal
 
 import (
@@ -14,19 +15,31 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"math"
 	"os"
 	"slices"
 	"strings"
 
 	"github.com/medspan/medspan/internal/lock"
+	"github.com/medspan/medspan/internal/save"
 )
 
-const version = 1
+const version = 2
 
 type header struct {
-	Version  int      `json:"medspan_journal"`
-	Settings []string `json:"settings"`
+	Version  int               `json:"medspan_journal"`
+	Flags    []string          `json:"settings"`
+	Contents map[string]string `json:"contents,omitempty"`
+}
+
+// Settings are all that decides a document's result.
+type Settings struct {
+	// Flags has those that name no file. Contents has a digest of what the others name.
+	Flags    []string
+	Contents map[string]string
+	// AllFlags has both kinds, which is what a journal of version 1 can be compared with.
+	AllFlags []string
 }
 
 // A Mode says what becomes of the journal of an earlier run.
@@ -42,27 +55,40 @@ const (
 // A Journal is a file that one process has open.
 type Journal struct {
 	file *os.File
-	// start is where the header ends.
-	start int64
+	// earlier is the header of the run that goes on, or nil. start is where the header ends.
+	earlier *header
+	start   int64
+	// newHeader takes the place of one of version 1, before the first result is added.
+	newHeader []byte
+	// digests are those of the documents that are being worked on.
+	digests []string
 }
 
-// Open opens or makes the journal of a job with the given settings.
-func Open(path string, settings []string, mode Mode) (*Journal, error) {
-	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600) // the texts are private
+// Open opens or makes a journal, and changes nothing in it before [Journal.Begin].
+func Open(path string, mode Mode) (*Journal, error) {
+	file, err := openLocked(path)
 	if err != nil {
 		return nil, err
 	}
 	j := &Journal{file: file}
-	if err = lock.Try(file); !errors.Is(err, lock.ErrHeld) {
-		err = j.begin(header{version, settings}, mode)
-	}
-	if err != nil {
+	if err := j.readHeader(mode); err != nil {
 		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), file.Close())
 	}
 	return j, nil
 }
 
-func (j *Journal) begin(own header, mode Mode) error {
+func openLocked(path string) (*os.File, error) {
+	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600) // the texts are private
+	if err != nil {
+		return nil, err
+	}
+	if err := lock.Try(file); errors.Is(err, lock.ErrHeld) {
+		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), file.Close())
+	}
+	return file, nil
+}
+
+func (j *Journal) readHeader(mode Mode) error {
 	lines := bufio.NewReader(j.file)
 	first, err := lines.ReadBytes('\n')
 	if err != nil && !errors.Is(err, io.EOF) {
@@ -70,26 +96,78 @@ func (j *Journal) begin(own header, mode Mode) error {
 	}
 	var earlier header
 	_ = json.Unmarshal(first, &earlier) // whatever else it is has no version
+	if earlier.Version > 0 {
+		j.start = int64(len(first))
+	}
 	_, err = lines.Peek(1)
 	switch {
 	case mode == Replace || len(first) == 0 || earlier.Version > 0 && errors.Is(err, io.EOF):
-		first, _ = json.Marshal(own)
-		j.start = int64(len(first)) + 1
-		return errors.Join(j.cut(0), j.Add(first))
+		return nil
 	case earlier.Version == 0:
 		return errors.New("the file is in the way, and is not from an interrupted run: move it, or replace it with -force")
 	case mode == Refuse:
 		return errors.New("it holds an interrupted run: go on with -resume, or start again with -force")
-	case earlier.Version != version:
-		return fmt.Errorf("%w: the format has version %d, and this release reads version %d", errors.ErrUnsupported, earlier.Version, version)
-	case !slices.Equal(earlier.Settings, own.Settings):
-		return fmt.Errorf("the interrupted run had the flags %s: give the same, or %s", strings.Join(earlier.Settings, " "), startAgain)
+	case earlier.Version > version:
+		return fmt.Errorf("%w: the format has version %d, and this release reads up to version %d", errors.ErrUnsupported, earlier.Version, version)
 	}
-	j.start = int64(len(first))
+	j.earlier = &earlier
 	return nil
 }
 
+// Begin starts the job, or refuses to go on with one that had other settings.
+// unchecked says that the earlier run did not note its contents.
+func (j *Journal) Begin(s Settings) (unchecked bool, err error) {
+	first, _ := json.Marshal(header{version, s.Flags, s.Contents}) // strings always marshal
+	first = append(first, '\n')
+	switch {
+	case j.earlier == nil:
+		j.start = int64(len(first))
+		if err = j.cut(0); err == nil {
+			_, err = j.file.Write(first)
+		}
+		return false, err
+	case j.earlier.Version == 1:
+		if err := j.compare(Settings{Flags: s.AllFlags}); err != nil {
+			return false, err
+		}
+		j.newHeader = first
+		return true, nil
+	}
+	return false, j.compare(s)
+}
+
 const startAgain = "start again with -force in place of -resume"
+
+func (j *Journal) compare(s Settings) error {
+	if !slices.Equal(j.earlier.Flags, s.Flags) {
+		return fmt.Errorf("%s: the interrupted run had the flags [%s]: give the same, or %s", j.file.Name(), strings.Join(j.earlier.Flags, " "), startAgain)
+	}
+	for _, name := range slices.Concat(slices.Sorted(maps.Keys(j.earlier.Contents)), slices.Sorted(maps.Keys(s.Contents))) {
+		if j.earlier.Contents[name] != s.Contents[name] {
+			return fmt.Errorf("%s: the %s has changed since the interrupted run: give the same, or %s", j.file.Name(), name, startAgain)
+		}
+	}
+	return nil
+}
+
+// replaceHeader rewrites the journal all or nothing.
+func (j *Journal) replaceHeader() error {
+	path := j.file.Name()
+	err := save.File(path, func(w io.Writer) error {
+		_, err := io.Copy(w, io.MultiReader(bytes.NewReader(j.newHeader), j.lines()))
+		return errors.Join(err, j.file.Close()) // Windows cannot replace an open file
+	})
+	if err != nil {
+		return err
+	}
+	file, err := openLocked(path)
+	if err != nil {
+		return err
+	}
+	j.file, j.start, j.newHeader = file, int64(len(j.newHeader)), nil
+	_, err = file.Seek(0, io.SeekEnd)
+	return err
+}
 
 // cut drops all from an offset on, and moves there.
 func (j *Journal) cut(offset int64) error {
@@ -97,33 +175,37 @@ func (j *Journal) cut(offset int64) error {
 	return errors.Join(err, j.file.Truncate(offset))
 }
 
-// Add records the next document of the input, as a line of JSON without its end.
-func (j *Journal) Add(line []byte) error {
-	_, err := j.file.Write(append(line, '\n'))
+// Add records the result of the next document of [Journal.Pending], given as JSON on one line.
+func (j *Journal) Add(result []byte) error {
+	if j.newHeader != nil {
+		if err := j.replaceHeader(); err != nil {
+			return err
+		}
+	}
+	_, err := fmt.Fprintf(j.file, "[%q,%s]\n", j.digests[0], result)
+	j.digests = j.digests[1:]
 	return err
 }
 
-// AddFailure records that the next document of the input failed.
+// AddFailure records that the next document failed.
 func (j *Journal) AddFailure(cause error) error {
-	line, _ := json.Marshal(cause.Error())
-	return j.Add(line)
+	result, _ := json.Marshal(cause.Error()) // a string always marshals
+	return j.Add(result)
 }
-
-func isFailure(line []byte) bool { return bytes.HasPrefix(line, []byte(`"`)) }
 
 func (j *Journal) lines() *bufio.Reader {
 	return bufio.NewReader(io.NewSectionReader(j.file, j.start, math.MaxInt64-j.start))
 }
 
-// Each gives use the line of each document that did not fail, with its line end.
-func (j *Journal) Each(use func(line []byte) error) error {
+// Each gives use the JSON of each document that did not fail.
+func (j *Journal) Each(use func(document []byte) error) error {
 	for lines := j.lines(); ; {
 		line, err := lines.ReadBytes('\n')
 		if errors.Is(err, io.EOF) {
 			return nil
 		}
-		if err == nil && !isFailure(line) {
-			err = use(line)
+		if _, result := splitLine(line); err == nil && !isFailure(result) {
+			err = use(result)
 		}
 		if err != nil {
 			return err
@@ -139,5 +221,5 @@ func (j *Journal) Close(finished bool) (kept bool) {
 		os.Remove(j.file.Name())
 		return false
 	}
-	return true
+	return j.start > 0 // or else it is a file in the way, which was not replaced after all
 }

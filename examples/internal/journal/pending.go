@@ -2,12 +2,15 @@ package journal
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"iter"
+	"slices"
 
 	"github.com/medspan/medspan"
 )
@@ -22,23 +25,29 @@ func (j *Journal) Pending(input iter.Seq2[*medspan.Document, error], done func(f
 			return fmt.Errorf("%s: the input has changed since the interrupted run, %s: %s", j.file.Name(), how, startAgain)
 		}
 		for doc, err := range input {
-			if err == nil && matching {
-				var e entry
-				switch e, err = readEntry(kept); {
-				case errors.Is(err, io.EOF):
-					matching, err = false, j.cut(end)
-				case err == nil && e.failure == nil && (e.doc.ID != doc.ID || e.doc.Text != doc.Text):
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			digest := digestOf(doc)
+			if matching {
+				e, err := readEntry(kept)
+				switch {
+				case err == nil && !e.isOf(doc, digest):
 					err = changed(fmt.Sprintf("at the document %q", doc.ID))
+				case errors.Is(err, io.EOF), err == nil && e.lacksKeysOf(doc):
+					matching, err = false, j.cut(end)
 				case err == nil:
 					end += int64(e.size)
 					done(e.failure)
 					continue
 				}
+				if err != nil {
+					yield(nil, err)
+					return
+				}
 			}
-			if err != nil {
-				yield(nil, err)
-				return
-			}
+			j.digests = append(j.digests, digest)
 			if !yield(doc, nil) {
 				return
 			}
@@ -54,25 +63,62 @@ func (j *Journal) Pending(input iter.Seq2[*medspan.Document, error], done func(f
 	}
 }
 
+// digestOf covers all that was read of a document, its entities and own keys too.
+func digestOf(doc *medspan.Document) string {
+	content, err := doc.MarshalJSON()
+	if err != nil { // it will fail to be annotated
+		content = []byte(doc.ID + doc.Text)
+	}
+	sum := sha256.Sum256(content)
+	return fmt.Sprintf("%x", sum[:8])
+}
+
 type entry struct {
+	digest  string // "" in version 1
 	doc     medspan.Document
 	failure error
 	size    int
 }
 
-// readEntry returns io.EOF at a line that is cut short, or that a crash has garbled.
-func readEntry(r *bufio.Reader) (e entry, err error) {
-	line, err := r.ReadBytes('\n')
-	if e.size = len(line); err != nil {
-		return e, err
+func (e *entry) isOf(input *medspan.Document, digest string) bool {
+	if e.digest == "" {
+		return e.failure != nil || e.doc.ID == input.ID && e.doc.Text == input.Text
 	}
+	return e.digest == digest
+}
+
+// lacksKeysOf spots a result of version 1 that has to be made again, since it dropped users' own keys.
+func (e *entry) lacksKeysOf(input *medspan.Document) bool {
+	hasKeys := len(input.Custom) > 0 || slices.ContainsFunc(input.Entities, func(e medspan.Entity) bool { return len(e.Custom) > 0 })
+	return e.digest == "" && hasKeys
+}
+
+func splitLine(line []byte) (digest string, result []byte) {
+	line = bytes.TrimSuffix(line, []byte("\n"))
+	if rest, ok := bytes.CutPrefix(line, []byte(`["`)); ok && bytes.HasSuffix(rest, []byte("]")) {
+		first, second, _ := bytes.Cut(rest[:len(rest)-1], []byte(`",`))
+		return string(first), second
+	}
+	return "", line
+}
+
+func isFailure(result []byte) bool { return bytes.HasPrefix(result, []byte(`"`)) }
+
+// readEntry returns io.EOF at a line that is cut short, or that a crash has garbled.
+func readEntry(r *bufio.Reader) (*entry, error) {
+	line, err := r.ReadBytes('\n')
+	if err != nil {
+		return nil, err
+	}
+	digest, result := splitLine(line)
+	e := &entry{digest: digest, size: len(line)}
 	var cause string
-	if isFailure(line) && json.Unmarshal(line, &cause) == nil {
+	if isFailure(result) && json.Unmarshal(result, &cause) == nil {
 		e.failure = errors.New(cause)
-	} else if err := e.doc.UnmarshalJSON(line); errors.Is(err, medspan.ErrTooLarge) {
-		return e, err
+	} else if err := e.doc.UnmarshalJSON(result); errors.Is(err, medspan.ErrTooLarge) {
+		return nil, err
 	} else if err != nil {
-		return e, io.EOF
+		return nil, io.EOF
 	}
 	return e, nil
 }

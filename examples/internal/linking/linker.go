@@ -1,14 +1,19 @@
 package linking
 
 import (
+	"bufio"
+	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"flag"
+	"hash"
 	"os"
 	"path/filepath"
 	"strconv"
 
 	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/corpusio"
 	"github.com/medspan/medspan/el"
 	"github.com/medspan/medspan/examples/internal/cli"
 	"github.com/medspan/medspan/examples/internal/engine"
@@ -29,11 +34,13 @@ type Linker struct {
 	saved   string
 	pooling transformer.Pooling
 	options el.Config
+	// digest covers the terms and validation mentions that were read.
+	digest hash.Hash
 }
 
 // LinkerFlags registers [TermsFlags], and those that open, set and save a linker.
 func LinkerFlags(in *cli.Input) *Linker {
-	l := &Linker{Terms: TermsFlags(in)}
+	l := &Linker{Terms: TermsFlags(in), digest: sha256.New()}
 	flag.StringVar(&l.saved, "linker", "", "`folder` of a saved linker, which -terms and -train extend")
 	flag.StringVar(&l.Save, "save", "", "`folder` to save the linker in; an interrupted run goes on where it stopped")
 	flag.StringVar(&l.options.EncoderName, "encoder", "", "the `encoder` that compares mentions with the terms (default: that of -linker, or else none)")
@@ -56,8 +63,38 @@ func (l *Linker) Wanted() bool {
 	return l.Named() || l.saved != "" || l.options.EncoderName != "" || l.Save != ""
 }
 
+// Declare names all that the linker is made from, so that the outputs can be checked against it.
+func (l *Linker) Declare() error {
+	encoder := l.options.EncoderName
+	if encoder == "" && l.saved != "" {
+		encoder, _ = el.EncoderName(l.saved) // opening the linker reports the cause
+	}
+	return cmp.Or(l.Terms.Declare(), l.in.Files.AddModels(l.saved, encoder))
+}
+
+// Outputs returns what -save writes. A linker may be extended in its place, since that loses no term.
+func (l *Linker) Outputs() []corpusio.Output {
+	if l.Save == "" {
+		return nil
+	}
+	return []corpusio.Output{{Path: l.Save, Kind: corpusio.WholeFolder, Replaces: []string{l.saved}}, {Path: l.cachePath()}}
+}
+
+func (l *Linker) cachePath() string { return filepath.Clean(l.Save) + ".partial" }
+
+func (l *Linker) addToDigest(terms []medspan.Term) {
+	buffered := bufio.NewWriter(l.digest)
+	for _, term := range terms {
+		for _, field := range []string{term.System, term.Code, term.Name, term.Label, strconv.Itoa(term.Priority)} {
+			_, _ = buffered.WriteString(field + "\x00") // a hash never fails
+		}
+	}
+	_, _ = buffered.WriteString("\n")
+	_ = buffered.Flush()
+}
+
 // Open returns the linker, tuned and saved if the flags ask for that, and a
-// function that closes it with its encoder.
+// function that closes it with its encoder. The caller has checked [Linker.Outputs].
 func (l *Linker) Open(ctx context.Context, runs *engine.Options, progress func(medspan.Progress)) (linker *el.Linker, closeAll func(), err error) {
 	terms, dev, err := l.check()
 	if err != nil {
@@ -73,8 +110,9 @@ func (l *Linker) Open(ctx context.Context, runs *engine.Options, progress func(m
 			encoder.Close()
 		}
 	}
-	if l.options.Threads, l.options.Progress = loading.Threads, progress; l.Save != "" && encoder != nil {
-		l.options.Cache = filepath.Clean(l.Save) + ".partial"
+	l.options.Threads, l.options.Progress = loading.Threads, progress
+	if l.Save != "" && encoder != nil {
+		l.options.Cache = l.cachePath()
 	}
 	if linker, err = l.build(ctx, encoder, terms); err == nil {
 		if err = l.tuneAndSave(ctx, linker, dev); err == nil {
@@ -97,10 +135,15 @@ func (l *Linker) check() (terms, dev []medspan.Term, err error) {
 		if err := el.CheckFolder(l.Save); err != nil {
 			return nil, nil, err
 		}
+		if err := l.in.Files.MakeFolder(filepath.Dir(l.cachePath())); err != nil {
+			return nil, nil, err
+		}
 	}
 	if dev, err = l.Dev(); err == nil && l.saved == "" {
 		terms, err = l.Read()
 	}
+	l.addToDigest(dev)
+	l.addToDigest(terms)
 	return terms, dev, err
 }
 
@@ -130,6 +173,7 @@ func (l *Linker) build(ctx context.Context, encoder *transformer.Encoder, terms 
 	if terms, err = l.readAfter(earlier); err != nil {
 		return nil, err
 	}
+	l.addToDigest(terms)
 	return linker.Extend(ctx, terms, &l.options)
 }
 
@@ -144,7 +188,7 @@ func (l *Linker) tuneAndSave(ctx context.Context, linker *el.Linker, dev []medsp
 	if l.Save == "" {
 		return nil
 	}
-	if err := linker.Save(l.Save); err != nil {
+	if err := l.in.Files.SaveFolder(l.Save, linker.Save, el.CheckFolder); err != nil {
 		return err
 	}
 	_ = os.Remove(l.options.Cache) // there is none unless names were embedded

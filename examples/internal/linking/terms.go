@@ -19,8 +19,8 @@ import (
 
 // Terms reads terminologies as the flags say.
 type Terms struct {
-	in, format         *cli.Input
-	corpora            func() *cli.Input
+	in                 *cli.Input
+	tables, corpora    func() *cli.Input
 	files, linked, dev cli.Strings
 	config             el.TermsConfig
 	systems            map[string]string // by path; that of "." is for the other files
@@ -28,7 +28,8 @@ type Terms struct {
 
 // TermsFlags registers the flags that name a terminology and validation mentions.
 func TermsFlags(in *cli.Input) *Terms {
-	t := &Terms{in: in, format: cli.SideFlags("terms"), corpora: in.Other("train"), systems: map[string]string{}}
+	t := &Terms{in: in, corpora: in.Other("train"), systems: map[string]string{}}
+	t.tables = TableFlags(in, &t.config)
 	flag.Var(&t.files, "terms", "a terminology `file`, or LABEL=FILE for one label's entities: code||name lines, a table of code and term,\n"+
 		"OBO, MRCONSO.RRF or RF2 descriptions; may repeat, the first with the highest priority")
 	flag.Var(&t.linked, "train", "`path` of a corpus whose linked mentions join the terminology, with priority over it; may repeat")
@@ -46,23 +47,35 @@ func TermsFlags(in *cli.Input) *Terms {
 	return t
 }
 
+// TableFlags registers the flags that say how to read the files of -terms. Call
+// the result once they are parsed.
+func TableFlags(in *cli.Input, cfg *el.TermsConfig) func() *cli.Input {
+	flag.StringVar(&cfg.Format, "terms-format", "", "`format` of -terms: table, pipes, obo, umls or rf2 (default: by the content)")
+	return in.Side("terms", "code=icd10,term=name")
+}
+
 // Named reports whether the flags name any terminology.
 func (t *Terms) Named() bool { return len(t.files)+len(t.linked) > 0 }
 
-// Paths returns the files that will be read.
-func (t *Terms) Paths() []string {
+func (t *Terms) paths(more ...string) []string {
 	paths := slices.Clone(t.linked)
-	for _, file := range slices.Concat(t.files, t.dev) {
-		_, path := splitLabel(file)
+	for _, file := range slices.Concat(t.files, t.dev, more) {
+		_, path := SplitLabel(file)
 		paths = append(paths, path)
 	}
 	return paths
 }
 
+// Declare names the files that will be read, so that the outputs can be checked against
+// them. more are those that [Terms.ReadMore] will be given.
+func (t *Terms) Declare(more ...string) error {
+	return t.in.Files.AddInputs(t.corpora().Paths(t.paths(more...)...)...)
+}
+
 // NoteUnusedLabels catches a slip in LABEL=FILE, given the labels of the mentions.
 func (t *Terms) NoteUnusedLabels(labels []string) {
 	for _, file := range t.files {
-		if label, path := splitLabel(file); label != "" && !slices.Contains(labels, label) {
+		if label, path := SplitLabel(file); label != "" && !slices.Contains(labels, label) {
 			cli.Notef("no mention has the label %s, so %s was not used", label, path)
 		}
 	}
@@ -72,7 +85,8 @@ func (t *Terms) systemOf(path string) string {
 	return cmp.Or(t.systems[filepath.Clean(path)], t.systems["."])
 }
 
-func splitLabel(file string) (label, path string) {
+// SplitLabel takes apart LABEL=FILE, unless a file has that very name.
+func SplitLabel(file string) (label, path string) {
 	if _, err := os.Stat(file); err != nil && strings.Contains(file, "=") {
 		label, path, _ = strings.Cut(file, "=")
 		return label, path
@@ -86,7 +100,7 @@ func (t *Terms) Read() ([]medspan.Term, error) { return t.readAfter(nil) }
 // readAfter reads as if the files came after those that gave some earlier terms.
 func (t *Terms) readAfter(earlier []medspan.Term) (terms []medspan.Term, err error) {
 	for path := range t.systems {
-		if path != "." && !slices.ContainsFunc(t.Paths(), func(other string) bool { return filepath.Clean(other) == path }) {
+		if path != "." && !slices.ContainsFunc(t.paths(), func(other string) bool { return filepath.Clean(other) == path }) {
 			return nil, cli.Usagef("-system names the file %s, and -terms, -train and -dev do not", path)
 		}
 	}
@@ -94,6 +108,7 @@ func (t *Terms) readAfter(earlier []medspan.Term) (terms []medspan.Term, err err
 	for _, term := range earlier {
 		cfg.Priority = min(cfg.Priority, term.Priority-1)
 	}
+	cfg.Columns = t.tables().Columns
 	for _, file := range t.files {
 		more, err := t.read(cfg, file)
 		cfg.Priority--
@@ -139,7 +154,7 @@ func (t *Terms) readLinked(byLabel bool) (terms []medspan.Term, err error) {
 		return nil, cli.Usagef("no mention has a code (-note-codes reads them from brat notes)")
 	}
 	for _, label := range labels {
-		more, err := el.TermsOf(groups[label], &el.TermsConfig{System: system, Label: label, Priority: 1, Skip: t.in.Skip()})
+		more, err := el.TermsOf(groups[label], &el.TermsConfig{System: system, Label: label, Priority: 1, Skip: t.in.SkipFunc()})
 		if err != nil {
 			return nil, fmt.Errorf("%w (-lenient skips such mentions)", err)
 		}
@@ -152,13 +167,17 @@ func (t *Terms) readLinked(byLabel bool) (terms []medspan.Term, err error) {
 func (t *Terms) Dev() ([]medspan.Term, error) { return t.ReadMore(t.dev...) }
 
 // ReadMore returns the terms of files that another flag names.
-func (t *Terms) ReadMore(paths ...string) ([]medspan.Term, error) { return t.read(t.config, paths...) }
+func (t *Terms) ReadMore(paths ...string) ([]medspan.Term, error) {
+	cfg := t.config
+	cfg.Format = "" // it is that of -terms
+	return t.read(cfg, paths...)
+}
 
 func (t *Terms) read(cfg el.TermsConfig, paths ...string) (terms []medspan.Term, err error) {
 	for _, path := range paths {
-		cfg.Label, path = splitLabel(path)
+		cfg.Label, path = SplitLabel(path)
 		cfg.System = t.systemOf(path)
-		err := t.in.ReadFiles(t.format, []string{path}, func(r io.Reader, skip func(error)) error {
+		err := t.tables().ReadFiles([]string{path}, func(r io.Reader, skip func(error)) error {
 			cfg.Skip = skip
 			more, err := el.ReadTerms(r, &cfg)
 			terms = append(terms, more...)
@@ -173,7 +192,7 @@ func (t *Terms) read(cfg el.TermsConfig, paths ...string) (terms []medspan.Term,
 
 // ReadPairs returns the pairs of files that another flag names.
 func (t *Terms) ReadPairs(paths ...string) (pairs []el.Pair, err error) {
-	err = t.in.ReadFiles(t.format, paths, func(r io.Reader, skip func(error)) error {
+	err = t.tables().ReadFiles(paths, func(r io.Reader, skip func(error)) error {
 		more, err := el.ReadPairs(r, &el.PairsConfig{Skip: skip})
 		pairs = append(pairs, more...)
 		return err

@@ -1,0 +1,111 @@
+package corpusio
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/brat"
+	"github.com/medspan/medspan/eval"
+	"github.com/medspan/medspan/pubtator"
+)
+
+func (w *writer) lose(what string, count int) {
+	if count > 0 {
+		w.losses.note(fmt.Sprintf("%s has no place for %s", w.Format, what), count, "")
+	}
+}
+
+func (w *writer) countMisfits(m medspan.Misfits) {
+	w.lose("duplicate mentions, which were dropped", m.Duplicate)
+	w.lose("nested mentions, which were dropped", m.Nested)
+	w.lose("crossing mentions, which were dropped", m.Crossing)
+	w.lose("blank mentions, which were dropped", m.Blank)
+	w.lose(gaps, m.Discontinuous)
+	w.lose("parts of words, so mentions were fitted to whole ones", m.Misaligned)
+}
+
+const gaps = "the gaps of discontinuous mentions, which were filled"
+
+// countLosses counts what the format's writer does not count itself.
+func (w *writer) countLosses(corpus medspan.Corpus) {
+	if w.Format == JSONL || w.Format == BioC || w.Format == BioCJSON {
+		return
+	}
+	for _, doc := range corpus {
+		w.lose("users' own keys", len(doc.Meta)+ownKeys(doc.Custom))
+		for _, e := range doc.Entities {
+			w.lose("users' own keys", ownKeys(e.Custom))
+			if w.Format != HTML {
+				w.countEntityLosses(e)
+			}
+		}
+		for _, r := range doc.Extra {
+			w.lose("relations and other records", oneIf(r.Format != string(w.Format)))
+		}
+		w.lose("the origins of sentences and copies", oneIf(doc.Origin.ID != "" && w.Format != HTML))
+	}
+}
+
+func (w *writer) countEntityLosses(e medspan.Entity) {
+	isScorersTable := w.Format.IsTable() && w.TSV.Rules != eval.DefaultRules
+	switch {
+	case w.Format == CoNLL:
+		w.lose("codes", len(e.Links))
+	case w.Format != Brat || w.Brat.CodesInNotes:
+		w.lose("codes after an entity's first", max(0, len(e.Links)-1))
+		w.lose("the systems and names of codes", oneIf(len(e.Links) > 0 && e.Links[0].System+e.Links[0].Name != ""))
+	}
+	w.lose(gaps, oneIf(len(e.Fragments) > 0 && isScorersTable))
+	w.lose("scores", oneIf(e.Score != 0 || len(e.Links) > 0 && e.Links[0].Score != 0))
+
+	keepsAttrs := w.Format == Brat || w.Format.IsTable() && !isScorersTable
+	for name := range e.Attrs {
+		w.lose("attributes and notes", oneIf(!keepsAttrs && (w.Format != PubTator || name != pubtator.Parts)))
+	}
+	if w.Format != Brat {
+		return
+	}
+	for _, name := range append(slices.Sorted(maps.Keys(e.Attrs)), e.Label) {
+		if spelt := brat.Name(name); spelt != name {
+			w.losses.note(fmt.Sprintf("brat does not allow the name %q, which was written as %s", name, spelt), 1, "")
+		}
+	}
+}
+
+// ownKeys counts the keys of a Custom field that say something which no other field does.
+func ownKeys(custom map[string]json.RawMessage) (count int) {
+	for key, value := range custom {
+		isScalar, isObject := !slices.Contains([]byte("[{"), firstByte(value)), firstByte(value) == '{'
+		isEmpty := slices.Contains([]string{"", "null", `""`, "[]", "{}", "0"}, string(value))
+		switch key {
+		case "id":
+			count += oneIf(!isScalar)
+		case "meta", "attrs":
+			count += oneIf(!isObject && !isEmpty)
+		case "origin", "extra", "links", "score", "label":
+			count += oneIf(!isEmpty)
+		case "version":
+			count += oneIf(string(value) != "1")
+		default:
+			count++
+		}
+	}
+	return count
+}
+
+func firstByte(value json.RawMessage) byte {
+	if len(value) == 0 {
+		return 0
+	}
+	return value[0]
+}
+
+func oneIf(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
+}

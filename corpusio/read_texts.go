@@ -1,0 +1,148 @@
+package corpusio
+
+import (
+	"cmp"
+	"io/fs"
+	"iter"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/brat"
+	"github.com/medspan/medspan/conll"
+	"github.com/medspan/medspan/pubtator"
+)
+
+// scanTexts reads a folder of texts, or one of them, and perhaps their annotations.
+func (r *reader) scanTexts(name string, annotated bool) iter.Seq2[*medspan.Document, error] {
+	cfg := &brat.ReadConfig{CodesInNotes: r.CodesInNotes, Texts: r.Texts, Skip: r.Skip, Warn: r.files.warn}
+	texts := &folder{reader: r, root: name, annotated: annotated, zipped: map[string]string{}}
+	var docs iter.Seq2[*medspan.Document, error]
+	switch {
+	case r.files.inputs.byPath[name].info.IsDir():
+		docs = brat.ScanDir(texts, cfg)
+	case isDocumentFile(name) && !isHidden(filepath.Base(name)):
+		texts.root, _ = filepath.Split(name)
+		texts.only = stem(name)
+		docs = brat.ScanDir(texts, cfg)
+	default:
+		corpus, err := r.readText(name)
+		if err != nil && r.Skip != nil {
+			r.Skip(err)
+			err = nil
+		}
+		docs = each(corpus, err)
+	}
+	return func(yield func(*medspan.Document, error) bool) {
+		for doc, err := range docs {
+			if err == nil && r.Format == "" {
+				err = checkIsNoCorpus(doc, name)
+				if err != nil && r.Skip != nil {
+					r.Skip(err)
+					continue
+				}
+			}
+			if !yield(doc, err) || err != nil {
+				return
+			}
+		}
+	}
+}
+
+// checkIsNoCorpus keeps a corpus that was saved as .txt from passing for a note with no mention.
+func checkIsNoCorpus(doc *medspan.Document, name string) error {
+	const sampleSize = 16 << 10
+	sample := []byte(doc.Text[:min(len(doc.Text), sampleSize)])
+	var format Format
+	switch {
+	case len(doc.Entities) > 0:
+		return nil
+	case pubtator.Detect(sample):
+		format = PubTator
+	case conll.Detect(sample):
+		format = CoNLL
+	case jsonLine.Match(sample):
+		format = JSONL
+	default:
+		return nil
+	}
+	if name != Standard && !isDocumentFile(name) {
+		name = filepath.Join(name, doc.ID+".txt")
+	}
+	return &FormatError{nameOf(name), format}
+}
+
+var jsonLine = regexp.MustCompile(`^\s*\{\s*("[^\n]*)?"text"\s*:`)
+
+// readText reads a file of any name as one text.
+func (r *reader) readText(name string) (medspan.Corpus, error) {
+	text, err := r.files.open(name, r.Encoding)
+	if err != nil {
+		return nil, err
+	}
+	defer text.Close()
+	id := stem(name)
+	if name == Standard {
+		id = "stdin"
+	}
+	doc, err := brat.Read(id, text, nil, nil)
+	if err != nil {
+		return nil, err
+	}
+	return medspan.Corpus{doc}, nil
+}
+
+// A folder shows its files unzipped and in UTF-8, and its annotations only if they are wanted.
+type folder struct {
+	*reader
+	root      string
+	annotated bool
+	only      string // one document's ID, or "" for all
+	// zipped has the true names of the files that are shown without their .gz.
+	zipped map[string]string
+}
+
+func (f *folder) Open(name string) (fs.File, error) {
+	return f.files.open(below(f.root, cmp.Or(f.zipped[name], name)), f.Encoding)
+}
+
+func (f *folder) ReadDir(dir string) (shown []fs.DirEntry, err error) {
+	var entries []fs.DirEntry
+	if f.only != "" {
+		entries, err = f.files.inputs.documentFiles(f.root, f.only)
+	} else {
+		entries, err = os.ReadDir(below(f.root, dir))
+	}
+	for _, entry := range entries {
+		name := path.Join(dir, entry.Name())
+		switch {
+		case entry.IsDir():
+			shown = append(shown, entry)
+		case isHidden(entry.Name()), !f.annotated && isStandoff(name):
+		case !isDocumentFile(name):
+			f.passOver(name)
+		case isGzip(name):
+			f.zipped[withoutGzip(name)] = name
+			shown = append(shown, unzippedEntry{entry})
+		default:
+			shown = append(shown, entry)
+		}
+	}
+	return shown, err
+}
+
+// passOver tells of a file that may be a note in another format. It knows those that brat and corpora come with.
+func (f *folder) passOver(name string) {
+	switch base := strings.ToUpper(stem(name)); {
+	case extension(name) == ".conf", extension(name) == ".partial", base == "README", base == "LICENSE":
+	default:
+		f.files.note("files in a folder were passed over, since they are neither .txt nor annotations", 1, below(f.root, name))
+	}
+}
+
+type unzippedEntry struct{ fs.DirEntry }
+
+func (e unzippedEntry) Name() string { return withoutGzip(e.DirEntry.Name()) }

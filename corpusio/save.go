@@ -1,0 +1,75 @@
+package corpusio
+
+import (
+	"bufio"
+	"cmp"
+	"compress/gzip"
+	"io"
+	"os"
+)
+
+// recheck checks an output as it is about to be written, since more may have been read or skipped.
+func (f *Files) recheck(output Output) (target, error) {
+	output.Replaces = f.replacing[output.Path]
+	return f.check(output)
+}
+
+// WriteFile writes an output that is no corpus, such as a report, all or nothing.
+// It compresses the content if the name ends in .gz.
+func (f *Files) WriteFile(path string, write func(io.Writer) error) error {
+	t, err := f.recheck(Output{Path: path})
+	if err != nil {
+		return err
+	}
+	writeAll := func(w io.Writer) error {
+		if err := writeMaybeZipped(w, isGzip(path), write); err != nil {
+			return err
+		}
+		// A stream may skip records while it is being written.
+		return f.checkNoneSkipped(t)
+	}
+	if path != Standard && !t.isStream() {
+		return f.inputs.accessAt(t.real).File(path, writeAll)
+	}
+	file := os.Stdout
+	if path != Standard {
+		if file, err = os.OpenFile(path, os.O_WRONLY, 0); err != nil {
+			return err
+		}
+		defer file.Close()
+	}
+	buffered := bufio.NewWriter(file)
+	return cmp.Or(writeAll(buffered), buffered.Flush())
+}
+
+func writeMaybeZipped(w io.Writer, zipped bool, write func(io.Writer) error) error {
+	if !zipped {
+		return write(w)
+	}
+	zipper := gzip.NewWriter(w)
+	return cmp.Or(write(zipper), zipper.Close())
+}
+
+// SaveFolder replaces a folder whole with what save writes, as a tagger's Save
+// does. check is the function that tells whether dir holds other files, such as
+// transformer.CheckFolder. If only the last step fails, the result is kept, and
+// the error says where.
+func (f *Files) SaveFolder(dir string, save, check func(dir string) error) error {
+	t, _ := locate(Output{Path: dir, Kind: WholeFolder}) // an error comes again, once the result is safe
+	return f.inputs.accessAt(t.real).Dir(dir, save, func(dir string) error {
+		_, err := f.recheck(t.Output)
+		if err == nil && check != nil {
+			err = check(dir)
+		}
+		return err
+	})
+}
+
+// MakeFolder makes a folder for a job's working files, and its parents.
+func (f *Files) MakeFolder(dir string) error {
+	t, err := locate(Output{Path: dir, Kind: SharedFolder})
+	if err != nil {
+		return err
+	}
+	return f.inputs.accessAt(t.real).MkdirAll(t.real)
+}

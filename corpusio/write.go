@@ -1,0 +1,177 @@
+package corpusio
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/brat"
+	"github.com/medspan/medspan/conll"
+	"github.com/medspan/medspan/corpusio/internal/bioc"
+	"github.com/medspan/medspan/eval"
+	"github.com/medspan/medspan/internal/save"
+	"github.com/medspan/medspan/pubtator"
+)
+
+// A WriteConfig says how to write. Nil means the defaults.
+type WriteConfig struct {
+	// Format overrides the extension.
+	Format Format
+	// Brat, CoNLL and TSV are the settings of those formats. Brat.Overwrite does
+	// not let an input be replaced: see [Output.Replaces].
+	Brat  brat.WriteConfig
+	CoNLL conll.WriteConfig
+	TSV   eval.TSVConfig
+}
+
+// Output returns what [Files.Write] would write at a path, for [Files.Check]. It
+// fails if the path's format is not clear, or the settings are wrong.
+func (c *WriteConfig) Output(path string) (Output, error) {
+	w, err := newWriter(path, c)
+	if err != nil {
+		return Output{}, err
+	}
+	return w.output(), nil
+}
+
+// Write writes a corpus, all or nothing, and counts in the report what the format cannot hold.
+func (f *Files) Write(path string, corpus medspan.Corpus, cfg *WriteConfig) error {
+	w, err := newWriter(path, cfg)
+	if err != nil {
+		return err
+	}
+	if w.Format == Brat {
+		err = f.writeBrat(w, corpus)
+	} else {
+		err = f.WriteFile(path, func(out io.Writer) error { return w.encode(out, corpus) })
+	}
+	if err != nil {
+		return err
+	}
+	w.countLosses(corpus)
+	for _, loss := range w.losses.report.Notes {
+		f.note(loss.What, loss.Count, loss.Where)
+	}
+	return nil
+}
+
+// CheckWrite returns the error that [Files.Write] is sure to give for these
+// documents, whatever entities they have by then. It writes nothing.
+func (f *Files) CheckWrite(path string, corpus medspan.Corpus, cfg *WriteConfig) error {
+	w, err := newWriter(path, cfg)
+	if err != nil {
+		return err
+	}
+	t, err := f.recheck(w.output())
+	if err != nil {
+		return err
+	}
+	if w.Format != Brat {
+		return w.encode(io.Discard, corpus.Unannotated())
+	}
+	files, err := brat.Render(corpus.Unannotated(), &w.Brat)
+	if err != nil {
+		return err
+	}
+	for name := range files {
+		if isStandoff(name) {
+			delete(files, name)
+		}
+	}
+	_, err = save.Changed(path, files, w.Brat.Overwrite || t.replacesInput)
+	return err
+}
+
+func (f *Files) writeBrat(w *writer, corpus medspan.Corpus) error {
+	t, err := f.recheck(w.output())
+	if err != nil {
+		return err
+	}
+	files, err := brat.Render(corpus, &w.Brat)
+	if err != nil {
+		return err
+	}
+	return f.inputs.accessAt(t.real).Files(w.path, files, w.Brat.Overwrite || t.replacesInput)
+}
+
+// A writer writes one corpus. Its Format is never empty.
+type writer struct {
+	WriteConfig
+	path string
+	// losses has a report of its own, since it counts only if the writing succeeds.
+	losses Files
+}
+
+func newWriter(path string, cfg *WriteConfig) (w *writer, err error) {
+	w = &writer{WriteConfig: *cmp.Or(cfg, &WriteConfig{}), path: path}
+	if w.Format, err = OutputFormat(path, w.Format); err != nil {
+		return nil, err
+	}
+	w.TSV.Comma = w.TSV.Comma || w.Format == CSV
+	switch {
+	case path == "":
+		return nil, errors.New("no output is named")
+	case w.Format != Brat && strings.HasSuffix(filepath.ToSlash(path), "/"):
+		return nil, fmt.Errorf("%s names a folder, and %s is one file", path, w.Format)
+	case w.Format != Brat:
+		return w, w.encode(io.Discard, nil) // finds a wrong setting
+	}
+	return w, nil
+}
+
+func (w *writer) output() Output {
+	if w.Format == Brat {
+		return Output{Path: w.path, Kind: SharedFolder}
+	}
+	return Output{Path: w.path}
+}
+
+func (w *writer) encode(out io.Writer, corpus medspan.Corpus) (err error) {
+	var misfits medspan.Misfits
+	lost := func(what string) { w.lose(what, 1) }
+	switch w.Format {
+	case JSONL:
+		return medspan.WriteJSONL(out, corpus...)
+	case HTML:
+		return medspan.WriteHTML(out, corpus...)
+	case BioC:
+		return bioc.WriteXML(out, corpus, lost)
+	case BioCJSON:
+		return bioc.WriteJSON(out, corpus, lost)
+	case TSV, CSV:
+		if err := checkTableIDs(corpus); err != nil {
+			return err
+		}
+		return eval.WriteMentions(out, corpus.Mentions(), &w.TSV)
+	case CoNLL:
+		misfits, err = conll.Write(out, corpus, &w.CoNLL)
+	case PubTator:
+		misfits, err = pubtator.Write(out, corpus)
+	}
+	w.countMisfits(misfits)
+	return err
+}
+
+// checkTableIDs makes sure that each row can say which document it is of.
+func checkTableIDs(corpus medspan.Corpus) error {
+	taken := make(map[string]bool, len(corpus))
+	for i, doc := range corpus {
+		if err := doc.Validate(); err != nil {
+			return &medspan.DocumentError{Document: doc, Err: err}
+		}
+		switch {
+		case doc.ID == "":
+			return fmt.Errorf("document %d has no ID, which a table of mentions needs for its rows: give each an id, or write JSONL", i+1)
+		case doc.ID != strings.TrimSpace(doc.ID) || strings.ContainsAny(doc.ID, "\t\r\n"):
+			return fmt.Errorf("the ID %q does not fit a cell: it must be one line, with no tab and no space around it", doc.ID)
+		case taken[doc.ID]:
+			return fmt.Errorf("two documents have the ID %q, and a table of mentions would make them one: give each its own, or merge them", doc.ID)
+		}
+		taken[doc.ID] = true
+	}
+	return nil
+}

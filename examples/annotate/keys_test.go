@@ -1,0 +1,18 @@
+package main
+
+import (
+	"testing"
+
+	"github.com/medspan/medspan/internal/corpustest"
+	"github.com/medspan/medspan/internal/fixture"
+)
+
+func TestUsersKeysSurviveAnnotate(t *testing.T) {
+	input := corpustest.RandomKeys(1, 200)
+	inBatchFolder(t, map[string]string{"in.jsonl": input, "terms.txt": "R05||tos\n"})
+	for args, withEntities := range map[string]bool{"-model tagger -terms terms.txt": false, "-terms terms.txt": true} {
+		_, _, err := fixture.Program(t, run, "-o out.jsonl in.jsonl "+args)
+		fixture.Check(t, err)
+		corpustest.SameKeys(t, read(t, "out.jsonl"), input, withEntities)
+	}
+}

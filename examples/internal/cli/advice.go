@@ -1,0 +1,53 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/corpusio"
+)
+
+// Tell prints what the files' report has gained. Skipped records were told as they came.
+func Tell(files *corpusio.Files) {
+	for _, note := range files.TakeReport().Notes {
+		Notef("%v", note)
+	}
+}
+
+// advise names the flag that mends an error in reading some paths.
+func (in *Input) advise(err error, paths []string) error {
+	unclear, _ := errors.AsType[*corpusio.FormatError](err)
+	switch {
+	case unclear != nil && unclear.Likely != "":
+		return Usagef("%w with -%sfrom %s, or with -%[2]sfrom text to take it as it is", err, in.prefix, unclear.Likely)
+	case unclear != nil:
+		return Usagef("%w with -%sfrom", err, in.prefix)
+	case errors.Is(err, corpusio.ErrNoTexts):
+		return Usagef("%w: name their folder with -%stexts (or, for tokens and tags, use -%[2]sfrom conll)", err, in.prefix)
+	case errors.Is(err, medspan.ErrColumns):
+		return fmt.Errorf("%w (-%scolumns names them)", err, in.prefix)
+	case errors.Is(err, medspan.ErrInvalidUTF8) && isOneFile(in.Paths(paths...)):
+		return fmt.Errorf("%w (as in -%sencoding latin1, if none of it is in UTF-8)", err, in.prefix)
+	case errors.Is(err, medspan.ErrTextMismatch), errors.Is(err, medspan.ErrInvalidSpan):
+		return fmt.Errorf("%w (-lenient skips such records)", err)
+	}
+	return adviseOnLimits(err)
+}
+
+// isOneFile says whether an encoding flag would do no harm. It applies to all the files of its input.
+func isOneFile(paths []string) bool {
+	if len(paths) != 1 {
+		return false
+	}
+	info, err := os.Stat(paths[0])
+	return err != nil || !info.IsDir()
+}
+
+func adviseOnLimits(err error) error {
+	if errors.Is(err, medspan.ErrTooLarge) {
+		return fmt.Errorf("%w (-limits raises it)", err)
+	}
+	return err
+}
