@@ -8,6 +8,7 @@ import (
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/brat"
+	"github.com/medspan/medspan/corpusio/internal/bioc"
 	"github.com/medspan/medspan/eval"
 	"github.com/medspan/medspan/pubtator"
 )
@@ -35,7 +36,9 @@ func (w *writer) countLosses(corpus medspan.Corpus) {
 		return
 	}
 	for _, doc := range corpus {
-		w.lose("users' own keys", len(doc.Meta)+ownKeys(doc.Custom))
+		fromBioC := oneIf(doc.Custom[bioc.LayoutKey] != nil)
+		w.lose("BioC's passages", fromBioC)
+		w.lose("users' own keys", len(doc.Meta)+ownKeys(doc.Custom)-fromBioC)
 		for _, e := range doc.Entities {
 			w.lose("users' own keys", ownKeys(e.Custom))
 			if w.Format != HTML {

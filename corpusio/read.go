@@ -20,7 +20,8 @@ type ReadConfig struct {
 	// UTF-16 with a byte order mark. It garbles a file that is in UTF-8.
 	Encoding string
 	// Columns names the columns of a table of mentions or of a CoNLL file, as in
-	// [eval.TSVConfig] and package conll.
+	// [eval.TSVConfig] and package conll. For Label Studio, "text" is the column
+	// of the text, and "annotator" the ID or address of the one person to read.
 	Columns map[string]string
 	// Texts serves a table of mentions, and annotation files with no text beside
 	// them. See [Files.Texts].

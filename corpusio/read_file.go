@@ -90,7 +90,7 @@ func (r *reader) scanFile(file io.Reader, format Format) iter.Seq2[*medspan.Docu
 	case isBioC, r.Format == "" && bioc.IsJSON(start):
 		return bioc.ScanJSON(file, biocConfig)
 	case format == LabelStudio, r.Format == "" && labelstudio.Is(start):
-		return labelstudio.Scan(file, labelstudio.Config{Skip: r.Skip, Warn: r.files.warn})
+		return labelstudio.Scan(file, labelstudio.Config{Text: r.Columns["text"], Annotator: r.Columns["annotator"], Skip: r.Skip, Warn: r.files.warn})
 	case isIndentedOrList(start):
 		return r.scanJSON(file)
 	}

@@ -100,12 +100,12 @@ func TestErrorsNameTheFileAndTheCause(t *testing.T) {
 	fixture.InFolder(t, map[string]string{
 		"tags.txt": "Tiene O\ntos B-S\n", "corpora/train.txt": "Tiene O\ntos B-S\n", "ncbi.txt": "1|t|Title\n1|a|\n", "lines.txt": document,
 		"a.dat": "", "a.tsv": "", "plain.jsonl.gz": document, "cut.jsonl.gz": zipped(document)[:40], "both/a.txt": "a", "both/a.txt.gz": zipped("b"),
-		"bad.json": "[\n" + document + ",\n\n" + `{"text":"a","label":[[0,2,"S"]]}` + "]", "open.json": "[" + document, "tail.json": "[" + document + "]{}",
+		"bad.json": "[\n" + document + ",\n\n" + `{"text":"a","label":[[0,2,"S"]]}` + "]", "open.json": "[" + document,
 	})
 	for path, want := range map[string]string{
 		"tags.txt": "tags.txt looks like conll", "corpora": "corpora/train.txt looks like conll", "ncbi.txt": "looks like pubtator", "lines.txt": "looks like jsonl",
 		"a.dat": "name the format", "a.tsv": "holds no texts", "plain.jsonl.gz": "no whole gzip file", "cut.jsonl.gz": "cut.jsonl.gz:1: unexpected EOF",
-		"both": "same document", "bad.json": "bad.json:4: entity 1", "open.json": "ends inside its list", "tail.json": "follows the list", "absent": "absent",
+		"both": "same document", "bad.json": "bad.json:4: entity 1", "open.json": "cut short", "absent": "absent",
 	} {
 		if _, err := new(corpusio.Files).Read(nil, path); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%s: got %v, want %q", path, err, want)

@@ -31,7 +31,7 @@ var floors = []string{
 	"internal/cpu internal/table",
 	"internal/cuda",
 	". internal/nearest internal/tokenizer",
-	"brat conll pubtator eval embed internal/nn internal/lexical",
+	"brat conll pubtator eval embed corpusio/internal/jsonstream internal/nn internal/lexical",
 	"corpusio/internal/bioc corpusio/internal/labelstudio",
 	"corpusio augment internal/model internal/index",
 	"internal/train",
@@ -44,7 +44,7 @@ var floors = []string{
 var forTests = []string{"internal/architecture", "internal/benchmark", "internal/conformance", "internal/corpustest", "internal/fixture", "internal/marked"}
 
 // light are the packages that a user can import without linking gorgonia.
-var light = []string{".", "brat", "conll", "pubtator", "eval", "embed", "augment", "examples/convert", "examples/evaluate", "examples/vectors"}
+var light = []string{".", "brat", "conll", "pubtator", "eval", "embed", "augment", "corpusio", "examples/convert", "examples/evaluate", "examples/vectors"}
 
 type listed struct {
 	ImportPath, Export string
@@ -112,7 +112,7 @@ func TestExportedSignaturesNameOnlyPublicTypes(t *testing.T) {
 	compiled := importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) { return os.Open(all[path].Export) })
 	private := regexp.MustCompile(`gorgonia\.org|/internal/`)
 	for name, p := range ours {
-		if strings.HasPrefix(name, "internal/") || strings.HasPrefix(name, "examples/") {
+		if strings.Contains(name, "internal/") || strings.HasPrefix(name, "examples/") {
 			continue
 		}
 		pkg, err := compiled.Import(p.ImportPath)
@@ -152,7 +152,7 @@ func exported(pkg *types.Package) (objects []types.Object) {
 func TestEveryPublicPackageTeachesItself(t *testing.T) {
 	ours, _ := list(t)
 	for name, p := range ours {
-		if strings.HasPrefix(name, "internal/") || strings.HasPrefix(name, "examples/") {
+		if strings.Contains(name, "internal/") || strings.HasPrefix(name, "examples/") {
 			continue
 		}
 		paths, _ := filepath.Glob(filepath.Join(p.Dir, "*.go"))

@@ -10,13 +10,14 @@ import (
 	"slices"
 
 	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/corpusio/internal/jsonstream"
 	"github.com/medspan/medspan/internal/limit"
 	"github.com/medspan/medspan/internal/textio"
 )
 
 // IsJSON reports whether the start of a file, cut anywhere, is that of BioC JSON.
 func IsJSON(start []byte) bool {
-	has, _ := firstKeys(start)
+	has, _ := jsonstream.FirstKeys(start)
 	if has["/text"] || has["/entities"] {
 		return false
 	}
@@ -30,17 +31,17 @@ func IsJSON(start []byte) bool {
 // lists of them. An error is the last thing yielded.
 func ScanJSON(r io.Reader, cfg Config) iter.Seq2[*medspan.Document, error] {
 	return func(yield func(*medspan.Document, error) bool) {
-		j := jsonReader{&reader{Config: cfg, file: textio.Name(r), yield: yield}, newStream(r)}
+		j := jsonReader{&reader{Config: cfg, file: textio.Name(r), yield: yield}, jsonstream.New(r)}
 		j.finish(j.read())
 	}
 }
 
 type jsonReader struct {
 	*reader
-	in *stream
+	in *jsonstream.Stream
 }
 
-func (j *jsonReader) broken(err error) error { return j.at(j.in.explain(err)) }
+func (j *jsonReader) broken(err error) error { return j.at(j.in.Explain(err)) }
 
 func (j *jsonReader) read() error {
 	for lists := 0; ; {
@@ -55,7 +56,7 @@ func (j *jsonReader) read() error {
 		case token == json.Delim(']'):
 			lists--
 		case token != json.Delim('{'):
-			return j.at(j.in.line(), errors.New("a BioC collection or document is a JSON object"))
+			return j.at(j.in.Line(), errors.New("a BioC collection or document is a JSON object"))
 		default:
 			if err := j.object(); err != nil {
 				return err
@@ -82,7 +83,7 @@ type heldDocument struct {
 
 // object reads what follows an opening brace.
 func (j *jsonReader) object() error {
-	c, hasDocuments := &jsonCollection{line: j.in.line(), keys: object{}}, false
+	c, hasDocuments := &jsonCollection{line: j.in.Line(), keys: object{}}, false
 	for j.in.More() {
 		token, err := j.in.Token()
 		if err != nil {
@@ -104,13 +105,13 @@ func (j *jsonReader) object() error {
 		if c.header == nil {
 			c.keys[key] = value
 		} else if !isEmpty(value) && key != "bioctype" {
-			j.warn(j.in.line(), errLateHeader)
+			j.warn(j.in.Line(), errLateHeader)
 		}
 	}
 	if _, err := j.in.Token(); err != nil {
 		return j.broken(err)
 	}
-	j.in.size = 0
+	j.in.EndRecord()
 	if hasDocuments {
 		return j.release(c)
 	}
@@ -125,7 +126,7 @@ func (j *jsonReader) documents(c *jsonCollection, complete bool) error {
 		return j.broken(err)
 	}
 	if token != json.Delim('[') {
-		return j.at(j.in.line(), errors.New("a collection's documents are a JSON list"))
+		return j.at(j.in.Line(), errors.New("a collection's documents are a JSON list"))
 	}
 	for j.in.More() {
 		var data json.RawMessage
@@ -136,8 +137,8 @@ func (j *jsonReader) documents(c *jsonCollection, complete bool) error {
 			}
 			return j.broken(err)
 		}
-		j.in.size = 0
-		c.held = append(c.held, heldDocument{j.in.line() - bytes.Count(data, []byte("\n")), data})
+		j.in.EndRecord()
+		c.held = append(c.held, heldDocument{j.in.Line() - bytes.Count(data, []byte("\n")), data})
 		c.heldSize += len(data)
 		if complete || c.heldSize > limit.Document.Max() {
 			if err := j.release(c); err != nil {
@@ -201,7 +202,7 @@ func (p *jsonParser) fail(err error) {
 
 func (p *jsonParser) checkEscapes(keys object) {
 	for _, value := range keys {
-		p.fail(checkEscapes(value))
+		p.fail(jsonstream.CheckEscapes(value))
 	}
 }
 

@@ -54,7 +54,7 @@ func (r *reader) textColumn(t *task) (string, error) {
 		first := regions[0]
 		return "", fmt.Errorf("%w: %.80q is not at %d-%d in any column", medspan.ErrTextMismatch, first.quote, first.span.Start, first.span.End)
 	case len(columns) > 1:
-		return "", fmt.Errorf(`%w: no quoted span shows which of %.40q is the text: name its column, or call it "text"`, medspan.ErrColumns, columns[:min(len(columns), 10)])
+		return "", fmt.Errorf(`%w: no quoted span shows which of %.40q is the text: name its column, as in text=body, or call it "text"`, medspan.ErrColumns, columns[:min(len(columns), 10)])
 	}
 	if len(fitting) > 0 {
 		r.column = columns[0]

@@ -5,8 +5,6 @@
 package labelstudio
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -14,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/corpusio/internal/jsonstream"
 	"github.com/medspan/medspan/internal/limit"
 	"github.com/medspan/medspan/internal/textio"
 )
@@ -48,7 +47,7 @@ var (
 
 // Is reports whether the start of a file, cut anywhere, is that of Label Studio's JSON.
 func Is(start []byte) bool {
-	has, listed := firstKeys(start)
+	has, listed := jsonstream.FirstKeys(start)
 	if has["/entities"] || has["/text"] && !listed {
 		return false
 	}
@@ -69,7 +68,7 @@ func Is(start []byte) bool {
 // them. An error is the last thing yielded.
 func Scan(r io.Reader, cfg Config) iter.Seq2[*medspan.Document, error] {
 	return func(yield func(*medspan.Document, error) bool) {
-		rd := reader{Config: cfg, file: textio.Name(r), in: newStream(r), yield: yield}
+		rd := reader{Config: cfg, file: textio.Name(r), in: jsonstream.New(r), yield: yield}
 		err := rd.read()
 		if err != nil && !errors.Is(err, errStopped) {
 			yield(nil, err)
@@ -83,7 +82,7 @@ var errStopped = errors.New("stopped")
 type reader struct {
 	Config
 	file  string
-	in    *stream
+	in    *jsonstream.Stream
 	yield func(*medspan.Document, error) bool
 	// column is the text's column in the last task whose spans showed it.
 	column string
@@ -122,40 +121,21 @@ func (r *reader) reject(t *task, cause error) error {
 
 func (r *reader) read() error {
 	for {
-		data, err := r.in.nextRecord()
+		data, line, err := r.in.Next()
 		if err != nil {
 			if err := r.flush(); err != nil {
 				return err
 			}
-			if errors.Is(err, io.EOF) && !r.in.inList {
+			if errors.Is(err, io.EOF) {
 				return nil
 			}
-			return r.at(r.in.explain(err))
+			return r.at(line, err)
 		}
 		t := parseTask(data)
-		t.line = r.in.line() - bytes.Count(data, []byte("\n"))
+		t.line = line
 		if err := r.add(t); err != nil {
 			return err
 		}
-	}
-}
-
-// nextRecord returns the next value, and steps into and out of lists at the top.
-func (s *stream) nextRecord() (json.RawMessage, error) {
-	s.size = 0
-	for {
-		more := s.More()
-		var first [1]byte
-		_, _ = s.Buffered().Read(first[:]) // More has skipped the blank space
-		if more && (s.inList || first[0] != '[') {
-			var data json.RawMessage
-			err := s.Decode(&data)
-			return data, err
-		}
-		if _, err := s.Token(); err != nil {
-			return nil, err
-		}
-		s.inList = more
 	}
 }
 

@@ -9,6 +9,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/medspan/medspan/corpusio/internal/jsonstream"
 )
 
 // An object holds JSON keys. Parsing takes out those that it understands.
@@ -95,7 +97,7 @@ func parseTask(data json.RawMessage) *task {
 	if t.id != "" && !isNumber(t.keys["id"]) || string(t.keys["id"]) == "null" {
 		delete(t.keys, "id")
 	}
-	t.fault = checkEscapes(data)
+	t.fault = jsonstream.CheckEscapes(data)
 	switch {
 	case t.fault != nil:
 	case t.data == nil:
