@@ -7,9 +7,9 @@
 // Text flows one way: from a format into documents, through annotators, and out
 // to a format or a score.
 //
-//   - Packages brat, conll and pubtator read and write corpora. JSONL
-//     ([ReadJSONL], [WriteJSONL]) holds all that a document can, and [WriteHTML]
-//     shows it.
+//   - Package corpusio reads and writes any corpus by its path. Packages brat,
+//     conll and pubtator are single formats. JSONL ([ReadJSONL], [WriteJSONL])
+//     holds all that a document can, and [WriteHTML] shows it.
 //   - Package transformer loads a Hugging Face encoder.
 //   - Package ner fine-tunes an encoder into a tagger, which finds entities.
 //   - Package el links entities to a terminology.

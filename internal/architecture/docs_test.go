@@ -24,7 +24,7 @@ func pages(t *testing.T) map[string]string {
 	paths, err := filepath.Glob("../../docs/*.md")
 	fixture.Check(t, err)
 	texts := map[string]string{}
-	for _, path := range append(paths, "../../README.md", "../../CONTRIBUTING.md") {
+	for _, path := range append(paths, "../../README.md", "../../CONTRIBUTING.md", "../../CHANGELOG.md") {
 		text, err := os.ReadFile(path)
 		fixture.Check(t, err)
 		texts[filepath.Clean(path)] = strings.ReplaceAll(string(text), "\r\n", "\n")
