@@ -19,9 +19,9 @@ var (
 	note = table.Column{Names: []string{"note"}, Optional: true}
 )
 
-func parse(t *testing.T, text string, named map[string]string) *table.Table {
+func parse(t *testing.T, text string) *table.Table {
 	t.Helper()
-	schema, err := table.NewSchema(named, code, term, note)
+	schema, err := table.NewSchema(nil, code, term, note)
 	fixture.Check(t, err)
 	parsed, err := schema.Read(strings.NewReader(text))
 	fixture.Check(t, err)
@@ -58,7 +58,7 @@ func TestRows(t *testing.T) {
 		{"empty", "", nil},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			parsed := parse(t, c.text, nil)
+			parsed := parse(t, c.text)
 			corpustest.Equal(t, rows(t, parsed), c.want)
 			corpustest.Equal(t, parsed.Header != nil, strings.Contains(c.text, "term"))
 		})
@@ -68,7 +68,7 @@ func TestRows(t *testing.T) {
 func TestColumnsByName(t *testing.T) {
 	for form, file := range corpustest.SavedForms("Name\t TERM \tCode\nx\tnáusea\tR11\n") {
 		t.Run(form, func(t *testing.T) {
-			read := parse(t, file, nil)
+			read := parse(t, file)
 			var got []string
 			for row, err := range read.Rows() {
 				fixture.Check(t, err)
@@ -91,7 +91,7 @@ func TestBadHeaders(t *testing.T) {
 		{"Patient\nname,Ana Gil\n", 2, "no column code: name the columns"},
 		{"\ncode,term,Code\n", 2, "column code twice"},
 	} {
-		corpustest.ErrorAt(t, parse(t, c.text, nil).Check(), c.line, c.cause)
+		corpustest.ErrorAt(t, parse(t, c.text).Check(), c.line, c.cause)
 	}
 }
 
@@ -112,7 +112,7 @@ func TestReadsWhatEncodingCSVWrites(t *testing.T) {
 		fixture.Check(t, writer.WriteAll(append([][]string{{"code", "term"}}, want...)))
 
 		var got [][]string
-		for row, err := range parse(t, file.String(), nil).Rows() {
+		for row, err := range parse(t, file.String()).Rows() {
 			fixture.Check(t, err)
 			got = append(got, []string{row.Untrimmed(0), row.Untrimmed(1)})
 		}
@@ -128,7 +128,7 @@ func FuzzParse(f *testing.F) {
 			return
 		}
 		last := 0
-		for row, err := range parse(t, text, nil).Rows() {
+		for row, err := range parse(t, text).Rows() {
 			fixture.Check(t, err)
 			if row.Line <= last || len(row.Cells()) == 0 || !strings.Contains(text, row.Literal(0)) {
 				t.Fatalf("after line %d came line %d with %q", last, row.Line, row.Cells())
