@@ -44,6 +44,8 @@ type TermsConfig struct {
 	Columns map[string]string
 	// Skip makes reading lenient: a bad row goes to Skip, and reading goes on.
 	Skip func(error)
+	// Warn hears of columns that may hold more names, and were not read.
+	Warn func(error)
 }
 
 // ReadTerms reads a terminology in one of these forms, which it tells apart:

@@ -46,7 +46,7 @@ var (
 	// sureCode is a letter or Roman numeral, as chapters have, or a prefix and an id.
 	sureCode = regexp.MustCompile(`^([A-Za-z]|[IVX]+|\w+:\S*\d\S*)$`)
 	// wordStart is a cell with no digit, or with a word before its first.
-	wordStart = regexp.MustCompile(`^\D*(\pL{3}|[^\x00-\x7f])|^\D+$`)
+	wordStart = regexp.MustCompile(`^\D*(\pL{3}|\p{Lo})|^\D+$`)
 	year      = regexp.MustCompile(`^(19|20)\d\d$`)
 	number    = regexp.MustCompile(`\d+`)
 )

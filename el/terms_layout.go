@@ -17,6 +17,8 @@ type layout struct {
 	oneName bool
 	// besideID are the columns that could be the code, which is now taken from id.
 	besideID []int
+	// unreadNames are the headings of other columns that may hold names.
+	unreadNames []string
 	// unheaded are the columns that must be empty.
 	unheaded []int
 	// first is the first row that has a code and a name.
@@ -52,8 +54,8 @@ func (l *layout) settleByHeader() error {
 
 	code, name := l.Header.Cell(l.code), l.Header.Cell(l.names[0])
 	if !l.Named(colCode) && !isPlainCode(code) {
-		if err := l.checkRivals(l.code, "code", suggestsCode); err != nil {
-			return err
+		if rivals := l.rivals(suggestsCode); len(rivals) > 0 {
+			return l.Reject(l.Header.Line, table.Unclear("each of the columns %.30q could hold the code: name the columns", append([]string{code}, rivals...)), nil)
 		}
 		if table.SameName(code, "id") {
 			l.besideID = slices.DeleteFunc(l.Others(), func(i int) bool { return i == 0 && l.Header.Cell(0) == "" })
@@ -63,25 +65,23 @@ func (l *layout) settleByHeader() error {
 		return nil
 	}
 	l.unheaded = l.Unheaded()
-	// In MedCAT's tables, which have a name_status, the description is a definition.
+	// Beside a term, or in MedCAT's tables with their name_status, a description is a definition.
 	if table.SameName(name, "term") || column(l.Table, "name_status") >= 0 {
-		return l.checkRivals(l.names[0], "names", suggestsSynonyms)
+		l.unreadNames = l.rivals(suggestsSynonyms)
+	} else {
+		l.unreadNames = l.rivals(suggestsName)
 	}
-	return l.checkRivals(l.names[0], "names", suggestsName)
+	return nil
 }
 
-// checkRivals refuses to choose between a column and others whose headings suggest the same.
-func (l *layout) checkRivals(chosen int, what string, suggests func(heading string) bool) error {
-	headings := []string{l.Header.Cell(chosen)}
+// rivals returns the headings of the unused columns that suggest a role.
+func (l *layout) rivals(suggests func(heading string) bool) (headings []string) {
 	for _, i := range l.Others() {
 		if suggests(l.Header.Cell(i)) {
 			headings = append(headings, l.Header.Cell(i))
 		}
 	}
-	if len(headings) == 1 {
-		return nil
-	}
-	return l.Reject(l.Header.Line, table.Unclear("each of the columns %.30q could hold the %s: name the columns", headings, what), nil)
+	return headings
 }
 
 // settleByPlace serves a table with no header. What is not named comes in the

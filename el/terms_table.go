@@ -38,6 +38,11 @@ func (c *collector) readTable(r io.Reader) error {
 	if err != nil {
 		return err
 	}
+	if len(l.unreadNames) > 0 && c.Warn != nil {
+		cause := table.Unclear("the names are taken from the column %.30q, and not from %.30q: to read several, join them as in term=name+synonyms",
+			l.Header.Cell(l.names[0]), l.unreadNames)
+		c.Warn(t.Reject(l.Header.Line, cause, nil))
+	}
 	for row, err := range t.Rows() {
 		if err == nil {
 			err = l.checkColumns(row)

@@ -101,9 +101,6 @@ func TestTablesWhoseColumnsMustBeNamed(t *testing.T) {
 		{"id¦dx¦name\n1¦¦asma\n2¦R05¦tos", "", `"dx"`},
 		{"concept_id¦concept_code¦name\n1¦R05¦tos", "", `["concept_id" "concept_code"]`},
 		{"cui¦sctid¦name\nC1¦4¦tos", "", `["cui" "sctid"]`},
-		{"code¦name¦description\nR05¦TOS¦tos", "", `["name" "description"]`},
-		{"codice¦nome¦nome breve\nR05¦tosse¦t", "", `["nome" "nome breve"]`},
-		{"code¦term¦sinónimos\nR05¦tos¦tusis", "", `["term" "sinónimos"]`},
 		{"code¦term¦\nR05¦tos¦tusis", "", "column 3 is filled"},
 		{"code¦term¦term\nR05¦tos¦tusis", "", "twice"},
 		{"1¦R05¦tos", "term=3", "both the code and the term"},
@@ -201,5 +198,18 @@ func TestBadlyNamedColumns(t *testing.T) {
 				t.Errorf("%s gives %v", columns, err)
 			}
 		})
+	}
+}
+
+func TestOtherColumnsOfNamesAreTold(t *testing.T) {
+	for text, unread := range map[string]string{
+		"code,name,description\nR05,tos,un reflejo": "description", "code,term,synonyms\nR05,tos,tose": "synonyms", "code,term,level\nR05,tos,2": "",
+		"codice;nome;nome breve\nR05;tos;t": "nome breve", "code\tterm\tsinónimos\nR05\ttos\ttusis": "sinónimos",
+	} {
+		var told string
+		terms, err := ReadTerms(strings.NewReader(text), &TermsConfig{Warn: func(err error) { told = err.Error() }})
+		if err != nil || len(terms) != 1 || terms[0].Name != "tos" || !strings.Contains(told, unread) || (told == "") != (unread == "") {
+			t.Errorf("%q: got %v and %v, and was told %q", text, terms, err, told)
+		}
 	}
 }

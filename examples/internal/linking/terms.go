@@ -51,6 +51,7 @@ func TermsFlags(in *cli.Input) *Terms {
 // the result once they are parsed.
 func TableFlags(in *cli.Input, cfg *el.TermsConfig) func() *cli.Input {
 	flag.StringVar(&cfg.Format, "terms-format", "", "`format` of -terms: table, pipes, obo, umls or rf2 (default: by the content)")
+	cfg.Warn = func(err error) { cli.Notef("%v (with -terms-columns)", err) }
 	return in.Side("terms", "code=icd10,term=name")
 }
 
