@@ -199,3 +199,12 @@ func TestScanHoldsOnlyUnfinishedDocuments(t *testing.T) {
 	corpustest.Equal(t, streamed, piped)
 	corpustest.Equal(t, marked.Format(streamed[0]), "Con\n[tos](S)")
 }
+
+func BenchmarkRead(b *testing.B) {
+	file := strings.Repeat(strings.Repeat("Refiere O\ndolor B-X\ntorácico I-X\n", 8)+"\n", 4000)
+	b.SetBytes(int64(len(file)))
+	for b.Loop() {
+		_, err := Read(strings.NewReader(file), nil)
+		fixture.Check(b, err)
+	}
+}

@@ -53,7 +53,7 @@ func (s *sample) holdsTags(column int) bool {
 	tabs := s.all(func(r sampleRow) bool { return strings.Contains(r.Text, "\t") })
 	// L-dopa cannot start a mention, and B-cell is a word unless more speaks for a tag.
 	mentions := tagged(func(tag string) bool {
-		return len(tag) > 1 && strings.Contains("BISU", tag[:1]) && (tabs || len(s.rows) > 2 || tag[2:] != strings.ToLower(tag[2:]))
+		return len(tag) > 1 && strings.ContainsAny(tag[:1], "BISU") && (tabs || len(s.rows) > 2 || tag[2:] != strings.ToLower(tag[2:]))
 	})
 	switch {
 	case s.hasMarker || s.header != nil:

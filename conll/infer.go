@@ -34,7 +34,8 @@ func (sh *shape) findOffsets(s *sample) {
 		joined, apart := *sh, *sh
 		joined.column[offsetsRole] = column
 		apart.column[startRole], apart.column[endRole] = column, column+1
-		switch _, _, isJoined := joined.offsets(s.rows[0].cells); {
+		_, _, isJoined := joined.offsets(s.rows[0].cells)
+		switch {
 		case sh.uses(column):
 		case isJoined && (joined.takeFittingToken(s) || joined.isOffsetsLayout()):
 			*sh = joined
@@ -75,11 +76,15 @@ func (sh *shape) takeFittingToken(s *sample) bool {
 
 // A trend says how a column changes from one row to the next.
 type trend struct {
-	pairs      int // of rows inside a sentence
-	same, next int // those pairs that repeat a value, or count up by one
-	carried    int // the sentences that start with the value that the last one ended with
-	numbered   bool
+	pairs      int  // of rows inside a sentence
+	same, next int  // those pairs that repeat a value, or count up by one
+	carried    int  // the sentences that start with the value that the last one ended with
+	numbered   bool // every value ends in a number
 }
+
+// Most pairs are enough, since rows get deleted, and sentences may lack their blank lines.
+func (t trend) counts() bool { return 2*t.next > t.pairs }
+func (t trend) groups() bool { return 2*t.same > t.pairs }
 
 func (s *sample) trend(column int) trend {
 	t := trend{numbered: true}
@@ -89,7 +94,7 @@ func (s *sample) trend(column int) trend {
 		if value == "" { // a spreadsheet gives an ID on its first row only
 			value = previous
 		}
-		before, _ := lastNumber(previous)
+		before, okBefore := lastNumber(previous)
 		number, ok := lastNumber(value)
 		t.numbered = t.numbered && ok
 		switch {
@@ -98,7 +103,7 @@ func (s *sample) trend(column int) trend {
 		case !r.follows:
 		case value == previous:
 			t.pairs, t.same = t.pairs+1, t.same+1
-		case ok && number == before+1:
+		case ok && okBefore && number == before+1:
 			t.pairs, t.next = t.pairs+1, t.next+1
 		default:
 			t.pairs++
@@ -110,11 +115,12 @@ func (s *sample) trend(column int) trend {
 
 // lastNumber returns the number that ends an ID such as 7, s7 or 2-7.
 func lastNumber(id string) (int, bool) {
-	number, err := strconv.Atoi(id[len(strings.TrimRight(id, digits)):])
-	if err != nil {
-		return -2, false // no number comes next after it
+	suffix := id[len(strings.TrimRight(id, digits)):]
+	if suffix == "" {
+		return 0, false
 	}
-	return number, true
+	number, err := strconv.Atoi(suffix)
+	return number, err == nil
 }
 
 var (
@@ -139,7 +145,6 @@ func (sh *shape) findToken(s *sample) error {
 			break
 		}
 		t := s.trend(column)
-		counts, groups := t.numbered && 2*t.next > t.pairs, 2*t.same > t.pairs
 		if token == unknown {
 			isText, err := true, error(nil)
 			if i < len(free)-1 {
@@ -154,9 +159,9 @@ func (sh *shape) findToken(s *sample) error {
 			}
 		}
 		switch {
-		case counts:
+		case t.numbered && t.counts():
 			sh.index = column
-		case groups:
+		case t.groups():
 			sh.takeGroup(s, column, t)
 		}
 	}
@@ -172,14 +177,15 @@ func (s *sample) isText(column, next int, t trend) (bool, error) {
 	numerals := s.count(func(r sampleRow) bool { return isNumber(r.at(column)) && numeralPattern.MatchString(r.at(next)) })
 	partsOfSpeech := s.all(func(r sampleRow) bool { return partOfSpeechPattern.MatchString(r.at(next)) })
 	first, _ := lastNumber(s.rows[0].at(column))
-	switch counts, groups := 2*t.next > t.pairs, 2*t.same > t.pairs; {
+	counts, groups := t.counts(), t.groups()
+	switch {
 	case numbers > 0 && numerals == numbers:
 		return true, nil
 	case t.numbered && (counts || groups), groups && t.same >= 3:
-		if !partsOfSpeech || s.trend(next).same < t.pairs {
+		if !partsOfSpeech || s.trend(next).same < t.pairs { // else it may be numerals and their one tag
 			return false, nil
 		}
-	case counts, groups:
+	case counts, groups: // like IDs, but not for sure
 	case !t.numbered, partsOfSpeech && (first > 1 || numbers < len(s.rows)):
 		return true, nil
 	}

@@ -50,7 +50,7 @@ func (sh *shape) parseRow(source textio.Line, c cells) (row, error) {
 	switch {
 	case len(c.values) < 2:
 		return row{}, errors.New("want a token and a tag")
-	case len(c.values) != sh.width && !sh.ragged && c.endsInTag():
+	case len(c.values) != sh.width && !sh.ragged && c.endsInTag(), len(c.values) <= sh.column[tagRole]:
 		return row{}, fmt.Errorf("%d columns, where the first row has %d", len(c.values), sh.width)
 	case len(c.values) > sh.width && !sh.ragged && isTag(r.tag):
 		return row{}, unclear("the tag is followed by more, which may be a column or part of its label")

@@ -202,19 +202,16 @@ func (p *parser) takeRow(source textio.Line) error {
 	if cause == nil {
 		_, cause = p.decode([]string{r.tag}) // a tag of another scheme
 	}
-	var err error
-	if cause == nil {
-		err = p.takeSoundRow(r, c)
-	} else {
-		err = source.Reject(cause, p.cfg.Skip)
-		p.current.skipped = true
-		p.current.rows = append(p.current.rows, row{Line: source, token: cmp.Or(c.at(p.shape.column[tokenRole]), c.last())})
-	}
 	p.size += len(source.Text)
-	if tooLarge := limit.Line.Check("the sentence", p.size); err == nil && tooLarge != nil {
-		return source.Reject(tooLarge, nil)
+	if err := limit.Line.Check("the sentence", p.size); err != nil {
+		return source.Reject(err, nil)
 	}
-	return err
+	if cause == nil {
+		return p.takeSoundRow(r, c)
+	}
+	p.current.skipped = true
+	p.current.rows = append(p.current.rows, row{Line: source, token: cmp.Or(c.at(p.shape.column[tokenRole]), c.last())})
+	return source.Reject(cause, p.cfg.Skip)
 }
 
 func (p *parser) takeSoundRow(r row, c cells) error {
@@ -239,7 +236,7 @@ func (p *parser) flush() error {
 	if len(s.rows) == 0 {
 		return nil
 	}
-	p.current, p.size = sentence{}, 0
+	p.current, p.size, s.rows = sentence{rows: s.rows[:0]}, 0, slices.Clone(s.rows)
 	s.document, s.placed, s.inColumn = cmp.Or(p.previous.document, p.document), p.shape.hasOffsets(), p.previous.document != ""
 	if s.skipped {
 		for i := range s.rows {
