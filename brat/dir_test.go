@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"testing/fstest"
 
@@ -96,5 +97,13 @@ func TestWriteDirRefusesIDsThatAreNoFile(t *testing.T) {
 		if left, _ := os.ReadDir(parent); err == nil || len(left) > 0 {
 			t.Errorf("ID %q: got %v, and %d files", id, err, len(left))
 		}
+	}
+}
+
+func TestTwoLabelsOfACorpusDoNotBecomeOne(t *testing.T) {
+	corpus := medspan.Corpus{marked.Parse("a", "[tos](S)"), marked.Parse("b", "[tos](a_b)")}
+	corpus[0].Entities[0].Label = "a b"
+	if err := WriteDir(t.TempDir(), corpus, nil); err == nil || !strings.Contains(err.Error(), "would both be a_b") {
+		t.Errorf("got %v", err)
 	}
 }

@@ -43,5 +43,5 @@ func Render(corpus medspan.Corpus, cfg *WriteConfig) (map[string]string, error) 
 		taken[folded] = true
 		files[name+".txt"], files[name+".ann"] = doc.Text, annotations.String()
 	}
-	return files, nil
+	return files, checkNames(corpus...)
 }

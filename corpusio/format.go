@@ -73,7 +73,7 @@ func (f Format) IsTable() bool { return f == TSV || f == CSV }
 const Standard = "-"
 
 // standoffExtensions are those of the files that annotate the .txt file beside them.
-var standoffExtensions = []string{".ann", ".a1", ".a2"}
+var standoffExtensions = []string{".ann", ".a1", ".a2", ".rel"}
 
 func isGzip(path string) bool { return strings.EqualFold(filepath.Ext(path), ".gz") }
 

@@ -149,7 +149,7 @@ func (s study) train(ctx context.Context, settings transformer.Training) (*trans
 }
 
 func (s study) validate(ctx context.Context, m *model.Model) (denseWeight, accuracy float64, err error) {
-	linker, err := New(ctx, (*transformer.Encoder)(m), s.Dictionary, &Config{MaxTokens: s.maxTokens})
+	linker, err := New(ctx, (*transformer.Encoder)(m), s.Dictionary, &Config{MaxTokens: s.maxTokens, Threads: m.Threads()})
 	if err != nil {
 		return 0, 0, err
 	}

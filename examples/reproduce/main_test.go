@@ -114,7 +114,7 @@ func TestAnInterruptedRunGoesOn(t *testing.T) {
 					cancel()
 				}
 			}
-			return experiment(ctx, l, &table{reports: "reports"})
+			return experiment(ctx, l, &table{files: l.files, reports: "reports"})
 		})
 		if !errors.Is(err, context.Canceled) {
 			t.Fatalf("%s: got %v", name, err)
@@ -136,7 +136,7 @@ func TestAnInterruptedRunGoesOn(t *testing.T) {
 // The papers' rates teach the tiny model nothing, so this one is higher.
 func TestStagesLearnAndAreScored(t *testing.T) {
 	inLab(t)
-	results := &table{reports: "reports"}
+	results := &table{files: new(corpusio.Files), reports: "reports"}
 	fixture.Check(t, inside(t, tiny, func(ctx context.Context, l *lab) error {
 		s, err := newStudy(l, results)
 		if err != nil {
