@@ -78,6 +78,12 @@ func (l *Linker) link(ctx context.Context, mentions []medspan.Mention) error {
 		return err
 	}
 	defer release()
+	dense := l.settings.DenseWeight > 0
+	if dense {
+		if _, err := l.embedder.encoder.Embed(ctx); err != nil { // it checks the encoder
+			return err
+		}
+	}
 
 	queries := make([]query, len(mentions))
 	for i, m := range mentions {
@@ -90,7 +96,7 @@ func (l *Linker) link(ctx context.Context, mentions []medspan.Mention) error {
 		queries[i] = query{segment.Fold(m.Text), m.Label}
 	}
 	found := map[query][]medspan.Link{}
-	err = l.eachSearch(ctx, queries, l.settings.DenseWeight > 0, func(s index.Search) error {
+	err = l.eachSearch(ctx, queries, dense, func(s index.Search) error {
 		links, err := l.index.Search(ctx, s)
 		for i := range links {
 			found[query{s.Texts[i], s.Label}] = slices.DeleteFunc(links[i], func(link medspan.Link) bool { return link.Score < l.settings.Threshold })
@@ -139,6 +145,8 @@ func (l *Linker) eachSearch(ctx context.Context, queries []query, dense bool, ru
 
 // Annotate links the documents' entities as [Linker.LinkMentions] does, with
 // their abbreviations spelled out unless [Config.KeepAbbreviations] is set.
+//
+// With no documents it only checks that the linker and its encoder can still answer.
 func (l *Linker) Annotate(ctx context.Context, docs ...*medspan.Document) error {
 	var (
 		entities []*medspan.Entity

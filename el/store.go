@@ -65,9 +65,9 @@ func (l *Linker) Save(dir string) error {
 	})
 }
 
-// Load maps a saved linker into memory. The encoder must have the weights,
-// tokenizer and pooling of the one that built it, or be nil if none did. The
-// first search checks the whole index against its checksums.
+// Load opens a saved linker. The encoder must have the weights, tokenizer and
+// pooling of the one that built it, or be nil if none did. The first use reads
+// the index into memory and checks it, and from then on the file does not matter.
 func Load(ctx context.Context, dir string, encoder *transformer.Encoder, cfg *Config) (*Linker, error) {
 	return save.Load(dir, func() (*Linker, error) {
 		l, err := load(dir, encoder, cmp.Or(cfg, &Config{}))

@@ -44,12 +44,17 @@ func (t *Tagger) Close() error { return t.model.Close() }
 // Annotate adds the entities that it finds to each document, of any length
 // within the [medspan.Limits]. An entity's score is the mean probability of its
 // words' tags, which for a CRF are its marginals. Concurrent calls share batches.
+//
+// With no documents it only checks that the tagger can still answer, and waits for no batch.
 func (t *Tagger) Annotate(ctx context.Context, docs ...*medspan.Document) error {
 	release, err := t.model.Hold()
 	if err != nil {
 		return err
 	}
 	defer release()
+	if err := t.model.Check(); err != nil {
+		return err
+	}
 
 	found, failures := make([][]medspan.Entity, len(docs)), make([]error, len(docs))
 	for round := range rounds(docs, failures) {

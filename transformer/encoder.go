@@ -108,6 +108,8 @@ func (e *Encoder) Tokenize(text string) []Token {
 
 // Embed returns a unit vector for each text, so that a dot product is a
 // cosine. Of a text that is longer than the model's window, it embeds the start.
+//
+// With no texts it only checks that the encoder can still answer, and waits for no batch.
 func (e *Encoder) Embed(ctx context.Context, texts ...string) ([][]float32, error) {
 	return e.model().Embed(ctx, texts, 0)
 }

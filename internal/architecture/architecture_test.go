@@ -26,7 +26,7 @@ const module = "github.com/medspan/medspan"
 
 // floors lists the packages from the ground up. Each imports only those on lower floors.
 var floors = []string{
-	"internal/enum internal/limit internal/lock",
+	"internal/enum internal/limit internal/lock internal/pages",
 	"internal/device internal/hub internal/weights internal/save internal/segment internal/tags internal/offsets internal/textio internal/page internal/codes",
 	"internal/cpu internal/table",
 	"internal/cuda",

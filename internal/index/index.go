@@ -1,5 +1,5 @@
 // Package index holds a terminology in the form in which it is searched and
-// saved: flat arrays, which work the same in memory and in a mapped file.
+// saved: flat arrays, which are the same in memory and in the file.
 package index
 
 import (
@@ -45,7 +45,7 @@ type term struct {
 	priority                  int32
 }
 
-// str returns a copy, which outlives the mapping.
+// str returns a copy, which outlives Close.
 func (x *Index) str(i uint32) string { return string(x.text[x.ends[i]:x.ends[i+1]]) }
 
 // Term returns one of the terms, by its place among those that were given.

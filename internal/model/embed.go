@@ -32,7 +32,7 @@ func (m *Model) Embed(ctx context.Context, texts []string, maxTokens int) ([][]f
 		return nil, err
 	}
 	defer release()
-	if err := m.head.(Pooler).Err; err != nil {
+	if err := cmp.Or(m.head.(Pooler).Err, m.Check()); err != nil {
 		return nil, err
 	}
 	sequences := make([][]int32, len(texts))

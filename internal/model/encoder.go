@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/medspan/medspan/internal/nn"
+	"github.com/medspan/medspan/internal/weights"
 )
 
 // An encoder is the tree of a BERT's parameters. A part that a checkpoint lacks
@@ -22,6 +23,10 @@ type encoder struct {
 	convolutionNorm nn.Norm
 
 	layers []layer
+
+	// table holds the values of words if they are read as they are needed. Whatever
+	// reads that parameter fetches its rows first.
+	table *weights.Table
 }
 
 type layer struct {

@@ -44,6 +44,7 @@ func sketch(grad []float32) []float32 {
 
 // encoderGradients returns by tensor the gradients of the hidden states' dot product with a wave.
 func encoderGradients(t *testing.T, m *Model, trained []*nn.Param, sequences [][]int32) map[string][]float32 {
+	fixture.Check(t, m.FetchAllWords())
 	var err error
 	for _, p := range trained {
 		p.Grad, err = m.device.Alloc(p.Value.Len())

@@ -6,7 +6,6 @@ import (
 	"hash/crc32"
 	"maps"
 	"slices"
-	"sync"
 	"unsafe"
 
 	"github.com/medspan/medspan/internal/nn"
@@ -46,24 +45,18 @@ func (m *Model) takeFingerprint() (Fingerprint, error) {
 }
 
 func (m *Model) checksum(p *nn.Param) (uint32, error) {
-	if known := m.checksums[p]; known != nil {
-		return known(), nil
+	if sum, known := m.checksums[p]; known {
+		return sum, nil
 	}
 	values, err := p.Read(m.device, p.Value)
 	return checksumOf(values), err
 }
 
 // noteChecksum sums an encoder's parameter as it is loaded, so that a saved linker
-// opens at once. A mapped table waits, since most uses never read all of it.
+// opens at once.
 func (m *Model) noteChecksum(p *nn.Param, values []float32) {
-	if _, pooled := m.head.(Pooler); !pooled {
-		return
-	}
-	if m.checksums == nil {
-		m.checksums = map[*nn.Param]func() uint32{}
-	}
-	if m.checksums[p] = sync.OnceValue(func() uint32 { return checksumOf(values) }); p.Kind != nn.Table {
-		m.checksums[p]()
+	if _, pooled := m.head.(Pooler); pooled {
+		m.checksums[p] = checksumOf(values)
 	}
 }
 

@@ -72,8 +72,6 @@ func (c *Checkpoint) Load(ctx context.Context, head Head) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := newModel(c.Config, t, c.device, head)
-	m.threads = c.threads
 	if t.Size() > c.Config.Vocabulary {
 		return nil, fmt.Errorf("the tokenizer has %d tokens, but vocab_size in %s is %d", t.Size(), configFile, c.Config.Vocabulary)
 	}
@@ -85,12 +83,35 @@ func (c *Checkpoint) Load(ctx context.Context, head Head) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
+	// A chmod at this moment looks like cp -p, and is over by the next attempt.
+	const attempts = 3
+	for attempt := 1; ; attempt++ {
+		m := newModel(c.Config, t, c.device, head)
+		m.threads = c.threads
+		err := m.readWeights(ctx, name, paths)
+		if err == nil {
+			return m, nil
+		}
+		err = errors.Join(err, m.Close())
+		if attempt == attempts || !errors.Is(err, weights.ErrTouched) {
+			return nil, err
+		}
+	}
+}
+
+func (m *Model) readWeights(ctx context.Context, name string, paths []string) (err error) {
 	if m.file, err = weights.Open(paths...); err != nil {
-		return nil, err
+		return err
 	}
-	m.file.Threads = c.threads
-	if err := m.readParams(ctx); err != nil {
-		return nil, errors.Join(fmt.Errorf("%s: %w", name, err), m.Close())
+	m.file.Threads = m.threads
+	if err = m.readParams(ctx); err != nil {
+		err = fmt.Errorf("%s: %w", name, err)
 	}
-	return m, nil
+	if err := cmp.Or(m.file.Untouched(), err); err != nil {
+		return err
+	}
+	if m.encoder.table == nil { // a GPU has its own copy of everything
+		return m.file.Close()
+	}
+	return nil
 }

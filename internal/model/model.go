@@ -22,7 +22,7 @@ type Model struct {
 	encoder   *encoder
 	head      Head
 	threads   int
-	// file backs the embedding tables of a model that was loaded.
+	// file backs the word table of a model that was loaded on the CPU.
 	file *weights.File
 	// rowOf maps a token's id to its row of the word table. It is nil when the
 	// table is whole.
@@ -32,8 +32,8 @@ type Model struct {
 	passes chan *pass
 	queue  queue
 
-	// checksums are those of a loaded encoder's parameters, which need no second reading.
-	checksums      map[*nn.Param]func() uint32
+	// checksums are those of the loaded parameters that need no second reading.
+	checksums      map[*nn.Param]uint32
 	fingerprinted  sync.Once
 	fingerprint    Fingerprint
 	fingerprintErr error
@@ -66,7 +66,8 @@ func (m *Model) Threads() int { return m.threads }
 // Head returns the model's head.
 func (m *Model) Head() Head { return m.head }
 
-// Params lists the encoder's parameters, then the head's.
+// Params lists the encoder's parameters, then the head's. The word table of a loaded
+// model has all its values only after [Model.FetchAllWords].
 func (m *Model) Params() []*nn.Param { return slices.Concat(m.encoder.params(), m.head.Params()) }
 
 // Hold keeps the model open until release is called. Every public call that

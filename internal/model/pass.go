@@ -82,7 +82,7 @@ func (p *pass) run(ctx context.Context, sequences [][]int32, batch nn.Batch) ([]
 		}
 		p.lengths = append(p.lengths, len(sequence))
 	}
-	if err := errors.Join(p.in.ids.Set(p.ids), p.in.positions.Set(p.positions)); err != nil {
+	if err := errors.Join(p.model.fetchWords(p.ids), p.in.ids.Set(p.ids), p.in.positions.Set(p.positions)); err != nil {
 		return nil, err
 	}
 	batch.Lengths = p.lengths

@@ -66,6 +66,7 @@ func (c *Checkpoint) findShards(ctx context.Context, indexFile string) (paths []
 
 func (m *Model) readParams(ctx context.Context) error {
 	r, prefix := reader{Model: m}, m.config.family.prefix
+	m.checksums = map[*nn.Param]uint32{}
 	if _, bare := m.file.Shape(m.encoder.words.Name); bare {
 		prefix = ""
 	}
@@ -120,13 +121,8 @@ func (r *reader) read(p *nn.Param, prefix string) (err error) {
 			return err
 		}
 	}
-	if p.Kind == nn.Table {
-		mapped, err := r.file.Map(names[0])
-		if err == nil {
-			r.noteChecksum(p, mapped)
-			p.Value, err = r.device.Share(mapped)
-		}
-		return err
+	if p == &r.encoder.words {
+		return r.readWords(names[0])
 	}
 	n := p.Rows * p.Cols
 	r.values = slices.Grow(r.values[:0], n)[:n]

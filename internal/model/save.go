@@ -36,6 +36,9 @@ func (m *Model) Save(dir string, settings any) error {
 	if err := cmp.Or(m.checkExact("saved"), CheckFolder(dir)); err != nil {
 		return err
 	}
+	if err := m.FetchAllWords(); err != nil {
+		return err
+	}
 	files, err := m.textFiles(settings)
 	if err != nil {
 		return err

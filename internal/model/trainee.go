@@ -35,6 +35,10 @@ func (m *Model) NewTrainee(head Head, examples []Example, dropout float32, seed 
 	if err := m.checkExact("trained"); err != nil {
 		return nil, err
 	}
+	// Finish needs every word, and must not lose the run to a change of the file.
+	if err := m.FetchAllWords(); err != nil {
+		return nil, err
+	}
 	t := &Trainee{Model: newModel(m.config, m.tokenizer, m.device, head), source: m, dropout: dropout}
 	t.threads = m.threads
 	for _, example := range examples {

@@ -47,6 +47,7 @@ func (tr trial) run(ctx context.Context, t *testing.T) (map[string][]float32, me
 }
 
 func weightsOf(t *testing.T, m *model.Model) map[string][]float32 {
+	fixture.Check(t, m.FetchAllWords())
 	weights := map[string][]float32{}
 	for _, p := range m.Params() {
 		values, err := p.Read(m.Device(), p.Value)

@@ -4,18 +4,11 @@ import (
 	"cmp"
 	"encoding/binary"
 	"math"
-	"os"
 	"slices"
 	"unsafe"
 
 	"github.com/nlpodyssey/safetensors"
 )
-
-// A source is an open file and its mapping.
-type source struct {
-	file    *os.File
-	content []byte
-}
 
 // A view says where a tensor's values lie in a file.
 type view struct {

@@ -3,15 +3,10 @@
 package weights
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"maps"
 	"os"
-
-	"github.com/edsrzf/mmap-go"
-
-	"github.com/medspan/medspan/internal/limit"
 )
 
 // A File holds the tensors of one open file, or of the shards of one model.
@@ -20,11 +15,11 @@ type File struct {
 	Threads int
 
 	tensors map[string]view
-	files   []*os.File
-	mapped  []mmap.MMap
+	sources []*source
+	tables  []*Table
 }
 
-// Open maps files, and checks that each holds all the values that it lists.
+// Open opens files, and checks that each holds all the values that it lists.
 // Their content tells the format.
 func Open(paths ...string) (*File, error) {
 	f := &File{tensors: map[string]view{}}
@@ -36,55 +31,36 @@ func Open(paths ...string) (*File, error) {
 	return f, nil
 }
 
-const lfsPointer = "version https://git-lfs."
-
 func (f *File) add(path string) error {
 	file, err := os.Open(path)
 	if err != nil {
 		return err
 	}
-	f.files = append(f.files, file)
-	if info, err := file.Stat(); err == nil && info.Size() == 0 {
-		return fmt.Errorf("%s is empty: download it again", path)
-	}
-	content, err := mmap.Map(file, mmap.RDONLY, 0)
-	if err != nil {
-		return fmt.Errorf("mapping %s: %w", path, err)
-	}
-	f.mapped = append(f.mapped, content)
-
-	if bytes.HasPrefix(content, []byte(lfsPointer)) {
-		return fmt.Errorf("%s is a Git LFS pointer, not the weights: run `git lfs pull` in its folder, or load the model by its id", path)
-	}
-	tensors, err := (&source{file, content}).list()
-	if errors.Is(err, errors.ErrUnsupported) || errors.Is(err, limit.ErrTooLarge) {
-		return fmt.Errorf("%s: %w", path, err)
-	} else if err != nil {
-		return fmt.Errorf("%s is cut short, damaged or not a file of weights (%w): download it again", path, err)
-	}
+	s := &source{file: file}
+	f.sources = append(f.sources, s)
+	tensors, err := s.tensors()
 	maps.Copy(f.tensors, tensors)
+	return err
+}
+
+// Untouched returns [ErrChanged] or [ErrTouched] if a file may have been written to
+// since it was opened. What was read until then may mix two contents.
+func (f *File) Untouched() error {
+	for _, s := range f.sources {
+		if err := s.untouched(); err != nil {
+			return err
+		}
+	}
 	return nil
 }
 
-func (s *source) list() (map[string]view, error) {
-	switch {
-	case bytes.HasPrefix(s.content, []byte(zipMagic)):
-		return listZip(s)
-	case bytes.HasPrefix(s.content, []byte(legacyMagic)):
-		return listLegacy(s)
-	}
-	return listSafetensors(s)
-}
-
-func checkHeader(size int) error { return limit.Header.Check("the list of tensors", size) }
-
-// Close unmaps the files. Slices from Map must not be used afterwards.
+// Close closes the files, and frees their tables.
 func (f *File) Close() (err error) {
-	for _, memory := range f.mapped {
-		err = errors.Join(err, memory.Unmap())
+	for _, t := range f.tables {
+		t.free()
 	}
-	for _, file := range f.files {
-		err = errors.Join(err, file.Close())
+	for _, s := range f.sources {
+		err = errors.Join(err, s.file.Close())
 	}
 	*f = File{}
 	return err
@@ -96,29 +72,7 @@ func (f *File) Shape(name string) ([]int, bool) {
 	return v.shape, ok
 }
 
-// Map returns a tensor's values, in place if the file has them as float32 in
-// row-major order. Then only the pages that are read take up memory, which
-// suits a table of which few rows are used.
-func (f *File) Map(name string) ([]float32, error) {
-	v, err := f.find(name)
-	if err != nil {
-		return nil, err
-	}
-	if v.isFloat32() && v.isRowMajor() {
-		// Old files do not align their data, which amd64 and arm64 allow.
-		return asFloats(v.content[v.start:][:4*v.count()]), nil
-	}
-	// The copy stays outside the Go heap, so that Close returns it at once.
-	memory, err := mmap.MapRegion(nil, 4*v.count(), mmap.RDWR, mmap.ANON, 0)
-	if err != nil {
-		return nil, fmt.Errorf("tensor %s: %w", name, err)
-	}
-	f.mapped = append(f.mapped, memory)
-	return asFloats(memory), v.read(asFloats(memory), f.Threads)
-}
-
-// Read fills values with a tensor of that size. It does not go through the
-// mapping, whose pages would stay in memory beside the copy.
+// Read fills values with a tensor of that size.
 func (f *File) Read(values []float32, name string) error {
 	v, err := f.find(name)
 	if err != nil {

@@ -54,24 +54,6 @@ func TestEveryFloat16(t *testing.T) {
 	}
 }
 
-func TestFloat32TablesStayInTheFile(t *testing.T) {
-	const table = "bert.embeddings.word_embeddings.weight"
-	for _, name := range layouts {
-		f, err := open(t, layout(t, name))
-		fixture.Check(t, err)
-		mapped, err := f.Map(table)
-		fixture.Check(t, err)
-		read := make([]float32, len(mapped))
-		if fixture.Check(t, f.Read(read, table)); !slices.Equal(mapped, read) {
-			t.Errorf("%s: Map and Read differ", name)
-		}
-		v := f.tensors[table]
-		if inPlace := &asBytes(mapped)[0] == &v.content[v.start]; inPlace == strings.Contains(name, "f16") {
-			t.Errorf("%s: the table is in place: %t", name, inPlace)
-		}
-	}
-}
-
 func TestReadChecksTypeAndSize(t *testing.T) {
 	f, err := open(t, layout(t, "legacy/pytorch_model.bin"))
 	fixture.Check(t, err)

@@ -92,6 +92,9 @@ func measureSearch(ctx context.Context, path string) error {
 		return err
 	}
 	defer x.Close()
+	if err := x.Verify(); err != nil {
+		return err
+	}
 	search := index.Search{Candidates: candidates, Threads: *threads}
 	for i := range *batch {
 		search.Texts, search.Vectors = append(search.Texts, x.Name(i)+"s"), append(search.Vectors, randomVector(x.Vectors.Dimension))

@@ -1,0 +1,160 @@
+package index
+
+import (
+	"bytes"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/medspan/medspan/internal/pages"
+)
+
+var errShort = fmt.Errorf("%w: it is cut short", ErrDamaged)
+
+// A file is where the arrays of an index that was opened come from.
+//
+// They are copied into private memory at the first use, and not mapped. That use
+// reads them all for their checksums in any case, and a search reads most, so as
+// much would be resident. And a mapping shows whatever is copied over the file, and
+// faults where that is cut short, even in a GPU's driver, where nothing can recover.
+type file struct {
+	source *os.File
+	// The arrays lie from start to end, each with its padding.
+	start, end int64
+	extents    []extent
+
+	load func() error
+	free func()
+}
+
+// Open reads a file's header, and checks it and the file's size. Call
+// [Index.Verify] before anything that reads the arrays.
+func Open(path string) (*Index, error) {
+	source, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	x := &Index{remote: new(remote), file: &file{source: source, free: func() {}}}
+	if err := x.readHeader(); err != nil {
+		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), x.Close())
+	}
+	x.file.load = sync.OnceValue(func() error {
+		if err := x.readArrays(); err != nil {
+			x.file.free()
+			return fmt.Errorf("%s: %w", path, err)
+		}
+		return nil
+	})
+	return x, nil
+}
+
+func (x *Index) readHeader() error {
+	f, first := x.file, make([]byte, alignment)
+	info, err := f.source.Stat()
+	if err != nil {
+		return err
+	}
+	if err := f.readAt(first, 0); err != nil {
+		return err
+	}
+	var p prelude
+	if _, err := binary.Decode(first, binary.LittleEndian, &p); err != nil || !bytes.HasPrefix(first, []byte(magic)) {
+		return fmt.Errorf("%w, or the file is no index", ErrDamaged)
+	}
+	if p.Version != version {
+		return fmt.Errorf("%w: the index has version %d, and this release of medspan reads version %d", errors.ErrUnsupported, p.Version, version)
+	}
+
+	f.end = alignment
+	fits := func(e extent) bool {
+		left := uint64(max(0, info.Size()-f.end))
+		f.end += int64(e.Size + padding(e.Size))
+		return e.Size <= left && e.Size+padding(e.Size) <= left
+	}
+	if !fits(p.Header) {
+		return errShort
+	}
+	text := make([]byte, p.Header.Size)
+	if err := f.readAt(text, alignment); err != nil {
+		return err
+	}
+	var h header
+	if extentOf(text) != p.Header || json.Unmarshal(text, &h) != nil || len(h.Arrays) != len(x.arrays()) {
+		return fmt.Errorf("%w: its header does not match its checksum", ErrDamaged)
+	}
+	x.Vectors.Dimension, x.Origin = h.Dimension, h.Origin
+	f.start, f.extents = f.end, h.Arrays
+	for _, e := range h.Arrays {
+		if !fits(e) {
+			return errShort
+		}
+	}
+	return nil
+}
+
+func (x *Index) readArrays() error {
+	f := x.file
+	memory, free, err := pages.Alloc(int(f.end-f.start), pages.Dense)
+	if err != nil {
+		return fmt.Errorf("allocating %d MB: %w", (f.end-f.start)>>20, err)
+	}
+	f.free = free
+
+	// One thread cannot copy from the system's cache as fast as the memory allows.
+	const partSize, mostThreads = 16 << 20, 4
+	var readers errgroup.Group
+	readers.SetLimit(min(runtime.GOMAXPROCS(0), mostThreads))
+	for at := 0; at < len(memory); at += partSize {
+		readers.Go(func() error { return f.readAt(memory[at:min(at+partSize, len(memory))], f.start+int64(at)) })
+	}
+	if err := readers.Wait(); err != nil {
+		return err
+	}
+
+	for i, a := range x.arrays() {
+		e := f.extents[i]
+		part := memory[:e.Size]
+		if extentOf(part) != e {
+			return fmt.Errorf("%w, or was overwritten after it was opened: its content does not match its checksum", ErrDamaged)
+		}
+		if len(part) > 0 {
+			a.set(part)
+		}
+		memory = memory[e.Size+padding(e.Size):]
+	}
+	return nil
+}
+
+func (f *file) readAt(data []byte, offset int64) error {
+	_, err := f.source.ReadAt(data, offset)
+	if errors.Is(err, io.EOF) {
+		return errShort
+	}
+	return err
+}
+
+// Verify reads the arrays of an index that was opened, the first time, and checks
+// their checksums. Once it has succeeded, the file no longer matters.
+func (x *Index) Verify() error {
+	if x.file == nil {
+		return nil
+	}
+	return x.file.load()
+}
+
+// Close frees an index that was opened.
+func (x *Index) Close() error {
+	x.remote.free()
+	if x.file == nil {
+		return nil
+	}
+	x.file.free()
+	return x.file.source.Close()
+}

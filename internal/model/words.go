@@ -1,0 +1,48 @@
+package model
+
+import "github.com/medspan/medspan/internal/cpu"
+
+// readWords opens the word table. The CPU computes on the table's own memory, so
+// its rows can wait until they are needed. A GPU takes a copy of them all.
+func (m *Model) readWords(name string) error {
+	table, err := m.file.Table(name)
+	if err != nil {
+		return err
+	}
+	p := &m.encoder.words
+	m.checksums[p] = table.Checksum()
+	switch m.device.(type) {
+	case *cpu.Device, cpu.Int8:
+		m.encoder.table = table
+	default:
+		if err := table.FetchAll(); err != nil {
+			return err
+		}
+	}
+	p.Value, err = m.device.Share(table.Values)
+	return err
+}
+
+func (m *Model) fetchWords(ids []int32) error {
+	if m.encoder.table == nil {
+		return nil
+	}
+	return m.encoder.table.Fetch(ids)
+}
+
+// FetchAllWords reads the rest of the word table, after which the file no longer matters.
+func (m *Model) FetchAllWords() error {
+	if m.encoder.table == nil {
+		return nil
+	}
+	return m.encoder.table.FetchAll()
+}
+
+// Check returns an error if the model's file no longer has the words that it had.
+// It waits for no batch. The caller holds the model.
+func (m *Model) Check() error {
+	if m.encoder.table == nil {
+		return nil
+	}
+	return m.encoder.table.Check()
+}

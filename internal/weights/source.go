@@ -1,0 +1,110 @@
+package weights
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"runtime/debug"
+
+	"github.com/edsrzf/mmap-go"
+
+	"github.com/medspan/medspan/internal/limit"
+)
+
+var (
+	// ErrChanged is the cause of errors about a file that was written to while it was open.
+	ErrChanged = errors.New("the file was overwritten or cut short while in use")
+	// ErrTouched is the cause of errors about a file that has its old size and
+	// date but a new status, as after chmod, a rename, or cp -p from a twin.
+	ErrTouched = errors.New("the file's status changed while it was read")
+)
+
+// A stamp differs after any write to a file. It also does after a harmless chmod,
+// link or rename, so it only says when to doubt the content.
+type stamp struct{ size, modified, changed int64 }
+
+// A source is an open file.
+type source struct {
+	file   *os.File
+	opened stamp
+	// content is mapped only while the tensors are being listed.
+	content []byte
+}
+
+func (s *source) errChanged() error {
+	return fmt.Errorf("%s: %w: load the model again, and replace its files only by renaming", s.file.Name(), ErrChanged)
+}
+
+func (s *source) untouched() error {
+	now, err := stampOf(s.file)
+	switch {
+	case err != nil || now == s.opened:
+		return err
+	case now.size == s.opened.size && now.modified == s.opened.modified:
+		return fmt.Errorf("%s: %w: load the model again", s.file.Name(), ErrTouched)
+	}
+	return s.errChanged()
+}
+
+const lfsPointer = "version https://git-lfs."
+
+// tensors lists the file's tensors, or says what is wrong with it.
+func (s *source) tensors() (_ map[string]view, err error) {
+	path := s.file.Name()
+	if s.opened, err = stampOf(s.file); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	if s.opened.size == 0 {
+		return nil, fmt.Errorf("%s is empty: download it again", path)
+	}
+	content, err := mmap.Map(s.file, mmap.RDONLY, 0)
+	if err != nil {
+		return nil, fmt.Errorf("mapping %s: %w", path, err)
+	}
+	s.content = content
+	defer func() {
+		s.content, err = nil, errors.Join(err, content.Unmap())
+	}()
+
+	tensors, err := s.listGuarded()
+	switch {
+	case err == nil:
+		return tensors, nil
+	case errors.Is(s.untouched(), ErrChanged):
+		return nil, s.errChanged()
+	case errors.Is(err, errLFSPointer):
+		return nil, fmt.Errorf("%s is %w: run `git lfs pull` in its folder, or load the model by its id", path, err)
+	case errors.Is(err, errors.ErrUnsupported), errors.Is(err, limit.ErrTooLarge):
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return nil, fmt.Errorf("%s is cut short, damaged or not a file of weights (%w): download it again", path, err)
+}
+
+// listGuarded survives a write to the file. A page that is cut off faults, and a
+// parser may panic when bytes that it has checked change.
+func (s *source) listGuarded() (_ map[string]view, err error) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("%v", cause)
+		}
+	}()
+	return s.list()
+}
+
+var errLFSPointer = errors.New("a Git LFS pointer, not the weights")
+
+func (s *source) list() (map[string]view, error) {
+	switch {
+	case bytes.HasPrefix(s.content, []byte(lfsPointer)):
+		return nil, errLFSPointer
+	case bytes.HasPrefix(s.content, []byte(zipMagic)):
+		return listZip(s)
+	case bytes.HasPrefix(s.content, []byte(legacyMagic)):
+		return listLegacy(s)
+	}
+	return listSafetensors(s)
+}
+
+func checkHeader(size int) error { return limit.Header.Check("the list of tensors", size) }

@@ -1,0 +1,166 @@
+package weights
+
+import (
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"sync"
+
+	"github.com/medspan/medspan/internal/pages"
+)
+
+// A Table is a matrix of which few rows are used, such as a model's words. If the
+// file has it as float32 in row-major order, a row takes memory only once it is
+// fetched. It is safe for concurrent use.
+//
+// Mapping the file would save as much memory, but a mapping shows whatever is
+// copied over the file, and faults where that is cut short. Catching faults and
+// looking at the file's times after each call cannot tell cp -p from chmod. So
+// the rows go to private memory, each checked against a checksum from the load.
+// The price is one pass over the table at the start.
+type Table struct {
+	// Values is row-major. A row is zeros until it is fetched, and never changes afterwards.
+	Values []float32
+
+	view    view
+	rowSize int // in bytes
+	// sums[i] is the CRC-32 of all the rows before row i.
+	sums []uint32
+	free func()
+
+	mu      sync.Mutex
+	fetched []bool
+	missing int
+	// verdict is what the last check found, when the file had the stamp checked.
+	checked stamp
+	verdict error
+}
+
+// Table opens a tensor of two dimensions. It is valid until the file is closed.
+func (f *File) Table(name string) (*Table, error) {
+	v, err := f.find(name)
+	if err != nil {
+		return nil, err
+	}
+	if len(v.shape) != 2 || v.count() == 0 {
+		return nil, fmt.Errorf("tensor %s has shape %v, and is no table", name, v.shape)
+	}
+	memory, free, err := pages.Alloc(4*v.count(), pages.Sparse)
+	if err != nil {
+		return nil, fmt.Errorf("tensor %s: %w", name, err)
+	}
+	rows := v.shape[0]
+	t := &Table{Values: asFloats(memory), view: v, rowSize: 4 * v.shape[1], sums: make([]uint32, rows+1), free: free, checked: v.opened}
+	f.tables = append(f.tables, t)
+
+	if v.isFloat32() && v.isRowMajor() {
+		t.fetched, t.missing = make([]bool, rows), rows
+		return t, t.scan(0, rows, func(row int, raw []byte) error {
+			t.sums[row+1] = t.sumThrough(row, raw)
+			return nil
+		})
+	}
+	err = v.read(t.Values, f.Threads)
+	t.sums[rows] = crc32.ChecksumIEEE(memory)
+	return t, err
+}
+
+// Checksum is the CRC-32 of all the values, as they were when the table was opened.
+func (t *Table) Checksum() uint32 { return t.sums[len(t.sums)-1] }
+
+// Fetch makes some rows of Values valid.
+func (t *Table) Fetch(rows []int32) error {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for _, row := range rows {
+		if row < 0 || int(row) >= t.view.shape[0] {
+			return fmt.Errorf("row %d is not in a table of %d", row, t.view.shape[0])
+		}
+		if t.missing == 0 || t.fetched[row] {
+			continue
+		}
+		if err := t.scan(int(row), int(row)+1, t.keep); err != nil {
+			t.checked = stamp{} // not every write changes the stamp
+			return err
+		}
+	}
+	return nil
+}
+
+// FetchAll makes all of Values valid, after which the file no longer matters.
+func (t *Table) FetchAll() error {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.missing == 0 {
+		return nil
+	}
+	return t.scan(0, len(t.fetched), t.keep)
+}
+
+// Check returns an error if the file can no longer supply the rows. It reads them
+// only when the file has been touched since the last check.
+func (t *Table) Check() error {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.missing == 0 {
+		return nil
+	}
+	now, err := stampOf(t.view.file)
+	if err != nil {
+		return fmt.Errorf("%s: %w", t.view.file.Name(), err)
+	}
+	if now == t.checked {
+		return t.verdict
+	}
+	err = t.scan(0, len(t.fetched), t.verify)
+	if err == nil || errors.Is(err, ErrChanged) { // a failure of the disk may pass
+		t.checked, t.verdict = now, err
+	}
+	return err
+}
+
+// scan gives visit the rows from start up to end, as the file has them now.
+func (t *Table) scan(start, end int, visit func(row int, raw []byte) error) error {
+	const chunkSize = 128 << 10 // stays in the processor's cache
+	step := min(end-start, max(1, chunkSize/t.rowSize))
+	chunk := make([]byte, step*t.rowSize)
+	for first := start; first < end; first += step {
+		count := min(step, end-first)
+		_, err := t.view.file.ReadAt(chunk[:count*t.rowSize], int64(t.view.start+first*t.rowSize))
+		if errors.Is(err, io.EOF) {
+			return t.view.errChanged()
+		}
+		for i := 0; i < count && err == nil; i++ {
+			err = visit(first+i, chunk[i*t.rowSize:][:t.rowSize])
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *Table) sumThrough(row int, raw []byte) uint32 {
+	return crc32.Update(t.sums[row], crc32.IEEETable, raw)
+}
+
+func (t *Table) verify(row int, raw []byte) error {
+	if t.sumThrough(row, raw) != t.sums[row+1] {
+		return t.view.errChanged()
+	}
+	return nil
+}
+
+func (t *Table) keep(row int, raw []byte) error {
+	if t.fetched[row] {
+		return nil
+	}
+	if err := t.verify(row, raw); err != nil {
+		return err
+	}
+	copy(asBytes(t.Values)[row*t.rowSize:], raw)
+	t.fetched[row] = true
+	t.missing--
+	return nil
+}
