@@ -33,7 +33,7 @@ func newService(t *testing.T) service {
 	linker, err := el.New(t.Context(), encoder, []medspan.Term{{Code: "R05", Name: "Tos"}, {Code: "R50", Name: "Fiebre"}, {Code: "E14", Name: "Diabetes"}}, nil)
 	fixture.Check(t, err)
 	t.Cleanup(func() { fixture.Check(t, errors.Join(linker.Close(), encoder.Close(), tagger.Close())) })
-	return service{annotator: medspan.Pipeline{tagger, linker}, tags: true, timeout: patient, maxBody: 1 << 20}
+	return service{annotator: medspan.Pipeline{tagger, linker}, tags: true, timeout: patient, maxBody: 1 << 20, maxInFlight: defaultInFlight}
 }
 
 // start serves on a free port of loopback. stop shuts the server down, and waits.
@@ -112,19 +112,25 @@ func TestRequests(t *testing.T) {
 	}
 }
 
+// An annotatorFunc is always healthy.
 type annotatorFunc func(context.Context) error
 
-func (f annotatorFunc) Annotate(ctx context.Context, _ ...*medspan.Document) error { return f(ctx) }
+func (f annotatorFunc) Annotate(ctx context.Context, docs ...*medspan.Document) error {
+	if len(docs) == 0 {
+		return nil
+	}
+	return f(ctx)
+}
 
 func TestASlowAnnotationIsGivenUp(t *testing.T) {
-	s := service{timeout: time.Millisecond, maxBody: 100, annotator: annotatorFunc(func(ctx context.Context) error { <-ctx.Done(); return ctx.Err() })}
+	s := service{timeout: time.Millisecond, maxBody: 100, maxInFlight: 100, annotator: annotatorFunc(func(ctx context.Context) error { <-ctx.Done(); return ctx.Err() })}
 	server := httptest.NewServer(s.routes())
 	defer server.Close()
 	expectAnswer(t, "POST", server.URL+"/annotate", `{"text":"tos"}`, 503, "not annotated within 1ms")
 }
 
 func TestAStalledClientIsDropped(t *testing.T) {
-	url, _ := start(t, service{timeout: 50 * time.Millisecond, maxBody: 100})
+	url, _ := start(t, service{timeout: 50 * time.Millisecond, maxBody: 100, maxInFlight: 100})
 	for _, sent := range []string{"POST /annot", "POST /annotate HTTP/1.1\r\nHost: localhost\r\nContent-Length: 50\r\n\r\n{"} {
 		connection, err := net.Dial("tcp", strings.TrimPrefix(url, "http://"))
 		fixture.Check(t, err)
@@ -138,7 +144,7 @@ func TestAStalledClientIsDropped(t *testing.T) {
 
 func TestShutdownLetsARequestFinish(t *testing.T) {
 	started, finish := make(chan bool), make(chan bool)
-	url, stop := start(t, service{timeout: patient, maxBody: 100, annotator: annotatorFunc(func(ctx context.Context) error {
+	url, stop := start(t, service{timeout: patient, maxBody: 100, maxInFlight: 100, annotator: annotatorFunc(func(ctx context.Context) error {
 		close(started)
 		<-finish
 		return ctx.Err()

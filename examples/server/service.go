@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/url"
 	"time"
 	"unicode/utf8"
 
@@ -25,66 +26,103 @@ type service struct {
 	// tags says that the annotator finds entities, so that those of a request are dropped.
 	tags    bool
 	timeout time.Duration
-	maxBody int
+
+	maxBody, maxInFlight int
+	// ownName is the host of -addr, and hosts are those of -allow-host.
+	ownName string
+	hosts   []string
 }
 
 func (s service) routes() http.Handler {
-	mux := http.NewServeMux()
+	mux, gate := http.NewServeMux(), newGate(s.maxInFlight, s.maxBody, s.timeout)
 	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, index) })
-	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "ok\n") })
-	mux.HandleFunc("POST /annotate", s.answerInJSON)
-	mux.HandleFunc("POST /view", s.answerInHTML)
+	mux.HandleFunc("GET /healthz", s.reportHealth)
+	mux.Handle("POST /annotate", s.handler(gate, inJSON))
+	mux.Handle("POST /view", s.handler(gate, inHTML))
 	return http.NewCrossOriginProtection().Handler(http.MaxBytesHandler(mux, int64(s.maxBody)))
 }
 
-func (s service) answerInJSON(w http.ResponseWriter, r *http.Request) {
-	w.Header().Set("Content-Type", "application/json")
-	doc, err := readDocument(r.Body)
-	if err == nil {
-		doc, err = s.annotate(r.Context(), doc)
-	}
-	if err != nil {
-		status, message := s.explain(err)
-		w.WriteHeader(status)
-		_ = json.NewEncoder(w).Encode(map[string]string{"error": message})
+// check returns why the pipeline cannot answer. With no documents, it waits for no batch.
+func (s service) check(ctx context.Context) error { return s.annotator.Annotate(ctx) }
+
+func (s service) reportHealth(w http.ResponseWriter, r *http.Request) {
+	if err := s.check(r.Context()); err != nil {
+		http.Error(w, err.Error(), http.StatusServiceUnavailable)
 		return
 	}
-	_ = medspan.WriteJSONL(w, doc) // it fails only if the client has gone
+	fmt.Fprint(w, "ok\n")
 }
 
-func (s service) answerInHTML(w http.ResponseWriter, r *http.Request) {
-	var doc *medspan.Document
-	err := r.ParseForm()
-	if err != nil {
-		err = badRequest{err}
-	} else {
-		doc, err = s.annotate(r.Context(), &medspan.Document{ID: "Note", Text: r.PostForm.Get("text")})
-	}
-	if err != nil {
-		status, message := s.explain(err)
-		http.Error(w, message, status)
-		return
-	}
-	w.Header().Set("Cache-Control", "no-store") // the note is private
-	_ = medspan.WriteHTML(w, doc)
+// A format is how a route reads a note, and writes the result or an error.
+type format struct {
+	contentType string
+	read        func(body []byte) (*medspan.Document, error)
+	write       func(io.Writer, ...*medspan.Document) error
+	fail        func(w http.ResponseWriter, message string, status int)
 }
 
-func readDocument(body io.Reader) (*medspan.Document, error) {
-	text, err := io.ReadAll(body)
-	text, doc := bytes.TrimPrefix(text, []byte("\ufeff")), new(medspan.Document)
-	switch {
-	case err != nil:
-	case !utf8.Valid(text): // encoding/json would alter the text without a word
-		err = medspan.ErrInvalidUTF8
-	case !bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")):
-		err = errors.New(`the request must be one JSON object, such as {"text":"Refiere tos."}`)
-	default:
-		err = json.Unmarshal(text, doc)
+var (
+	inJSON = format{"application/json", readDocument, medspan.WriteJSONL, failInJSON}
+	inHTML = format{"text/html; charset=utf-8", readForm, medspan.WriteHTML, http.Error}
+)
+
+func (s service) handler(gate *gate, f format) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		ticket := &ticket{gate: gate}
+		defer ticket.release()
+		answer, err := s.answer(r, ticket, f)
+		if err != nil {
+			ticket.release()
+			if errors.Is(err, errBusy) {
+				w.Header().Set("Retry-After", retryAfter)
+			}
+			status, message := s.explain(err)
+			f.fail(w, message, status)
+			return
+		}
+		w.Header().Set("Content-Type", f.contentType)
+		w.Header().Set("Cache-Control", "no-store") // the note is private
+		ticket.send(w, answer)
 	}
+}
+
+func (s service) answer(r *http.Request, ticket *ticket, f format) ([]byte, error) {
+	body, err := ticket.receive(r)
+	if err != nil {
+		return nil, err
+	}
+	doc, err := f.read(body)
 	if err != nil {
 		return nil, badRequest{err}
 	}
-	return doc, nil
+	if doc, err = s.annotate(r.Context(), doc); err != nil {
+		return nil, err
+	}
+	var answer bytes.Buffer
+	err = f.write(&answer, doc)
+	return answer.Bytes(), err
+}
+
+func failInJSON(w http.ResponseWriter, message string, status int) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(map[string]string{"error": message}) // it fails only if the client has gone
+}
+
+func readForm(body []byte) (*medspan.Document, error) {
+	form, err := url.ParseQuery(string(body))
+	return &medspan.Document{ID: "Note", Text: form.Get("text")}, err
+}
+
+func readDocument(body []byte) (*medspan.Document, error) {
+	text, doc := bytes.TrimPrefix(body, []byte("\ufeff")), new(medspan.Document)
+	switch {
+	case !utf8.Valid(text): // encoding/json would alter the text without a word
+		return nil, medspan.ErrInvalidUTF8
+	case !bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")):
+		return nil, errors.New(`the request must be one JSON object, such as {"text":"Refiere tos."}`)
+	}
+	return doc, json.Unmarshal(text, doc)
 }
 
 // annotate stops when the time is up, or the client has gone.
@@ -110,6 +148,8 @@ func (s service) explain(err error) (status int, message string) {
 		return http.StatusRequestEntityTooLarge, fmt.Sprintf("the request has more than %d bytes", s.maxBody)
 	case errors.Is(err, medspan.ErrTooLarge):
 		return http.StatusRequestEntityTooLarge, err.Error()
+	case errors.Is(err, errBusy):
+		return http.StatusServiceUnavailable, err.Error()
 	case malformed, errors.Is(err, medspan.ErrInvalidUTF8):
 		return http.StatusBadRequest, err.Error()
 	case errors.Is(err, context.DeadlineExceeded), errors.Is(err, context.Canceled):
