@@ -37,6 +37,46 @@ func (c Corpus) Split(fraction float64, seed uint64) (first, second Corpus) {
 	return first, second
 }
 
+// HoldOut sets aside about a share of the source documents as a dev set. It draws as
+// [Corpus.Split] does, but a source with a label that training would lack stays
+// there, and a text that training has too is left out of dev. If that leaves dev
+// no mention, train is the whole corpus and dev is nil.
+func (c Corpus) HoldOut(share float64, seed uint64) (train, dev Corpus) {
+	train, dev = c.Split(1-share, seed)
+	labels, needed := train.Labels(), map[string]bool{}
+	for _, doc := range dev {
+		if slices.ContainsFunc(doc.Entities, func(e Entity) bool { return !slices.Contains(labels, e.Label) }) {
+			needed[doc.sourceName()] = true
+		}
+	}
+	for _, doc := range dev {
+		if needed[doc.sourceName()] {
+			train = append(train, doc)
+		}
+	}
+	known := map[string]bool{}
+	for _, doc := range train {
+		_, text := doc.identity()
+		known[text] = true
+	}
+	dev = slices.DeleteFunc(dev, func(doc *Document) bool {
+		_, text := doc.identity()
+		return known[text]
+	})
+	if len(dev.Labels()) == 0 {
+		return slices.Clone(c), nil
+	}
+	return train, dev
+}
+
+// sourceName is the same for a document, its sentences and their copies.
+func (d *Document) sourceName() string {
+	if d.Origin.ID != "" {
+		return d.Origin.ID
+	}
+	return d.name()
+}
+
 // Folds divides the corpus at random into k parts of nearly equal size, for
 // cross-validation. It draws as [Corpus.Split] does.
 func (c Corpus) Folds(k int, seed uint64) ([]Corpus, error) {

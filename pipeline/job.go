@@ -1,233 +1,169 @@
-package cli
+package pipeline
 
 import (
+	"cmp"
+	"context"
 	"errors"
-	"flag"
-	"fmt"
-	"io"
 	"iter"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/corpusio"
-	"github.com/medspan/medspan/examples/internal/journal"
-	"github.com/medspan/medspan/internal/page"
+	"github.com/medspan/medspan/pipeline/internal/journal"
 )
 
-// A Job writes the documents of a batch job as they come, and counts its failures.
-// On their way to a file or a folder they go to a journal, from which the job can resume.
-type Job struct {
-	// Resumed counts the documents that an earlier run has dealt with.
+var (
+	// ErrInterrupted is the cause of errors about the journal of an earlier run,
+	// when the config says neither Resume nor Restart.
+	ErrInterrupted = journal.ErrInterrupted
+	// ErrCannotResume is the cause of errors about a journal that is of another
+	// job, or is no journal. Restart replaces it.
+	ErrCannotResume = journal.ErrCannotResume
+)
+
+// A JobConfig holds the options of a [Job]. Nil means the defaults.
+type JobConfig struct {
+	Write *corpusio.WriteConfig
+	// Replaces is as in [corpusio.Output].
+	Replaces []string
+	// Resume goes on from the journal of an earlier run, if there is one. Without
+	// it, Restart discards that journal.
+	Resume, Restart bool
+	// Failed hears of each document that is left out, and the job goes on. By
+	// default the first one ends the job.
+	Failed func(error)
+	// Progress hears of each document. The total is known unless the output is JSONL.
+	Progress func(medspan.Progress)
+}
+
+// A Summary counts a job's documents.
+type Summary struct {
+	Written, Failed int
+	// Resumed counts those of either kind that an earlier run had dealt with.
 	Resumed int
+	// Unchecked says that the earlier run had noted only the names of its models and terms.
+	Unchecked bool
+}
 
-	out    *Output
-	resume bool
-	input  iter.Seq2[*medspan.Document, error]
+// A Job annotates one input into one output.
+type Job struct {
+	cfg   JobConfig
+	files *corpusio.Files
+	path  string
+	// isJSONL says that the output can be written one document at a time.
+	isJSONL bool
 
+	input   iter.Seq2[*medspan.Document, error]
+	total   int              // 0 if it is not known
 	journal *journal.Journal // nil if the output is a stream
-	stream  io.Writer        // takes JSONL as it comes
-	held    medspan.Corpus   // for a stream in any other format
 
-	written, failed int
-	finished        bool
+	summary  Summary
+	finished bool
 }
 
-// JobFlags registers [OutputFlags] and -resume.
-func JobFlags(in *Input) *Job {
-	j := &Job{out: OutputFlags(in)}
-	flag.BoolVar(&j.resume, "resume", false, "go on from where an interrupted run with the same -o stopped (-force starts again)")
-	return j
+// JournalPath returns where a job with this output keeps its journal. It is ""
+// for standard output, a pipe or a device, where a job cannot be resumed.
+func JournalPath(output string) string {
+	info, err := os.Stat(output)
+	if output == corpusio.Standard || err == nil && !info.IsDir() && !info.Mode().IsRegular() {
+		return ""
+	}
+	path := filepath.Clean(output)
+	if name := filepath.Base(path); name == "." || name == ".." {
+		path, _ = filepath.Abs(path) // without a working folder, checking the output fails too
+	}
+	return path + ".partial"
 }
 
-// Start checks the outputs as [Output.Check] does, and that the input can be
-// written. The caller closes the job.
-func (j *Job) Start(input iter.Seq2[*medspan.Document, error], own []string, others ...corpusio.Output) error {
-	partial, err := j.journalPath()
+// StartJob checks an output against the inputs that files knows of, and opens its
+// journal. For a format other than JSONL, which is written whole, it also reads
+// the input, and fails if the format cannot take a document. The caller closes the job.
+func StartJob(files *corpusio.Files, input iter.Seq2[*medspan.Document, error], output string, cfg *JobConfig) (*Job, error) {
+	j := &Job{cfg: *cmp.Or(cfg, &JobConfig{}), files: files, path: output, input: input}
+	j.cfg.Write = cmp.Or(j.cfg.Write, &corpusio.WriteConfig{})
+	main, err := j.cfg.Write.Output(output)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if err := j.out.Check(own, append(others, corpusio.Output{Path: partial})...); err != nil {
-		return err
+	main.Replaces = j.cfg.Replaces
+	if err := files.Check(main, corpusio.Output{Path: JournalPath(output)}); err != nil {
+		return nil, err
 	}
-	if partial == "" && j.resume {
-		return Usagef("-resume needs -o with a file or a folder")
+	if err := j.openJournal(); err != nil {
+		return nil, err
 	}
-	if partial != "" {
-		if err := j.openJournal(partial); err != nil {
-			return err
+	format, _ := corpusio.OutputFormat(output, j.cfg.Write.Format) // it has just been checked
+	j.isJSONL = format == corpusio.JSONL
+	if !j.isJSONL {
+		if err := j.readAhead(); err != nil {
+			j.Close()
+			return nil, err
 		}
 	}
-	j.input = input
-	if !j.out.Is(corpusio.JSONL) {
-		return j.readAhead()
-	}
-	if j.out.Path() == corpusio.Standard {
-		j.stream = os.Stdout
-	}
-	return nil
+	return j, nil
 }
 
-// journalPath returns "" if the output is a stream.
-func (j *Job) journalPath() (string, error) {
-	info, err := os.Stat(j.out.Path())
-	if j.out.Path() == corpusio.Standard || err == nil && !info.IsDir() && !info.Mode().IsRegular() {
-		return "", nil
-	}
-	path, err := filepath.Abs(j.out.Path())
-	return path + ".partial", err
-}
-
-func (j *Job) openJournal(path string) (err error) {
-	mode := journal.Refuse
-	if j.resume {
+func (j *Job) openJournal() (err error) {
+	path, mode := JournalPath(j.path), journal.Refuse
+	switch {
+	case path == "" && j.cfg.Resume:
+		return errors.New("only a job that writes a file or a folder can be resumed")
+	case path == "":
+		return nil
+	case j.cfg.Resume:
 		mode = journal.Resume
-	} else if j.out.Brat.Overwrite {
+	case j.cfg.Restart:
 		mode = journal.Replace
 	}
-	if err := j.out.files.MakeFolder(filepath.Dir(path)); err != nil {
+	if err := j.files.MakeFolder(filepath.Dir(path)); err != nil {
 		return err
 	}
 	j.journal, err = journal.Open(path, mode)
 	return err
 }
 
-// readAhead reads the whole input, as a format other than JSONL is written whole
-// too. So a document that the format cannot take stops the job at its start.
 func (j *Job) readAhead() error {
 	corpus, err := medspan.Collect(j.input)
 	if err != nil {
 		return err
 	}
+	j.total = len(corpus)
 	j.input = func(yield func(*medspan.Document, error) bool) {
 		for i, doc := range corpus {
-			corpus[i] = nil
+			corpus[i] = nil // the journal has it from here on
 			if !yield(doc, nil) {
 				return
 			}
 		}
 	}
-	return j.out.CheckWrite(corpus)
+	return j.files.CheckWrite(j.path, corpus, j.cfg.Write)
 }
 
-var (
-	// ignoredFlags do not change a document's result, but for rounding.
-	ignoredFlags = []string{"o", "to", "resume", "force", "replace-input", "lenient", "limits", "threads", "device", "batch-tokens"}
-	// fileFlags name files, or say how to read them. What was read is compared instead.
-	fileFlags = []string{
-		"model", "encoder", "linker", "save", "terms", "train", "dev", "system", "languages", "sources", "note-codes",
-		"from", "texts", "columns", "encoding", "train-from", "train-texts", "train-columns", "train-encoding",
-		"terms-format", "terms-columns", "terms-encoding",
+// Run annotates the documents that no earlier run has dealt with, and writes the
+// output. A file or a folder is written all or nothing, and not at all if no
+// document could be annotated. id may be nil, and then any annotator can resume the job.
+func (j *Job) Run(ctx context.Context, annotator medspan.Annotator, id *Identity) (Summary, error) {
+	if j.input == nil {
+		return j.summary, errors.New("the job has already run")
 	}
-)
-
-// Pending yields the documents of the input that no earlier run has dealt with.
-// contents is only called for a job that can be resumed. It returns a digest of
-// each model and terminology, by a name to give it in errors.
-func (j *Job) Pending(contents func() (map[string]string, error)) (iter.Seq2[*medspan.Document, error], error) {
+	var err error
 	if j.journal == nil {
-		return j.input, nil
+		err = j.runToStream(ctx, annotator)
+	} else {
+		err = j.runToJournal(ctx, annotator, cmp.Or(id, &Identity{}))
 	}
-	digests, err := contents()
-	if err != nil {
-		return nil, err
-	}
-	settings := journal.Settings{Flags: givenFlags(slices.Concat(ignoredFlags, fileFlags)...), Contents: digests, AllFlags: givenFlags(ignoredFlags...)}
-	unchecked, err := j.journal.Begin(settings)
-	if err != nil {
-		return nil, err
-	}
-	if unchecked {
-		Notef("the interrupted run is from a release that noted only the names of its models and terms: if they have changed, start again with -force")
-	}
-	return j.journal.Pending(j.input, func(failure error) {
-		j.Resumed++
-		if failure != nil {
-			j.out.files.Skip()
-			j.Report(failure)
-		} else {
-			j.written++
-		}
-	}), nil
+	j.input = nil
+	j.finished = err == nil || errors.Is(err, errNoResult)
+	return j.summary, err
 }
 
-// Report tells of something that the output lacks.
-func (j *Job) Report(failure error) {
-	Notef("%v", failure)
-	j.failed++
-}
-
-// Add takes the next document of [Job.Pending], or its failure.
-func (j *Job) Add(doc *medspan.Document, failure error) error {
-	var line []byte
-	if failure == nil {
-		line, failure = doc.MarshalJSON()
-		if failure != nil {
-			failure = &medspan.DocumentError{Document: doc, Err: failure}
-		}
+// Close removes the journal, unless it has results and the job is not finished.
+// It reports whether the job can be resumed.
+func (j *Job) Close() (resumable bool) {
+	if j.journal != nil {
+		resumable = j.journal.Close(j.finished)
 	}
-	if failure != nil {
-		j.out.files.Skip()
-		j.Report(adviseOnLimits(failure))
-		if j.journal == nil {
-			return nil
-		}
-		return j.journal.AddFailure(failure)
-	}
-	j.written++
-	switch {
-	case j.journal != nil:
-		return j.journal.Add(line)
-	case j.stream != nil:
-		_, err := j.stream.Write(append(line, '\n'))
-		return err
-	}
-	j.held = append(j.held, doc)
-	return nil
-}
-
-// Finish writes the output, all or nothing. It returns an error if anything failed.
-func (j *Job) Finish() error {
-	Tell(j.out.files)
-	if j.written == 0 {
-		j.finished = true
-		return errors.New("no document could be annotated")
-	}
-	if err := j.write(); err != nil {
-		return err
-	}
-	j.finished = true
-	if j.failed > 0 {
-		return fmt.Errorf("wrote %s, and left out %s", page.Count(j.written, "document"), page.Count(j.failed, "bad record"))
-	}
-	return nil
-}
-
-func (j *Job) write() error {
-	switch {
-	case j.stream != nil:
-		return nil
-	case j.journal == nil:
-	case j.out.Is(corpusio.JSONL):
-		return j.out.Stream(func(w io.Writer) error {
-			return j.journal.Each(func(line []byte) error { _, err := w.Write(append(line, '\n')); return err })
-		})
-	default:
-		err := j.journal.Each(func(line []byte) error {
-			j.held = append(j.held, new(medspan.Document))
-			return j.held[len(j.held)-1].UnmarshalJSON(line)
-		})
-		if err != nil {
-			return err
-		}
-	}
-	return j.out.Write(j.held)
-}
-
-// Close says how to go on with a job that is not finished.
-func (j *Job) Close() {
-	if j.journal != nil && j.journal.Close(j.finished) {
-		Notef("the results so far are in %s.partial: -resume goes on from there", filepath.Clean(j.out.Path()))
-	}
+	j.journal, j.input = nil, nil
+	return resumable
 }

@@ -27,6 +27,13 @@ import (
 
 const version = 2
 
+var (
+	// ErrInterrupted says that a journal holds results which would be lost.
+	ErrInterrupted = errors.New("it holds an interrupted run")
+	// ErrCannotResume is the cause of errors about a journal that does not fit the job.
+	ErrCannotResume = errors.New("cannot resume")
+)
+
 type header struct {
 	Version  int               `json:"medspan_journal"`
 	Flags    []string          `json:"settings"`
@@ -104,9 +111,9 @@ func (j *Journal) readHeader(mode Mode) error {
 	case mode == Replace || len(first) == 0 || earlier.Version > 0 && errors.Is(err, io.EOF):
 		return nil
 	case earlier.Version == 0:
-		return errors.New("the file is in the way, and is not from an interrupted run: move it, or replace it with -force")
+		return fmt.Errorf("%w: the file is in the way, and is not from an interrupted run", ErrCannotResume)
 	case mode == Refuse:
-		return errors.New("it holds an interrupted run: go on with -resume, or start again with -force")
+		return ErrInterrupted
 	case earlier.Version > version:
 		return fmt.Errorf("%w: the format has version %d, and this release reads up to version %d", errors.ErrUnsupported, earlier.Version, version)
 	}
@@ -136,18 +143,27 @@ func (j *Journal) Begin(s Settings) (unchecked bool, err error) {
 	return false, j.compare(s)
 }
 
-const startAgain = "start again with -force in place of -resume"
-
 func (j *Journal) compare(s Settings) error {
-	if !slices.Equal(j.earlier.Flags, s.Flags) {
-		return fmt.Errorf("%s: the interrupted run had the flags [%s]: give the same, or %s", j.file.Name(), strings.Join(j.earlier.Flags, " "), startAgain)
+	if !slices.Equal(slices.SortedStableFunc(slices.Values(j.earlier.Flags), byName), slices.SortedStableFunc(slices.Values(s.Flags), byName)) {
+		return j.cannotResume("the interrupted run had the settings [%s]", strings.Join(j.earlier.Flags, " "))
 	}
 	for _, name := range slices.Concat(slices.Sorted(maps.Keys(j.earlier.Contents)), slices.Sorted(maps.Keys(s.Contents))) {
 		if j.earlier.Contents[name] != s.Contents[name] {
-			return fmt.Errorf("%s: the %s has changed since the interrupted run: give the same, or %s", j.file.Name(), name, startAgain)
+			return j.cannotResume("the %s has changed since the interrupted run", name)
 		}
 	}
 	return nil
+}
+
+// byName leaves the values of a repeated setting in their order, which may matter.
+func byName(a, b string) int {
+	a, _, _ = strings.Cut(a, "=")
+	b, _, _ = strings.Cut(b, "=")
+	return strings.Compare(a, b)
+}
+
+func (j *Journal) cannotResume(format string, args ...any) error {
+	return fmt.Errorf("%s: %w: %s", j.file.Name(), ErrCannotResume, fmt.Sprintf(format, args...))
 }
 
 // replaceHeader rewrites the journal all or nothing.

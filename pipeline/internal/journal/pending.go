@@ -18,11 +18,11 @@ import (
 // Pending yields the documents of the input that the journal lacks. It gives
 // done the failure of each of the others, or nil. Nothing may be added before
 // it has yielded.
-func (j *Journal) Pending(input iter.Seq2[*medspan.Document, error], done func(failure error)) iter.Seq2[*medspan.Document, error] {
+func (j *Journal) Pending(input iter.Seq2[*medspan.Document, error], done func(failure error) error) iter.Seq2[*medspan.Document, error] {
 	return func(yield func(*medspan.Document, error) bool) {
 		kept, end, matching := j.lines(), j.start, true
 		changed := func(how string) error {
-			return fmt.Errorf("%s: the input has changed since the interrupted run, %s: %s", j.file.Name(), how, startAgain)
+			return j.cannotResume("the input has changed since the interrupted run, %s", how)
 		}
 		for doc, err := range input {
 			if err != nil {
@@ -39,8 +39,9 @@ func (j *Journal) Pending(input iter.Seq2[*medspan.Document, error], done func(f
 					matching, err = false, j.cut(end)
 				case err == nil:
 					end += int64(e.size)
-					done(e.failure)
-					continue
+					if err = done(e.failure); err == nil {
+						continue
+					}
 				}
 				if err != nil {
 					yield(nil, err)

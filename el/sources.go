@@ -1,0 +1,69 @@
+package el
+
+import (
+	"slices"
+
+	"github.com/medspan/medspan"
+)
+
+// Sources are what a linker's terms are gathered from. Where codes share a name,
+// the mentions decide first, and then each terminology in order.
+type Sources struct {
+	// Earlier has the terms of a linker that is being extended. They rank above the
+	// terminologies, and are not returned again.
+	Earlier       []medspan.Term
+	Terminologies [][]medspan.Term
+	// Mentions are a corpus's. Those with a code become terms. They serve only the
+	// entities of their own label if any other term does.
+	Mentions []medspan.Mention
+	// System and Skip are as in [TermsConfig], for the mentions.
+	System string
+	Skip   func(error)
+}
+
+// Terms returns the terms of the terminologies and then those of the mentions,
+// each with its priority.
+func (s Sources) Terms() (terms []medspan.Term, err error) {
+	priority := 0
+	for _, term := range s.Earlier {
+		priority = min(priority, term.Priority-1)
+	}
+	terms = slices.Concat(s.Terminologies...)
+	rest := terms
+	for _, terminology := range s.Terminologies {
+		for i := range terminology {
+			rest[i].Priority = priority
+		}
+		rest = rest[len(terminology):]
+		priority--
+	}
+
+	hasLabel := func(term medspan.Term) bool { return term.Label != "" }
+	for _, group := range s.linkedMentions(slices.ContainsFunc(s.Earlier, hasLabel) || slices.ContainsFunc(terms, hasLabel)) {
+		more, err := TermsOf(group, &TermsConfig{System: s.System, Label: group[0].Label, Priority: 1, Skip: s.Skip})
+		if err != nil {
+			return nil, err
+		}
+		terms = append(terms, more...)
+	}
+	return terms, nil
+}
+
+// linkedMentions returns the mentions that have a code, in a group for each label or all in one without labels.
+func (s Sources) linkedMentions(byLabel bool) (groups [][]medspan.Mention) {
+	places := map[string]int{}
+	for _, m := range s.Mentions {
+		if m.Code() == "" {
+			continue
+		}
+		if !byLabel {
+			m.Label = ""
+		}
+		if _, known := places[m.Label]; !known {
+			places[m.Label] = len(groups)
+			groups = append(groups, nil)
+		}
+		groups[places[m.Label]] = append(groups[places[m.Label]], m)
+	}
+	return groups
+}

@@ -1,0 +1,72 @@
+package pipeline
+
+import (
+	"bufio"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"hash"
+	"slices"
+	"strconv"
+
+	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/internal/hub"
+	"github.com/medspan/medspan/pipeline/internal/journal"
+)
+
+// An Identity is all that decides an annotator's results, so that a job never
+// mixes those of two. It goes by content and not by name. The zero value is empty.
+type Identity struct {
+	// Settings are compared as they are, such as "-threshold=0.8".
+	Settings []string
+	// Paths are the settings that name files, such as "-model=tagger". They count
+	// only against a journal of version 1, which noted no content.
+	Paths []string
+
+	models map[string]string
+	terms  hash.Hash
+}
+
+// AddModel adds a model or a saved linker, by its folder or its Hugging Face id.
+// Errors call it by its role, such as "tagger". An empty name is passed over.
+func (id *Identity) AddModel(role, name string) {
+	if name == "" {
+		return
+	}
+	if id.models == nil {
+		id.models = map[string]string{}
+	}
+	id.models[role] = name
+}
+
+// AddTerms adds a list of terms, which it does not keep.
+func (id *Identity) AddTerms(terms []medspan.Term) {
+	if id.terms == nil {
+		id.terms = sha256.New()
+	}
+	out := bufio.NewWriter(id.terms) // a hash never fails
+	for _, term := range terms {
+		for _, field := range []string{term.System, term.Code, term.Name, term.Label, strconv.Itoa(term.Priority)} {
+			_, _ = out.WriteString(field)
+			_ = out.WriteByte(0)
+		}
+	}
+	_ = out.WriteByte('\n')
+	_ = out.Flush()
+}
+
+// settings reads the models' files.
+func (id *Identity) settings(ctx context.Context) (journal.Settings, error) {
+	s := journal.Settings{Flags: id.Settings, AllFlags: slices.Concat(id.Settings, id.Paths), Contents: map[string]string{}}
+	if id.terms != nil {
+		s.Contents["terminology"] = fmt.Sprintf("%.16x", id.terms.Sum(nil))
+	}
+	for role, name := range id.models {
+		digest, err := hub.Digest(ctx, name)
+		if err != nil {
+			return s, err
+		}
+		s.Contents[role] = digest
+	}
+	return s, nil
+}

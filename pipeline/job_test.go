@@ -1,0 +1,72 @@
+package pipeline_test
+
+import (
+	"context"
+	"errors"
+	"os"
+	"testing"
+
+	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/corpusio"
+	"github.com/medspan/medspan/internal/corpustest"
+	"github.com/medspan/medspan/internal/fixture"
+	"github.com/medspan/medspan/pipeline"
+)
+
+// picky fails the document with its ID.
+type picky string
+
+var errRefused = errors.New("refused")
+
+func (p picky) Annotate(_ context.Context, docs ...*medspan.Document) error {
+	for _, doc := range docs {
+		if doc.ID == string(p) {
+			return &medspan.DocumentError{Document: doc, Err: errRefused}
+		}
+	}
+	return nil
+}
+
+func run(t *testing.T, annotator picky, cfg *pipeline.JobConfig, settings ...string) (pipeline.Summary, error) {
+	var files corpusio.Files
+	job, err := pipeline.StartJob(&files, files.Scan(nil, "notes"), "out.jsonl", cfg)
+	if err != nil {
+		return pipeline.Summary{}, err
+	}
+	defer job.Close()
+	return job.Run(t.Context(), annotator, &pipeline.Identity{Settings: settings})
+}
+
+// The command's tests cover kills, changed files and the journal's versions.
+func TestAFailureEndsAJobUnlessItIsHeardOf(t *testing.T) {
+	fixture.InFolder(t, map[string]string{"notes/a.txt": "tos", "notes/b.txt": "sed", "notes/c.txt": "asma"})
+	for _, step := range []struct {
+		cfg      *pipeline.JobConfig
+		settings []string
+		want     error
+	}{{nil, nil, errRefused}, {nil, nil, pipeline.ErrInterrupted}, {&pipeline.JobConfig{Resume: true}, []string{"other"}, pipeline.ErrCannotResume}} {
+		if _, err := run(t, "b", step.cfg, step.settings...); !errors.Is(err, step.want) {
+			t.Fatalf("got %v, want %v", err, step.want)
+		}
+	}
+	var failures []error
+	summary, err := run(t, "c", &pipeline.JobConfig{Resume: true, Failed: func(err error) { failures = append(failures, err) }})
+	fixture.Check(t, err)
+	written, _ := os.ReadFile("out.jsonl")
+	corpustest.Equal(t, []any{summary, len(failures), string(written)},
+		[]any{pipeline.Summary{Written: 2, Failed: 1, Resumed: 1}, 1, `{"id":"a","text":"tos"}` + "\n" + `{"id":"b","text":"sed"}` + "\n"})
+}
+
+func TestAJobDoesNotReplaceAnInputThatItLearnsOfLate(t *testing.T) {
+	const input = `{"id":"a","text":"tos","entities":[{"start":0,"end":3}]}`
+	fixture.InFolder(t, map[string]string{"in.jsonl": input})
+	var files corpusio.Files
+	job, err := pipeline.StartJob(&files, files.Scan(&corpusio.ReadConfig{Bare: true}, "in.jsonl"), "in.jsonl", nil)
+	if err == nil {
+		defer job.Close()
+		_, err = job.Run(t.Context(), picky(""), nil)
+	}
+	if left, _ := os.ReadFile("in.jsonl"); !errors.Is(err, corpusio.ErrIsInput) || string(left) != input {
+		t.Errorf("got %v, and the input %s", err, left)
+	}
+}
