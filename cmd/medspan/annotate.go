@@ -1,4 +1,3 @@
-// Annotate finds the entities of documents, and links them to a terminology.
 package main
 
 import (
@@ -8,12 +7,17 @@ import (
 	"slices"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/examples/internal/cli"
-	"github.com/medspan/medspan/examples/internal/linking"
+	"github.com/medspan/medspan/cmd/medspan/internal/cli"
+	"github.com/medspan/medspan/internal/files/console"
 )
 
-const usage = `
-Usage: annotate -model M [-terms FILE... | -linker DIR] [-encoder M] [-to FORMAT] [-o PATH [-resume]] PATH...
+const annotateHelp = `
+Examples:
+  echo "Marie Curie lived in Paris." | medspan annotate -model dslim/bert-base-NER -
+  medspan annotate -model models/symptoms -terms icd10.tsv -encoder models/sapbert -o notes.html notes
+  medspan annotate -model models/symptoms -linker models/icd10 -resume -o tagged.jsonl archive.jsonl
+
+Usage: medspan annotate -model M [-terms FILE... | -linker DIR] [-encoder M] [-o PATH] PATH...
 
 Annotate finds the entities of documents, and links them to the codes of -terms
 or of a saved -linker. Without -encoder, linking compares characters alone.
@@ -23,61 +27,56 @@ entities that the tagger finds; without -model, it has those of the input, linke
 
 A bad document is reported and left out, and the exit status is then 1. Results
 are kept in PATH.partial until all are there, and -resume goes on from it.
-
-  annotate -model dslim/bert-base-NER news.txt
-  annotate -model models/symptoms -terms icd10.tsv -encoder models/sapbert -o notes.html notes
-  annotate -model models/symptoms -linker models/icd10 -resume -o tagged.jsonl archive.jsonl
 `
 
-func main() { cli.Main(run) }
-
-func run(ctx context.Context) error {
-	in, progress := cli.InputFlags(), cli.Progress()
-	job, models := cli.JobFlags(in), linking.PipelineFlags(in)
-	paths := cli.Parse(usage)
-	defer job.Close()
+func runAnnotate(ctx context.Context, c *cli.Command) error {
+	in := cli.InputFlags(c)
+	job, models := cli.JobFlags(c, in), cli.PipelineFlags(c, in)
+	paths, err := c.Parse()
+	if err != nil {
+		return err
+	}
 	if err := cmp.Or(in.Declare(paths...), models.Declare()); err != nil {
 		return err
 	}
-	if err := job.Start(in.Scan(paths, models.Tags(), job.Report), in.Paths(paths...), models.Outputs()...); err != nil {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	defer job.Close()
+	if err := job.Start(ctx, paths, models.Tags(), models.Outputs()...); err != nil {
 		return err
 	}
-	pipeline, closeModels, err := models.Open(ctx, progress)
+	stages, closeModels, err := models.Open(ctx, console.Progress())
 	if err != nil {
 		return err
 	}
 	defer closeModels()
-	pending, err := job.Pending(func() (map[string]string, error) { return models.Contents(ctx) })
-	if err != nil {
-		return err
-	}
 
-	status, labels := medspan.Progress{Task: "annotating", Unit: "documents"}, map[string]bool{}
-	progress(status)
-	for doc, failure := range pipeline.Stream(ctx, pending) {
-		if doc == nil { // it is not one document that failed
-			return failure
-		}
-		for _, e := range doc.Entities {
-			labels[e.Label] = true
-		}
-		if models.Tags() {
-			doc = in.Relabel(doc)
-		}
-		if err := job.Add(doc, failure); err != nil {
-			return err
-		}
-		status.Done++
-		progress(status)
+	last := &relabeler{in: in, tags: models.Tags(), seen: map[string]bool{}}
+	resumed, err := job.Run(ctx, append(stages, last), models.Identity())
+	if !resumed && len(last.seen) > 0 {
+		models.NoteUnusedLabels(slices.Collect(maps.Keys(last.seen)))
 	}
-	status.Total = status.Done
-	progress(status)
-
-	if job.Resumed > 0 {
-		cli.Notef("kept %d documents of the interrupted run", job.Resumed)
-	} else {
-		models.NoteUnusedLabels(slices.Collect(maps.Keys(labels)))
+	if !resumed {
 		in.NoteAbsentLabels()
 	}
-	return job.Finish()
+	return err
+}
+
+// A relabeler notes the labels that the linker saw, and applies -rename and -labels to what a tagger found.
+type relabeler struct {
+	in   *cli.Input
+	tags bool
+	seen map[string]bool
+}
+
+func (r *relabeler) Annotate(_ context.Context, docs ...*medspan.Document) error {
+	for _, doc := range docs {
+		for _, e := range doc.Entities {
+			r.seen[e.Label] = true
+		}
+		if r.tags {
+			*doc = *r.in.Relabel(doc)
+		}
+	}
+	return nil
 }

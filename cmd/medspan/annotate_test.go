@@ -19,7 +19,7 @@ func annotateFiles(t *testing.T, args string) (string, error) {
 	})
 	fixture.Check(t, os.CopyFS("tagger", os.DirFS(fixture.Dir("tagger-version1"))))
 	fixture.Check(t, os.CopyFS("encoder", os.DirFS(fixture.Dir("roberta"))))
-	output, _, err := fixture.Program(t, run, args)
+	output, _, err := medspanRun(t, "annotate "+args)
 	return output, err
 }
 
@@ -42,7 +42,7 @@ func TestAnnotate(t *testing.T) {
 	}
 }
 
-func TestErrors(t *testing.T) {
+func TestAnnotateErrors(t *testing.T) {
 	for args, want := range map[string]string{
 		"notes":                                "name a tagger",
 		"-model tagger -encoder encoder notes": "name a terminology",

@@ -1,25 +1,32 @@
-// Augment makes new training examples for a tagger or a linker from old ones.
 package main
 
 import (
 	"cmp"
 	"context"
-	"flag"
 	"fmt"
 	"io"
+	"os"
 	"slices"
+
+	"github.com/medspan/medspan/cmd/medspan/internal/cli"
+	"github.com/medspan/medspan/internal/files/console"
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/augment"
 	"github.com/medspan/medspan/corpusio"
 	"github.com/medspan/medspan/el"
 	"github.com/medspan/medspan/embed"
-	"github.com/medspan/medspan/examples/internal/cli"
 	"github.com/medspan/medspan/transformer"
 )
 
-const usage = `
-Usage: augment -method synonyms|context|names|frequencies [flags] [-o PATH] PATH...
+const augmentHelp = `
+Examples:
+  medspan augment -method synonyms -vectors cc.es.300.bin -languages es -o more.jsonl corpus/train
+  medspan augment -method context -encoder models/sapbert -terms gazetteer.tsv -o more.jsonl corpus/train
+  medspan augment -method names -vectors word2vec.vec -vectors fasttext.bin -o new-names.txt terms.tsv
+  medspan augment -method frequencies -plot knee.html corpus/train
+
+Usage: medspan augment -method synonyms|context|names|frequencies [flags] [-o PATH] PATH...
 
 Augment makes new training examples. PATH is an annotated corpus, or for names
 a terminology. The counts before and after go to standard error.
@@ -30,17 +37,10 @@ a terminology. The counts before and after go to standard error.
                mention has given way to the term that -encoder finds nearest
   names        writes new names as code||name lines, for train-el -synonyms
   frequencies  writes how often each mention occurs, and whether it is rare
-
-  augment -method synonyms -vectors cc.es.300.bin -languages es -o more.jsonl corpus/train
-  augment -method context -encoder models/sapbert -terms gazetteer.tsv -o more.jsonl corpus/train
-  augment -method names -vectors word2vec.vec -vectors fasttext.bin -o new-names.txt terms.tsv
-  augment -method frequencies -plot knee.html corpus/train
 `
 
-func main() { cli.Main(run) }
-
-func run(ctx context.Context) error {
-	o, err := parseOptions()
+func runAugment(ctx context.Context, c *cli.Command) error {
+	o, err := parseAugmentOptions(c)
 	if err != nil {
 		return err
 	}
@@ -52,9 +52,9 @@ func run(ctx context.Context) error {
 	if err != nil || report == nil {
 		return err
 	}
-	fmt.Fprint(flag.CommandLine.Output(), report)
+	fmt.Fprint(os.Stderr, report)
 	if len(report.Replacements) == 0 {
-		cli.Notef("nothing was replaced: see that the %s", hints[o.method])
+		console.Notef("nothing was replaced: see that the %s", hints[o.method])
 	}
 	if o.replacements == "" {
 		return nil
@@ -68,26 +68,26 @@ var hints = map[string]string{
 	"context":  "terms differ from the mentions, or raise -rare-below",
 }
 
-func augmentCorpus(ctx context.Context, o *options) (*augment.Report, error) {
+func augmentCorpus(ctx context.Context, o *augmentOptions) (*augment.Report, error) {
 	corpus, err := o.in.Read(o.paths...)
 	if err != nil {
 		return nil, err
 	}
-	study, err := augment.Frequencies(corpus)
+	frequencies, err := augment.Frequencies(corpus)
 	if err != nil {
 		return nil, err
 	}
 	if o.method != "synonyms" {
-		cli.Notef("the knee is at rank %d of %d: a mention is rare below %d occurrences",
-			study.Knee+1, len(study.Mentions), cmp.Or(o.recipe.RareBelow, study.RareBelow))
+		console.Notef("the knee is at rank %d of %d: a mention is rare below %d occurrences",
+			frequencies.Knee+1, len(frequencies.Mentions), cmp.Or(o.recipe.RareBelow, frequencies.RareBelow))
 	}
 	if o.plot != "" {
-		if err := o.in.Files.WriteFile(o.plot, study.WriteHTML); err != nil {
+		if err := o.in.Files.WriteFile(o.plot, frequencies.WriteHTML); err != nil {
 			return nil, err
 		}
 	}
 	if o.method == "frequencies" {
-		return nil, cli.WriteTable(o.in.Files, o.out.Path(), study.WriteTSV)
+		return nil, cli.WriteTable(o.in.Files, o.out.Path(), frequencies.WriteTSV)
 	}
 
 	addCopies := addSynonyms
@@ -99,12 +99,12 @@ func augmentCorpus(ctx context.Context, o *options) (*augment.Report, error) {
 		return nil, err
 	}
 	if !o.out.Is(corpusio.JSONL) {
-		cli.Notef("only JSONL says where a copy comes from: a split of any other format leaks copies into its dev part")
+		console.Notef("only JSONL says where a copy comes from: a split of any other format leaks copies into its dev part")
 	}
 	return report, o.out.Write(corpus)
 }
 
-func addSynonyms(ctx context.Context, corpus medspan.Corpus, o *options) (medspan.Corpus, *augment.Report, error) {
+func addSynonyms(ctx context.Context, corpus medspan.Corpus, o *augmentOptions) (medspan.Corpus, *augment.Report, error) {
 	vectors, err := loadVectors(ctx, o)
 	if err != nil {
 		return nil, nil, err
@@ -112,14 +112,14 @@ func addSynonyms(ctx context.Context, corpus medspan.Corpus, o *options) (medspa
 	return augment.Synonyms(ctx, corpus, vectors, o.recipe)
 }
 
-func addTerms(ctx context.Context, corpus medspan.Corpus, o *options) (medspan.Corpus, *augment.Report, error) {
+func addTerms(ctx context.Context, corpus medspan.Corpus, o *augmentOptions) (medspan.Corpus, *augment.Report, error) {
 	var gazetteer []medspan.Term
 	for i, path := range o.terms {
 		label := o.termLabels[i]
 		if labels := corpus.Labels(); label != "" && !slices.Contains(labels, label) {
-			return nil, nil, cli.Usagef("-terms names the label %s, and the corpus has %v", label, labels)
+			return nil, nil, console.Usagef("-terms names the label %s, and the corpus has %v", label, labels)
 		} else if label == "" && len(labels) > 1 {
-			cli.Notef("%s will replace mentions of all the labels %v: -terms LABEL=FILE picks one", path, labels)
+			console.Notef("%s will replace mentions of all the labels %v: -terms LABEL=FILE picks one", path, labels)
 		}
 		terms, err := readTerms(o.tables(), o.termsConfig, label, path)
 		if err != nil {
@@ -128,7 +128,7 @@ func addTerms(ctx context.Context, corpus medspan.Corpus, o *options) (medspan.C
 		gazetteer = append(gazetteer, terms...)
 	}
 	if len(o.terms) == 0 {
-		cli.Notef("without -terms, the corpus's own mentions are the gazetteer")
+		console.Notef("without -terms, the corpus's own mentions are the gazetteer")
 		gazetteer = corpus.Terms()
 	}
 
@@ -140,7 +140,7 @@ func addTerms(ctx context.Context, corpus medspan.Corpus, o *options) (medspan.C
 	return augment.Context(ctx, corpus, encoder, gazetteer, o.recipe)
 }
 
-func augmentNames(ctx context.Context, o *options) (*augment.Report, error) {
+func augmentNames(ctx context.Context, o *augmentOptions) (*augment.Report, error) {
 	// The terminology is this method's input, so the flags of either describe it.
 	in := o.in
 	if tables := o.tables(); tables.Columns != nil || tables.Encoding != "" {
@@ -161,7 +161,7 @@ func augmentNames(ctx context.Context, o *options) (*augment.Report, error) {
 	return report, o.out.Stream(func(w io.Writer) error { return el.WriteTerms(w, added) })
 }
 
-func loadVectors(ctx context.Context, o *options) (augment.Vectors, error) {
+func loadVectors(ctx context.Context, o *augmentOptions) (augment.Vectors, error) {
 	var models []augment.Vectors
 	for _, path := range o.vectors {
 		vectors, err := cli.ReadVectors(ctx, path, &embed.ReadConfig{Limit: o.limit, Progress: o.recipe.Progress})

@@ -22,7 +22,7 @@ func augmentFiles(t *testing.T, args string) (output, messages, side string, err
 		"list.txt":     "dolor\n",
 	})
 	fixture.Check(t, os.CopyFS("encoder", os.DirFS(fixture.Dir("bert"))))
-	output, messages, err = fixture.Program(t, run, args)
+	output, messages, err = medspanRun(t, "augment "+args)
 	written, _ := os.ReadFile("side.txt")
 	return output, messages, string(written), err
 }
@@ -54,7 +54,7 @@ func TestAugment(t *testing.T) {
 	}
 }
 
-func TestErrors(t *testing.T) {
+func TestAugmentErrors(t *testing.T) {
 	for args, want := range map[string]string{
 		"corpus":                  "-method is synonyms",
 		"-method frequencies":     "name a corpus",

@@ -1,45 +1,49 @@
-// Convert writes a corpus in another format, or counts what it holds.
 package main
 
 import (
 	"context"
-	"flag"
 	"fmt"
 	"io"
 	"slices"
 
+	"github.com/medspan/medspan/cmd/medspan/internal/cli"
+	"github.com/medspan/medspan/internal/files/console"
+
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/conll"
 	"github.com/medspan/medspan/eval"
-	"github.com/medspan/medspan/examples/internal/cli"
 )
 
-const usage = `
-Usage: convert [-to FORMAT] [-o PATH] [flags] PATH...
+const convertHelp = `
+Examples:
+  medspan convert -to conll -o train.conll corpus/train
+  medspan convert -to brat -texts corpus/test -o gold corpus/test.tsv
+  medspan convert -stats -note-codes corpus/train
+
+Usage: medspan convert [-to FORMAT] [-o PATH] [flags] PATH...
 
 Convert writes a corpus in another format. PATH is a folder of .txt and .ann
 files, one .txt, a file in a format of -from, or - for standard input. Several
 are merged. What the new format cannot hold is counted on standard error.
-
-  convert -to conll -o train.conll corpus/train
-  convert -to brat -texts corpus/test -o gold corpus/test.tsv
-  convert -stats -note-codes corpus/train
 `
 
-func main() { cli.Main(run) }
-
-func run(ctx context.Context) error {
-	in := cli.InputFlags()
-	out := cli.OutputFlags(in)
-	flag.TextVar(&out.CoNLL.Layout, "layout", conll.Offsets, "CoNLL output `layout`: offsets (four columns), documents (-DOCSTART-) or sentences")
-	flag.StringVar(&out.CoNLL.Scheme, "scheme", "IOB2", "CoNLL output `tags`: IOB1, IOB2, IOBES or BILOU")
-	flag.BoolVar(&out.CoNLL.Pretokenized, "pretokenized", false, "cut CoNLL tokens at blank space and sentences at line breaks only")
-	flag.TextVar(&out.TSV.Rules, "rules", eval.DefaultRules, "write a TSV for this `scorer`: symptemist, multicardioner or cantemist")
-	flag.BoolVar(&out.Brat.CodesInNotes, "to-note-codes", false, "write brat codes as annotator notes, as CANTEMIST has them")
-	merge := flag.Bool("merge", false, "merge the documents that one corpus holds twice")
-	sentences := flag.Bool("sentences", false, "cut the documents into sentences")
-	stats := flag.Bool("stats", false, "write the corpus's statistics instead")
-	paths := cli.Parse(usage)
+func runConvert(ctx context.Context, c *cli.Command) error {
+	in := cli.InputFlags(c)
+	out := cli.OutputFlags(c)
+	endSection := c.Section(cli.OutputSection)
+	c.Flags.TextVar(&out.CoNLL.Layout, "layout", conll.Offsets, "CoNLL output `layout`: offsets (four columns), documents (-DOCSTART-) or sentences")
+	c.Flags.StringVar(&out.CoNLL.Scheme, "scheme", "IOB2", "CoNLL output `tags`: IOB1, IOB2, IOBES or BILOU")
+	c.Flags.BoolVar(&out.CoNLL.Pretokenized, "pretokenized", false, "cut CoNLL tokens at blank space and sentences at line breaks only")
+	c.Flags.TextVar(&out.TSV.Rules, "rules", eval.DefaultRules, "write a TSV for this `scorer`: symptemist, multicardioner or cantemist")
+	c.Flags.BoolVar(&out.Brat.CodesInNotes, "to-note-codes", false, "write brat codes as annotator notes, as CANTEMIST has them")
+	endSection()
+	merge := c.Flags.Bool("merge", false, "merge the documents that one corpus holds twice")
+	sentences := c.Flags.Bool("sentences", false, "cut the documents into sentences")
+	stats := c.Flags.Bool("stats", false, "write the corpus's statistics instead")
+	paths, err := c.Parse()
+	if err != nil {
+		return err
+	}
 	if err := in.Declare(paths...); err != nil {
 		return err
 	}
@@ -59,7 +63,7 @@ func run(ctx context.Context) error {
 	}
 	if *sentences {
 		if slices.ContainsFunc(corpus, func(doc *medspan.Document) bool { return len(doc.Extra) > 0 }) {
-			cli.Notef("sentences have no place for relations and other records, which are left out")
+			console.Notef("sentences have no place for relations and other records, which are left out")
 		}
 		corpus = corpus.Sentences()
 	}

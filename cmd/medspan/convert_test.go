@@ -24,7 +24,7 @@ func inFolder(t *testing.T, files map[string]string) {
 
 // convert runs the program, and returns its messages.
 func convert(t *testing.T, args string) (string, error) {
-	_, messages, err := fixture.Program(t, run, args)
+	_, messages, err := medspanRun(t, "convert "+args)
 	return messages, err
 }
 
@@ -83,8 +83,8 @@ func TestLossesAreReported(t *testing.T) {
 	})
 	messages, err := convert(t, "-o out.conll rich")
 	fixture.Check(t, err)
-	corpustest.Equal(t, messages, "convert: conll has no place for nested mentions, which were dropped (2)\nconvert: conll has no place for attributes and notes (1)\n"+
-		"convert: conll has no place for codes (1)\nconvert: conll has no place for relations and other records (1)\n")
+	corpustest.Equal(t, messages, "medspan: conll has no place for nested mentions, which were dropped (2)\nmedspan: conll has no place for attributes and notes (1)\n"+
+		"medspan: conll has no place for codes (1)\nmedspan: conll has no place for relations and other records (1)\n")
 
 	inFolder(t, map[string]string{
 		"UP/A.TXT": note,

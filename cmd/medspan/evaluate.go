@@ -1,4 +1,3 @@
-// Evaluate scores predictions against gold annotations.
 package main
 
 import (
@@ -6,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"flag"
 	"fmt"
 	"io"
 	"os"
@@ -14,46 +12,50 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/medspan/medspan/cmd/medspan/internal/cli"
+	"github.com/medspan/medspan/internal/files/console"
+
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/corpusio"
 	"github.com/medspan/medspan/eval"
-	"github.com/medspan/medspan/examples/internal/cli"
 )
 
-const usage = `
-Usage: evaluate -gold PATH -pred PATH [flags]
+const evaluateHelp = `
+Examples:
+  medspan evaluate -gold test.tsv -pred tagged.jsonl -html report.html
+  medspan evaluate -gold test.tsv -pred linked.tsv -task link -rules symptemist -json
+  medspan evaluate -gold corpus/test -pred new.jsonl -baseline old.jsonl -train corpus/train
+
+Usage: medspan evaluate -gold PATH -pred PATH [flags]
 
 Evaluate scores predicted mentions, or their codes, against the gold. PATH is a
 folder of .txt and .ann files, or a file in a format of -from.
-
-  evaluate -gold test.tsv -pred tagged.jsonl -html report.html
-  evaluate -gold test.tsv -pred linked.tsv -task link -rules symptemist -json
-  evaluate -gold corpus/test -pred new.jsonl -baseline old.jsonl -train corpus/train
 `
 
-func main() { cli.Main(run) }
-
-func run(ctx context.Context) (err error) {
-	e := evaluation{in: cli.InputFlags()}
-	var trainPaths cli.Strings
-	goldPath := flag.String("gold", "", "`path` of the gold annotations")
-	predPath := flag.String("pred", "", "`path` of the predictions")
-	predIn := e.in.Second("pred")
-	task := flag.String("task", "ner", "`what` to score: ner (span and label) or link (the code too)")
-	flag.TextVar(&e.cfg.Rules, "rules", eval.DefaultRules, "`name` of the rules: default, ncbi (any shared id is right), or those of the official symptemist, multicardioner or cantemist scorer")
-	flag.StringVar(&e.in.Strict, "strict", "", "in CoNLL files, count only mentions that are well formed in this `scheme`: IOB1, IOB2, IOBES or BILOU")
-	flag.Var(&trainPaths, "train", "`path` of the training corpus, to score seen and unseen mentions; may repeat")
-	baselinePath := flag.String("baseline", "", "`path` of another system's predictions, for a paired test")
-	flag.IntVar(&e.cfg.Resamples, "resamples", 1000, "`number` of draws for the confidence intervals and the paired test")
-	flag.Uint64Var(&e.cfg.Seed, "seed", 0, "`seed` of the draws")
-	asJSON := flag.Bool("json", false, "write the report as JSON")
-	htmlPath := flag.String("html", "", "also write a page that shows the errors in the texts to this `file`")
-	historyPath := flag.String("history", "", "with -html, draw the learning curve in this `file` of train-ner's")
-	if args := cli.Parse(usage); len(args) > 0 || *goldPath == "" || *predPath == "" {
-		return cli.Usagef("name the gold with -gold and the predictions with -pred")
+func runEvaluate(ctx context.Context, c *cli.Command) (err error) {
+	e := evaluation{in: cli.InputFlags(c)}
+	var trainPaths console.Strings
+	goldPath := c.Flags.String("gold", "", "`path` of the gold annotations")
+	predPath := c.Flags.String("pred", "", "`path` of the predictions")
+	predIn := e.in.Second(c, "pred")
+	task := c.Flags.String("task", "ner", "`what` to score: ner (span and label) or link (the code too)")
+	c.Flags.TextVar(&e.cfg.Rules, "rules", eval.DefaultRules, "`name` of the rules: default, ncbi (any shared id is right), or those of the official symptemist, multicardioner or cantemist scorer")
+	c.Flags.StringVar(&e.in.Strict, "strict", "", "in CoNLL files, count only mentions that are well formed in this `scheme`: IOB1, IOB2, IOBES or BILOU")
+	c.Flags.Var(&trainPaths, "train", "`path` of the training corpus, to score seen and unseen mentions; may repeat")
+	baselinePath := c.Flags.String("baseline", "", "`path` of another system's predictions, for a paired test")
+	c.Flags.IntVar(&e.cfg.Resamples, "resamples", 1000, "`number` of draws for the confidence intervals and the paired test")
+	c.Flags.Uint64Var(&e.cfg.Seed, "seed", 0, "`seed` of the draws")
+	asJSON := c.Flags.Bool("json", false, "write the report as JSON")
+	htmlPath := c.Flags.String("html", "", "also write a page that shows the errors in the texts to this `file`")
+	historyPath := c.Flags.String("history", "", "with -html, draw the learning curve in this `file` of train-ner's")
+	if err := c.ParseFlagsOnly("name the gold with -gold and the predictions with -pred"); err != nil {
+		return err
+	}
+	if *goldPath == "" || *predPath == "" {
+		return console.Usagef("name the gold with -gold and the predictions with -pred")
 	}
 	if e.scorer = scorers[strings.ToLower(*task)]; e.scorer == nil {
-		return cli.Usagef("-task is ner or link, not %q", *task)
+		return console.Usagef("-task is ner or link, not %q", *task)
 	}
 	formats := []corpusio.Format{e.in.FormatOf(*goldPath), predIn().FormatOf(*predPath)}
 	if formats[0].IsTable() && formats[1].IsTable() {
@@ -118,7 +120,7 @@ func readHistory(files *corpusio.Files, path, htmlPath string) (history medspan.
 	case path == "":
 		return history, nil
 	case htmlPath == "":
-		return history, cli.Usagef("-history is drawn in the page: name one with -html")
+		return history, console.Usagef("-history is drawn in the page: name one with -html")
 	}
 	file, err := files.Open(path, "")
 	if err != nil {

@@ -42,7 +42,7 @@ var files = map[string]string{
 func evaluate(t *testing.T, args string) (string, error) {
 	t.Helper()
 	fixture.InFolder(t, files)
-	output, _, err := fixture.Program(t, run, args)
+	output, _, err := medspanRun(t, "evaluate "+args)
 	return output, err
 }
 
@@ -110,14 +110,14 @@ func TestPageDrawsTheLearningCurve(t *testing.T) {
 	}
 }
 
-func TestErrors(t *testing.T) {
+func TestEvaluateErrors(t *testing.T) {
 	for args, want := range map[string]string{
 		"-gold gold":                                      "-pred",
 		"-gold gold -pred gold -task el":                  "-task is ner or link",
 		"-gold gold.conll -pred gold.conll -strict BIO2":  "unknown tag scheme",
 		"-gold gold.conll -pred iobes.conll -strict IOB2": `iobes.conll:2: invalid tag "E-S"`,
 		"-gold gold -pred twice.jsonl":                    `two documents have the ID "a"`,
-		"-gold gold.conll -pred tags.txt -pred-from text":                 "share no document",
+		"-gold gold.conll -pred tags.txt -pred-from text": "share no document",
 		"-gold none.tsv -pred pred.tsv":                   "none.tsv: the gold has no mentions",
 		"-gold gold -pred gold -history run.json":         "name one with -html",
 		"-gold gold -pred gold -history gold.tsv -html a": "gold.tsv: not a training history",

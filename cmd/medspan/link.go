@@ -1,4 +1,3 @@
-// Link gives the mentions of a table their codes in a terminology.
 package main
 
 import (
@@ -6,35 +5,37 @@ import (
 	"context"
 	"io"
 
+	"github.com/medspan/medspan/cmd/medspan/internal/cli"
+	"github.com/medspan/medspan/internal/files/console"
+
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/eval"
-	"github.com/medspan/medspan/examples/internal/cli"
-	"github.com/medspan/medspan/examples/internal/engine"
-	"github.com/medspan/medspan/examples/internal/linking"
 )
 
-const usage = `
-Usage: link [-terms FILE... | -linker DIR] [-encoder M] [-save DIR] [-o FILE] MENTIONS.tsv
+const linkHelp = `
+Examples:
+  medspan link -terms icd10.tsv mentions.tsv
+  medspan link -terms icd10.tsv -encoder models/sapbert -save models/icd10
+  medspan link -linker models/icd10 -texts notes mentions.tsv
+
+Usage: medspan link [-terms FILE... | -linker DIR] [-encoder M] [-save DIR] [-o FILE] MENTIONS.tsv
 
 Link writes a mention TSV again with a code column. M is a folder or a Hugging
 Face id; without it, mentions are compared with the terms by their characters
 alone. With -texts, the abbreviations that the documents define are spelled out.
-
-  link -terms icd10.tsv mentions.tsv
-  link -terms icd10.tsv -encoder models/sapbert -save models/icd10
-  link -linker models/icd10 -texts notes mentions.tsv
 `
 
-func main() { cli.Main(run) }
-
-func run(ctx context.Context) error {
-	in := cli.InputFlags()
-	out := cli.FileFlags(in)
-	links := linking.LinkerFlags(in)
-	runs := engine.Flags()
-	paths := cli.Parse(usage)
+func runLink(ctx context.Context, c *cli.Command) error {
+	in := cli.InputFlags(c)
+	out := cli.FileFlags(c)
+	links := cli.LinkerFlags(c, in)
+	runs := cli.EngineFlags(c)
+	paths, err := c.Parse()
+	if err != nil {
+		return err
+	}
 	if len(paths) > 1 || len(paths) == 0 && links.Save == "" {
-		return cli.Usagef("name one table of mentions")
+		return console.Usagef("name one table of mentions")
 	}
 	if err := cmp.Or(in.Files.AddInputs(in.Paths(paths...)...), links.Declare()); err != nil {
 		return err
@@ -49,7 +50,7 @@ func run(ctx context.Context) error {
 	}
 
 	link := func(rows []medspan.Mention) error {
-		linker, closeLinker, err := links.Open(ctx, runs, cli.Progress())
+		linker, closeLinker, err := links.Open(ctx, runs, console.Progress())
 		if err != nil {
 			return err
 		}

@@ -43,7 +43,7 @@ func TestLink(t *testing.T) {
 		{"-linker two -terms used.tsv mentions.tsv", table("X1", "R05")},
 		{"-terms terms.txt -lenient gold.csv", "filename\tlabel\tstart\tend\tcode\ttext\na\tS\t29\t34\tR05\t\"\"\"Tos\"\"\"\na\tS\tx\t34\tGOLD\ttos\na\tS\t0\t3\t\tzzz\n"},
 	} {
-		if got, _, err := fixture.Program(t, run, c[0]); err != nil || got != c[1] {
+		if got, _, err := medspanRun(t, "link "+c[0]); err != nil || got != c[1] {
 			t.Errorf("%s: got %q, %v, want %q", c[0], got, err, c[1])
 		}
 	}
@@ -52,7 +52,7 @@ func TestLink(t *testing.T) {
 	}
 }
 
-func TestErrors(t *testing.T) {
+func TestLinkErrors(t *testing.T) {
 	setUp(t)
 	for args, want := range map[string]string{
 		"mentions.tsv":                                    "name a terminology",
@@ -64,7 +64,7 @@ func TestErrors(t *testing.T) {
 		"-train mentions.tsv mentions.tsv":                "no mention has a code",
 		"-linker encoder mentions.tsv":                    "no saved linker",
 	} {
-		if output, _, err := fixture.Program(t, run, args); err == nil || !strings.Contains(err.Error(), want) || output != "" {
+		if output, _, err := medspanRun(t, "link "+args); err == nil || !strings.Contains(err.Error(), want) || output != "" {
 			t.Errorf("%s: got %q and %v, want an error with %q", args, output, err, want)
 		}
 	}

@@ -1,14 +1,12 @@
 //go:build unix
 
-// Package examples holds the tests that cover all the programs.
-package examples
+package main
 
 import (
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -62,6 +60,8 @@ var uses = []use{
 }
 
 func inFolderOfInputs(t *testing.T) {
+	umask := syscall.Umask(0o022)
+	t.Cleanup(func() { syscall.Umask(umask) })
 	const text, annotations = "Refiere tos.", "T1\tS 8 11\ttos\n"
 	fixture.InFolder(t, map[string]string{
 		"brat/a.txt": text, "brat/a.ann": annotations, "one/a.txt": text, "one/a.ann": annotations, "texts/a.txt": text,
@@ -77,30 +77,17 @@ func inFolderOfInputs(t *testing.T) {
 	mustRun(t, "link -terms terms.txt -encoder encoder -save linker")
 }
 
-var programs string
-
-func TestMain(m *testing.M) {
-	syscall.Umask(0o022)
-	programs, _ = os.MkdirTemp("", "programs")
-	defer os.RemoveAll(programs)
-	names := strings.Fields("./convert ./annotate ./link ./evaluate ./train-ner ./train-el ./vectors ./augment")
-	if output, err := exec.Command("go", append([]string{"build", "-o", programs}, names...)...).CombinedOutput(); err != nil {
-		panic(fmt.Sprint(err, string(output)))
-	}
-	m.Run()
-}
-
-func run(t *testing.T, command string) error {
-	words := strings.Fields(command)
-	if output, err := exec.CommandContext(t.Context(), filepath.Join(programs, words[0]), words[1:]...).CombinedOutput(); err != nil {
-		return fmt.Errorf("%s: %s", command, output)
+func attempt(t *testing.T, command string) error {
+	t.Helper()
+	if _, _, err := medspanRun(t, command); err != nil {
+		return fmt.Errorf("%s: %w", command, err)
 	}
 	return nil
 }
 
 func mustRun(t *testing.T, command string) {
 	t.Helper()
-	fixture.Check(t, run(t, command))
+	fixture.Check(t, attempt(t, command))
 }
 
 // snapshot returns the mode and content of everything in the working folder.
@@ -167,7 +154,7 @@ func TestNoOutputOfAnyProgramHarmsAnInput(t *testing.T) {
 
 func checkRefused(t *testing.T, command string) {
 	t.Helper()
-	message := fmt.Sprint(run(t, command))
+	message := fmt.Sprint(attempt(t, command))
 	for _, cause := range []string{"is an input", "is a folder", "is a file", "names a folder", "this output is a table", "would replace"} {
 		if strings.Contains(message, cause) {
 			return
@@ -218,7 +205,7 @@ func TestAnInputIsReplacedOnlyOnRequestAndKeepsItsMode(t *testing.T) {
 		inFolderOfInputs(t)
 		fixture.Check(t, os.Chmod(changed, 0o664))
 		before := snapshot(t)
-		if err := run(t, command); !strings.Contains(fmt.Sprint(err), "give -replace-input") {
+		if err := attempt(t, command); !strings.Contains(fmt.Sprint(err), "give -replace-input") {
 			t.Errorf("%s: got %v", command, err)
 		}
 		corpustest.Equal(t, snapshot(t), before)

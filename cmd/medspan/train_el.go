@@ -1,67 +1,66 @@
-// Train-el fine-tunes an encoder to link mentions to a terminology, as SapBERT does.
 package main
 
 import (
 	"cmp"
 	"context"
-	"flag"
 	"fmt"
 	"os"
 
+	"github.com/medspan/medspan/cmd/medspan/internal/cli"
+	"github.com/medspan/medspan/internal/files/console"
+
 	"github.com/medspan/medspan/el"
-	"github.com/medspan/medspan/examples/internal/cli"
-	"github.com/medspan/medspan/examples/internal/engine"
-	"github.com/medspan/medspan/examples/internal/linking"
 	"github.com/medspan/medspan/transformer"
 )
 
-const usage = `
-Usage: train-el -model M -terms FILE [-dev FILE] [flags] -o DIR
+const trainELHelp = `
+Examples:
+  medspan train-el -model models/sapbert -terms symptoms.txt -o models/symptoms-el
+  medspan train-el -model models/sapbert -terms symptoms.txt -batch 32,64 -lr 2e-5,1e-4 -log search.json -o models/symptoms-el
+  medspan link -terms symptoms.txt -encoder models/symptoms-el mentions.tsv
+
+Usage: medspan train-el -model M -terms FILE [-dev FILE] [flags] -o DIR
 
 Train-el fine-tunes an encoder to put the names of a code close together, and
 saves the epoch that links the validation mentions best. With several batch
 sizes or rates, or with -refit, it tries each, and then trains with the best on
 all the data. M is a folder or a Hugging Face id.
-
-  train-el -model M -terms symptoms.txt -o models/symptoms-el
-  train-el -model M -terms symptoms.txt -batch 32,64 -lr 2e-5,1e-4 -log search.json -o models/symptoms-el
-  link -terms symptoms.txt -encoder models/symptoms-el mentions.tsv
 `
 
-func main() { cli.Main(run) }
-
-func run(ctx context.Context) error {
+func runTrainEL(ctx context.Context, c *cli.Command) error {
 	var (
-		synonyms, pairs cli.Strings
+		synonyms, pairs console.Strings
 		grid            transformer.Grid
 	)
-	in, recipe := cli.InputFlags(), el.DefaultRecipe()
-	terms, replace := linking.TermsFlags(in), cli.ReplaceFlag(in)
-	name := flag.String("model", "", "the `encoder` to start from")
-	dir := flag.String("o", "", "the `folder` to save the encoder in")
-	flag.Var(&synonyms, "synonyms", "a `file` of more names, such as augmented ones, for training and not for the dictionary; may repeat")
-	flag.Var(&pairs, "pairs", "a `file` of code||name||name lines, or of translations as name||name; may repeat")
+	in, recipe := cli.InputFlags(c), el.DefaultRecipe()
+	terms, replace := cli.TermsFlags(c, in), cli.ReplaceFlag(c)
+	name := c.Flags.String("model", "", "the `encoder` to start from")
+	dir := c.Flags.String("o", "", "the `folder` to save the encoder in")
+	c.Flags.Var(&synonyms, "synonyms", "a `file` of more names, such as augmented ones, for training and not for the dictionary; may repeat")
+	c.Flags.Var(&pairs, "pairs", "a `file` of code||name||name lines, or of translations as name||name; may repeat")
+	endSection := c.Section(cli.RecipeSection)
 	var pooling transformer.Pooling
-	linking.PoolingFlag(&pooling)
-	flag.IntVar(&recipe.Epochs, "epochs", recipe.Epochs, "passes over the pairs")
-	flag.Var(cli.List(&grid.BatchSizes, recipe.BatchSize), "batch", "pairs in a step, or `several,sizes` to try")
-	flag.Var(cli.List(&grid.LearningRates, recipe.LearningRate), "lr", "learning rate, or `several,rates` to try")
-	flag.IntVar(&recipe.Patience, "patience", 0, "stop after so many `epochs` without gain (default: never)")
-	flag.IntVar(&recipe.PairsPerCode, "pairs-per-code", recipe.PairsPerCode, "the most pairs of one code; 0 takes all")
-	flag.IntVar(&recipe.MaxTokens, "max-tokens", 0, "the most tokens of a name (default: all)")
-	flag.Float64Var(&recipe.HoldOut, "hold-out", recipe.HoldOut, "without -dev, the `share` of the names that serves for validation; 0 keeps the last epoch")
-	flag.Uint64Var(&recipe.Seed, "seed", recipe.Seed, "seed of the split, the pairs and the training")
-	refit := flag.Bool("refit", false, "after validation, train again on all the data")
-	flag.StringVar(&grid.Log, "log", "", "a `file` that records each trial, so that a stopped search goes on")
-	flag.StringVar(&recipe.Checkpoint, "checkpoint", "", "a `file` for the state of a run, so that a stopped one goes on")
-	runs := engine.TrainingFlags()
-	switch args := cli.Parse(usage); {
-	case len(args) > 0:
-		return cli.Usagef("unexpected argument %s: give each file its own -terms", args[0])
-	case *name == "" || *dir == "" || !terms.Named() && len(pairs) == 0:
-		return cli.Usagef("-model, -terms and -o are required")
+	cli.PoolingFlag(c, &pooling)
+	c.Flags.IntVar(&recipe.Epochs, "epochs", recipe.Epochs, "passes over the pairs")
+	c.Flags.Var(cli.List(&grid.BatchSizes, recipe.BatchSize), "batch", "pairs in a step, or `several,sizes` to try")
+	c.Flags.Var(cli.List(&grid.LearningRates, recipe.LearningRate), "lr", "learning rate, or `several,rates` to try")
+	c.Flags.IntVar(&recipe.Patience, "patience", 0, "stop after so many `epochs` without gain (default: never)")
+	c.Flags.IntVar(&recipe.PairsPerCode, "pairs-per-code", recipe.PairsPerCode, "the most pairs of one code; 0 takes all")
+	c.Flags.IntVar(&recipe.MaxTokens, "max-tokens", 0, "the most tokens of a name (default: all)")
+	c.Flags.Float64Var(&recipe.HoldOut, "hold-out", recipe.HoldOut, "without -dev, the `share` of the names that serves for validation; 0 keeps the last epoch")
+	c.Flags.Uint64Var(&recipe.Seed, "seed", recipe.Seed, "seed of the split, the pairs and the training")
+	refit := c.Flags.Bool("refit", false, "after validation, train again on all the data")
+	c.Flags.StringVar(&grid.Log, "log", "", "a `file` that records each trial, so that a stopped search goes on")
+	c.Flags.StringVar(&recipe.Checkpoint, "checkpoint", "", "a `file` for the state of a run, so that a stopped one goes on")
+	endSection()
+	runs := cli.TrainingFlags(c)
+	if err := c.ParseFlagsOnly("give each file its own -terms"); err != nil {
+		return err
 	}
-	recipe.BatchSize, recipe.LearningRate, recipe.Progress = grid.BatchSizes[0], grid.LearningRates[0], cli.Progress()
+	if *name == "" || *dir == "" || !terms.Named() && len(pairs) == 0 {
+		return console.Usagef("-model, -terms and -o are required")
+	}
+	recipe.BatchSize, recipe.LearningRate, recipe.Progress = grid.BatchSizes[0], grid.LearningRates[0], console.Progress()
 	if err := cmp.Or(terms.Declare(synonyms...), in.Files.AddInputs(pairs...)); err != nil {
 		return err
 	}
@@ -93,7 +92,7 @@ func run(ctx context.Context) error {
 	if err := in.Files.SaveFolder(*dir, trained.Save, transformer.CheckFolder); err != nil {
 		return err
 	}
-	if describe(report, *dir, recipe.MaxTokens); err == nil && recipe.Checkpoint != "" {
+	if describeTrainedEncoder(report, *dir, recipe.MaxTokens); err == nil && recipe.Checkpoint != "" {
 		return os.Remove(recipe.Checkpoint)
 	}
 	return err
@@ -115,7 +114,7 @@ func searching(grid *transformer.Grid) trainer {
 	}
 }
 
-func readData(terms *linking.Terms, synonyms, pairs []string) (data el.Data, err error) {
+func readData(terms *cli.Terms, synonyms, pairs []string) (data el.Data, err error) {
 	if data.Terms, err = terms.Read(); err != nil {
 		return data, err
 	}
@@ -129,7 +128,7 @@ func readData(terms *linking.Terms, synonyms, pairs []string) (data el.Data, err
 	return data, err
 }
 
-func describe(report *el.Report, dir string, maxTokens int) {
+func describeTrainedEncoder(report *el.Report, dir string, maxTokens int) {
 	fmt.Printf("Saved epoch %d, of %d pairs, in %s.\n", report.Best, report.Pairs, dir)
 	if best := report.Epochs[report.Best-1]; best.Scored {
 		fmt.Printf("Its accuracy on unseen validation mentions is %.4f.\n", best.DevScore)

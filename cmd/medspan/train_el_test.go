@@ -16,11 +16,11 @@ func trainFiles(t *testing.T, args string) (string, error) {
 		"pairs.txt": "tos||cough\n", "single.txt": "A||tos\n",
 	})
 	fixture.Check(t, os.CopyFS("encoder", os.DirFS(fixture.Dir("roberta"))))
-	output, _, err := fixture.Program(t, run, "-model encoder -epochs 2 "+args)
+	output, _, err := medspanRun(t, "train-el -model encoder -epochs 2 "+args)
 	return output, err
 }
 
-func TestTrain(t *testing.T) {
+func TestTrainEL(t *testing.T) {
 	for args, want := range map[string]string{
 		"-terms terms.txt": "Saved epoch 2, of 2 pairs, in out.\n",
 		"-terms terms.txt -synonyms names.txt -pairs pairs.txt -batch 2": "of 5 pairs",
@@ -36,10 +36,10 @@ func TestTrain(t *testing.T) {
 	}
 }
 
-func TestErrors(t *testing.T) {
+func TestTrainELErrors(t *testing.T) {
 	for args, want := range map[string]string{
 		"-terms terms.txt":                             "are required",
-		"-terms terms.txt -replace-input -o encoder":                  "would remove",
+		"-terms terms.txt -replace-input -o encoder":   "would remove",
 		"-terms terms.txt -checkpoint c -o encoder":    "would replace encoder",
 		"-terms terms.txt -checkpoint c -log c -o out": "two outputs",
 		"-terms terms.txt -log encoder -o out":         "is a folder",

@@ -1,56 +1,55 @@
-// Train-ner fine-tunes an encoder on an annotated corpus, and saves the tagger.
 package main
 
 import (
 	"cmp"
 	"context"
 	"errors"
-	"flag"
 	"fmt"
 	"io"
 	"os"
 
+	"github.com/medspan/medspan/cmd/medspan/internal/cli"
+	"github.com/medspan/medspan/internal/files/console"
+
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/corpusio"
-	"github.com/medspan/medspan/examples/internal/cli"
-	"github.com/medspan/medspan/examples/internal/engine"
 	"github.com/medspan/medspan/ner"
 	"github.com/medspan/medspan/transformer"
 )
 
-const usage = `
-Usage: train-ner -model M -train PATH [-dev PATH] [flags] -o DIR
+const trainNERHelp = `
+Examples:
+  medspan train-ner -model FacebookAI/xlm-roberta-base -train corpus/train -o models/symptoms
+  medspan train-ner -model models/symptoms -recipe cardiology -train cardio -o models/cardio
+
+Usage: medspan train-ner -model M -train PATH [-dev PATH] [flags] -o DIR
 
 Train-ner fine-tunes an encoder to find the entities of a corpus, and saves the
 epoch with the best F1 on the dev documents; after Ctrl-C, the best so far. M is
 a folder or a Hugging Face id; if it is a tagger, the labels that the corpus
 shares keep their weights. PATH is a folder of .txt and .ann files, or a file in
 a format of -from.
-
-  train-ner -model FacebookAI/xlm-roberta-base -train corpus/train -o models/symptoms
-  train-ner -model models/symptoms -recipe cardiology -train cardio -o models/cardio
 `
 
-func main() { cli.Main(run) }
-
-func run(ctx context.Context) error {
-	var trainPaths, devPaths cli.Strings
-	in, parsedRecipe := cli.InputFlags(), recipeFlags()
-	from := start{runs: engine.TrainingFlags()}
-	flag.StringVar(&from.name, "model", "", "the `model` to start from: an encoder, or a tagger to go on training")
-	dir := flag.String("o", "", "the `folder` to save the tagger in")
-	historyPath := flag.String("history", "", "also write each epoch's loss, dev F1 and speed to this JSON `file`")
-	flag.Var(&trainPaths, "train", "the training corpus's `path`; may repeat")
-	flag.Var(&devPaths, "dev", "the dev corpus's `path`; may repeat")
-	devIn, replace := in.Second("dev"), cli.ReplaceFlag(in)
-	holdOut := flag.Float64("hold-out", 0.1, "without -dev, the `share` of the training documents that serves as dev; 0 keeps the last epoch")
-	switch args := cli.Parse(usage); {
-	case len(args) > 0:
-		return cli.Usagef("unexpected argument %s: give each corpus its own -train", args[0])
+func runTrainNER(ctx context.Context, c *cli.Command) error {
+	var trainPaths, devPaths console.Strings
+	in, parsedRecipe := cli.InputFlags(c), taggerRecipeFlags(c)
+	from := baseModel{runs: cli.TrainingFlags(c)}
+	c.Flags.StringVar(&from.name, "model", "", "the `model` to start from: an encoder, or a tagger to go on training")
+	dir := c.Flags.String("o", "", "the `folder` to save the tagger in")
+	historyPath := c.Flags.String("history", "", "also write each epoch's loss, dev F1 and speed to this JSON `file`")
+	c.Flags.Var(&trainPaths, "train", "the training corpus's `path`; may repeat")
+	c.Flags.Var(&devPaths, "dev", "the dev corpus's `path`; may repeat")
+	devIn, replace := in.Second(c, "dev"), cli.ReplaceFlag(c)
+	holdOut := c.Flags.Float64("hold-out", 0.1, "without -dev, the `share` of the training documents that serves as dev; 0 keeps the last epoch")
+	if err := c.ParseFlagsOnly("give each corpus its own -train"); err != nil {
+		return err
+	}
+	switch {
 	case from.name == "" || len(trainPaths) == 0 || *dir == "":
-		return cli.Usagef("-model, -train and -o are required")
+		return console.Usagef("-model, -train and -o are required")
 	case !(*holdOut >= 0 && *holdOut < 1):
-		return cli.Usagef("-hold-out is %v, and must be at least 0 and below 1", *holdOut)
+		return console.Usagef("-hold-out is %v, and must be at least 0 and below 1", *holdOut)
 	}
 	recipe, err := parsedRecipe()
 	if err != nil {
@@ -70,15 +69,15 @@ func run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	cli.Notef("%d training and %d dev documents, with the labels %v", len(train), len(dev), train.Labels())
+	console.Notef("%d training and %d dev documents, with the labels %v", len(train), len(dev), train.Labels())
 
-	recipe.Progress = cli.Progress()
+	recipe.Progress = console.Progress()
 	tagger, stopped := from.train(ctx, train, dev, recipe)
 	if tagger == nil {
 		return stopped
 	}
 	defer tagger.Close()
-	if err := save(in.Files, tagger, *dir, *historyPath); err != nil {
+	if err := saveTagger(in.Files, tagger, *dir, *historyPath); err != nil {
 		return errors.Join(stopped, err)
 	}
 	if stopped == nil && recipe.Checkpoint != "" {
@@ -87,17 +86,32 @@ func run(ctx context.Context) error {
 	return stopped
 }
 
-// A start is the model that training starts from.
-type start struct {
-	name string
-	runs *engine.Options
+func readCorpora(in, devIn *cli.Input, trainPaths, devPaths []string, holdOut float64, seed uint64) (train, dev medspan.Corpus, err error) {
+	if train, err = in.Read(trainPaths...); err != nil {
+		return nil, nil, err
+	}
+	if len(devPaths) > 0 {
+		dev, err = devIn.Read(devPaths...)
+		return train, dev, err
+	}
+	train, dev = train.HoldOut(holdOut, seed)
+	if holdOut > 0 && dev == nil {
+		console.Notef("too few annotated documents to hold any out: training has no validation")
+	}
+	return train, dev, nil
 }
 
-func (s start) train(ctx context.Context, train, dev medspan.Corpus, recipe *ner.Recipe) (*ner.Tagger, error) {
+// A baseModel is the model that training starts from.
+type baseModel struct {
+	name string
+	runs *cli.Engine
+}
+
+func (s baseModel) train(ctx context.Context, train, dev medspan.Corpus, recipe *ner.Recipe) (*ner.Tagger, error) {
 	earlier, err := ner.Load(ctx, s.name, s.runs.Tagger(recipe.Progress))
 	if err == nil {
 		defer earlier.Close()
-		cli.Notef("going on from a tagger with the labels %v", earlier.Labels())
+		console.Notef("going on from a tagger with the labels %v", earlier.Labels())
 		return ner.Continue(ctx, earlier, train, dev, recipe)
 	} else if !errors.Is(err, ner.ErrNotATagger) {
 		return nil, err
@@ -110,12 +124,12 @@ func (s start) train(ctx context.Context, train, dev medspan.Corpus, recipe *ner
 	return ner.Train(ctx, encoder, train, dev, recipe)
 }
 
-func save(files *corpusio.Files, tagger *ner.Tagger, dir, historyPath string) error {
+func saveTagger(files *corpusio.Files, tagger *ner.Tagger, dir, historyPath string) error {
 	if err := files.SaveFolder(dir, tagger.Save, transformer.CheckFolder); err != nil {
 		return err
 	}
 	report := tagger.Report()
-	cli.Notef("%v", report.Misfits)
+	console.Notef("%v", report.Misfits)
 	fmt.Printf("Saved epoch %d in %s", report.Best, dir)
 	if best := report.Epochs[report.Best-1]; best.Scored {
 		fmt.Printf(", with a dev F1 of %.4f", best.DevScore)

@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"strconv"
 
-	"github.com/medspan/medspan/examples/internal/cli"
+	"github.com/medspan/medspan/cmd/medspan/internal/cli"
+	"github.com/medspan/medspan/internal/files/console"
+
 	"github.com/medspan/medspan/ner"
 )
 
@@ -13,18 +15,19 @@ var presets = map[string]func() *ner.Recipe{
 	"default": ner.DefaultRecipe, "dissertation": ner.DissertationRecipe, "cardiology": ner.CardiologyRecipe,
 }
 
-// recipeFlags registers -recipe and the flags that change it. After parsing,
+// taggerRecipeFlags registers -recipe and the flags that change it. After parsing,
 // the function that it returns gives the recipe, in whatever order they came.
-func recipeFlags() func() (*ner.Recipe, error) {
-	preset := flag.String("recipe", "default", "the `name` of the recipe that the other flags change: default, dissertation or cardiology")
-	bind(flag.CommandLine, ner.DefaultRecipe())
+func taggerRecipeFlags(c *cli.Command) func() (*ner.Recipe, error) {
+	defer c.Section(cli.RecipeSection)()
+	preset := c.Flags.String("recipe", "default", "the `name` of the recipe that the other flags change: default, dissertation or cardiology")
+	bindTaggerRecipe(c.Flags, ner.DefaultRecipe())
 	return func() (recipe *ner.Recipe, err error) {
 		if presets[*preset] == nil {
-			return nil, cli.Usagef("-recipe is default, dissertation or cardiology, not %q", *preset)
+			return nil, console.Usagef("-recipe is default, dissertation or cardiology, not %q", *preset)
 		}
 		recipe, own := presets[*preset](), flag.NewFlagSet("", flag.ContinueOnError)
-		bind(own, recipe)
-		flag.Visit(func(given *flag.Flag) {
+		bindTaggerRecipe(own, recipe)
+		c.Flags.Visit(func(given *flag.Flag) {
 			if own.Lookup(given.Name) != nil && err == nil {
 				err = own.Set(given.Name, given.Value.String())
 			}
@@ -36,7 +39,7 @@ func recipeFlags() func() (*ner.Recipe, error) {
 	}
 }
 
-func bind(flags *flag.FlagSet, r *ner.Recipe) {
+func bindTaggerRecipe(flags *flag.FlagSet, r *ner.Recipe) {
 	flags.IntVar(&r.Epochs, "epochs", r.Epochs, "passes over the corpus")
 	flags.IntVar(&r.Patience, "patience", r.Patience, "stop after so many `epochs` without a better dev F1")
 	flags.IntVar(&r.BatchSize, "batch", r.BatchSize, "passages in a batch")

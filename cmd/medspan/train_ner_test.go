@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -9,17 +8,16 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/medspan/medspan/cmd/medspan/internal/cli"
+
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/corpusio"
-	"github.com/medspan/medspan/examples/internal/cli"
 	"github.com/medspan/medspan/internal/fixture"
-	"github.com/medspan/medspan/internal/marked"
 	"github.com/medspan/medspan/ner"
 )
 
-func train(t *testing.T, args string) (string, error) {
+func trainNERFiles(t *testing.T, args string) (string, error) {
 	t.Helper()
 	files := map[string]string{"bare/a.txt": "Tiene tos."}
 	for name, id := range map[string]string{"a.tsv": "a", "0.tsv": "0", "1.tsv": "1"} {
@@ -33,11 +31,11 @@ func train(t *testing.T, args string) (string, error) {
 	fixture.Check(t, os.CopyFS("tagger", os.DirFS(fixture.Dir("bert"))))
 	fixture.Check(t, os.CopyFS("encoder", os.DirFS("tagger")))
 	fixture.EditJSON(t, "encoder/config.json", map[string]any{"architectures": []string{"BertModel"}})
-	output, messages, err := fixture.Program(t, run, args)
+	output, messages, err := medspanRun(t, "train-ner "+args)
 	return messages + output, err
 }
 
-func TestTrain(t *testing.T) {
+func TestTrainNER(t *testing.T) {
 	for args, wants := range map[string][]string{
 		"-train corpus":             {"9 training and 1 dev", "epoch 20: loss", "9 nested (dropped)", "with a dev F1 of 0.6667."},
 		"-train corpus -hold-out 0": {"10 training and 0 dev", "Saved epoch 20 in out."},
@@ -46,7 +44,7 @@ func TestTrain(t *testing.T) {
 		"-train corpus/0.txt":                                   {"1 training and 0 dev"},
 		"-train corpus/0.txt -dev corpus/1.txt":                 {"1 training and 1 dev"},
 	} {
-		printed, err := train(t, "-model encoder -epochs 20 -lr 0.01 -rename S=SINTOMA -o out "+args)
+		printed, err := trainNERFiles(t, "-model encoder -epochs 20 -lr 0.01 -rename S=SINTOMA -o out "+args)
 		fixture.Check(t, err)
 		for _, want := range wants {
 			if !strings.Contains(printed, want) {
@@ -62,13 +60,10 @@ func TestTrain(t *testing.T) {
 }
 
 func TestFlagsChangeARecipeWhereverTheyStand(t *testing.T) {
-	var got *ner.Recipe
-	_, _, err := fixture.Program(t, func(context.Context) (err error) {
-		parsed := recipeFlags()
-		cli.Parse("")
-		got, err = parsed()
-		return err
-	}, "-epochs 7 -memory 3 -recipe cardiology -head CRF-per-label -lr 1.5e-5")
+	c := cli.New("train-ner", "", strings.Fields("-epochs 7 -memory 3 -recipe cardiology -head CRF-per-label -lr 1.5e-5"))
+	parsed := taggerRecipeFlags(c)
+	fixture.Check(t, c.ParseFlagsOnly(""))
+	got, err := parsed()
 	fixture.Check(t, err)
 	want := ner.CardiologyRecipe()
 	want.Epochs, want.Memory, want.Head, want.LearningRate = 7, 3<<20, ner.CRFPerLabel, 1.5e-5
@@ -78,7 +73,7 @@ func TestFlagsChangeARecipeWhereverTheyStand(t *testing.T) {
 }
 
 func TestAFinishedRunLeavesItsHistoryAndNoCheckpoint(t *testing.T) {
-	_, err := train(t, "-model tagger -rename S=SINTOMA -train corpus -epochs 2 -checkpoint run -history run.json -o out")
+	_, err := trainNERFiles(t, "-model tagger -rename S=SINTOMA -train corpus -epochs 2 -checkpoint run -history run.json -o out")
 	fixture.Check(t, err)
 	text, err := os.ReadFile("run.json")
 	fixture.Check(t, err)
@@ -101,20 +96,6 @@ func TestARareLabelIsNotHeldOut(t *testing.T) {
 	}
 }
 
-func TestTheHoldOutMovesWholeSources(t *testing.T) {
-	part := func(source, text string) *medspan.Document {
-		doc := marked.Parse("", text)
-		doc.Origin.ID = source
-		return doc
-	}
-	train, dev := mend(medspan.Corpus{part("a", "[tos](S)")}, medspan.Corpus{
-		part("b", "[tos](S)"), part("b", "[mareo](S)"), part("c", "[gripe](E)"), part("c", "[disnea](S)"),
-	})
-	if len(train) != 3 || len(dev) != 1 || dev[0].Text != "mareo" {
-		t.Errorf("got %v and %v", train, dev)
-	}
-}
-
 func TestErrorsComeBeforeTraining(t *testing.T) {
 	for args, want := range map[string]string{
 		"-model encoder -train corpus":                                "are required",
@@ -129,7 +110,7 @@ func TestErrorsComeBeforeTraining(t *testing.T) {
 		"-model encoder -train corpus -o out -checkpoint a.tsv":       "it is not a checkpoint",
 		"-model ./typo -train corpus -o out":                          "typo",
 	} {
-		if printed, err := train(t, args); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(printed, "epoch") {
+		if printed, err := trainNERFiles(t, args); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(printed, "epoch") {
 			t.Errorf("%s: got %v, want an error with %q", args, err, want)
 		}
 	}

@@ -1,23 +1,28 @@
-// Vectors trains word vectors, converts them, and lists a word's neighbours.
 package main
 
 import (
 	"context"
-	"flag"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
 
+	"github.com/medspan/medspan/cmd/medspan/internal/cli"
+	"github.com/medspan/medspan/internal/files/console"
+	"github.com/medspan/medspan/internal/table"
+
 	"github.com/medspan/medspan/corpusio"
 	"github.com/medspan/medspan/embed"
-	"github.com/medspan/medspan/examples/internal/cli"
 )
 
-const usage = `
-Usage: vectors -train PATH [-fasttext] [flags] -o FILE
-       vectors -near WORD [-k N] FILE
-       vectors [-train PATH] -o NEW FILE
+const vectorsHelp = `
+Examples:
+  medspan vectors -train corpus/train -epochs 20 -o words.vec
+  medspan vectors -near disnea words.vec
+
+Usage: medspan vectors -train PATH [-fasttext] [flags] -o FILE
+       medspan vectors -near WORD [-k N] FILE
+       medspan vectors [-train PATH] -o NEW FILE
 
 Vectors trains word2vec or fastText vectors, or lists the nearest words as
 word<TAB>cosine lines. Given a FILE of vectors and -o, it converts them or, with
@@ -29,38 +34,38 @@ format of word2vec, GloVe or fastText. A name given to -o that ends in .bin gets
 a binary format, any other gets text, and a further .gz compresses it. Only .bin
 keeps fastText's n-grams, which give unknown words a vector. It takes 4 bytes
 for each bucket and dimension, or 2.4 GB unless -buckets is lowered.
-
-  vectors -train corpus/train -epochs 20 -o words.vec
-  vectors -near disnea words.vec
 `
 
-func main() { cli.Main(run) }
-
-func run(ctx context.Context) error {
-	var paths, words cli.Strings
-	in := cli.InputFlags()
-	flag.Var(&paths, "train", "the `path` of a text to train on; may repeat")
-	output := flag.String("o", "", "the `file` to save the vectors in")
-	flag.Var(&words, "near", "the `word` to list neighbours of; may repeat, and each line then starts with it")
-	k := flag.Int("k", 10, "the `number` of neighbours")
-	limit := flag.Int("first-words", 0, "read only the first `N` words of FILE (default: all)")
-	fastText := flag.Bool("fasttext", false, "train fastText, with character n-grams, and not word2vec")
-	recipeFlags(flag.CommandLine, embed.Word2VecRecipe())
-	args := cli.Parse(usage)
+func runVectors(ctx context.Context, c *cli.Command) error {
+	var paths, words console.Strings
+	in := cli.InputFlags(c)
+	c.Flags.Var(&paths, "train", "the `path` of a text to train on; may repeat")
+	output := c.Flags.String("o", "", "the `file` to save the vectors in")
+	c.Flags.Var(&words, "near", "the `word` to list neighbours of; may repeat, and each line then starts with it")
+	k := c.Flags.Int("k", 10, "the `number` of neighbours")
+	limit := c.Flags.Int("first-words", 0, "read only the first `N` words of FILE (default: all)")
+	fastText := c.Flags.Bool("fasttext", false, "train fastText, with character n-grams, and not word2vec")
+	endSection := c.Section(cli.RecipeSection)
+	bindVectorsRecipe(c.Flags, embed.Word2VecRecipe())
+	endSection()
+	args, err := c.Parse()
+	if err != nil {
+		return err
+	}
 	switch {
 	case len(args) > 1:
-		return cli.Usagef("unexpected argument %s: name one file of vectors, and give each text its own -train", args[1])
+		return console.Usagef("unexpected argument %s: name one file of vectors, and give each text its own -train", args[1])
 	case len(args)+len(paths) == 0:
-		return cli.Usagef("name a file of vectors, or a text with -train")
+		return console.Usagef("name a file of vectors, or a text with -train")
 	case *output == "" && len(words) == 0:
-		return cli.Usagef("-o or -near is required")
+		return console.Usagef("-o or -near is required")
 	case *limit != 0 && len(args) == 0:
-		return cli.Usagef("-first-words is for a file of vectors: -max-words caps a new vocabulary")
+		return console.Usagef("-first-words is for a file of vectors: -max-words caps a new vocabulary")
 	case *k < 1:
-		return cli.Usagef("-k is %d, and must be at least 1", *k)
+		return console.Usagef("-k is %d, and must be at least 1", *k)
 	}
-	if name := trainingFlag(); name != "" && len(paths) == 0 {
-		return cli.Usagef("-%s is for training, and needs -train", name)
+	if name := trainingFlag(c); name != "" && len(paths) == 0 {
+		return console.Usagef("-%s is for training, and needs -train", name)
 	}
 	plain, corpora := sortTexts(in, paths)
 	if err := in.Files.AddInputs(in.Paths(slices.Concat(plain, corpora, args)...)...); err != nil {
@@ -71,18 +76,17 @@ func run(ctx context.Context) error {
 		outputs = append(outputs, corpusio.Output{Path: corpusio.Standard})
 	}
 	if err := in.Files.Check(outputs...); err != nil {
-		return cli.Usagef("%w", err)
+		return console.Usagef("%w", err)
 	}
 
 	var vectors *embed.Vectors
-	var err error
 	if len(args) > 0 {
-		if vectors, err = cli.ReadVectors(ctx, args[0], &embed.ReadConfig{Limit: *limit, Progress: cli.Progress()}); err != nil {
+		if vectors, err = cli.ReadVectors(ctx, args[0], &embed.ReadConfig{Limit: *limit, Progress: console.Progress()}); err != nil {
 			return err
 		}
 	}
 	if len(paths) > 0 {
-		if vectors, err = train(ctx, vectors, in, plain, corpora, *fastText); err != nil {
+		if vectors, err = trainVectors(ctx, c, vectors, in, plain, corpora, *fastText); err != nil {
 			return err
 		}
 	}
@@ -90,7 +94,7 @@ func run(ctx context.Context) error {
 		if err := in.Files.WriteFile(*output, func(w io.Writer) error { return vectors.Write(ctx, w, vectors.FormatOf(*output)) }); err != nil {
 			return err
 		}
-		cli.Notef("saved %d words of %d dimensions in %s", vectors.Len(), vectors.Dimension(), *output)
+		console.Notef("saved %d words of %d dimensions in %s", vectors.Len(), vectors.Dimension(), *output)
 	}
 	return printNeighbors(ctx, vectors, *k, words)
 }
@@ -104,9 +108,9 @@ func printNeighbors(ctx context.Context, vectors *embed.Vectors, k int, words []
 		}
 		for _, n := range neighbors {
 			if len(words) > 1 {
-				fmt.Print(words[i], "\t")
+				fmt.Print(table.Cell(words[i], '\t'), "\t")
 			}
-			fmt.Printf("%s\t%.6f\n", n.Word, n.Cosine)
+			fmt.Printf("%s\t%.6f\n", table.Cell(n.Word, '\t'), n.Cosine)
 		}
 	}
 	if len(unknown) > 0 {

@@ -13,7 +13,7 @@ import (
 
 const tiny = " -dim 8 -sample 0 -threads 1"
 
-func inFolder(t *testing.T) {
+func inFolderOfTexts(t *testing.T) {
 	text := strings.Repeat("niño con tos\nniña con fiebre\n", 10)
 	var zipped bytes.Buffer
 	w := gzip.NewWriter(&zipped)
@@ -29,10 +29,10 @@ func inFolder(t *testing.T) {
 }
 
 func TestEveryFormOfATextGivesTheSameVectors(t *testing.T) {
-	inFolder(t)
+	inFolderOfTexts(t)
 	var first []byte
 	for _, input := range []string{"corpus", "corpus/a.txt", "corpus/a.txt -from text", "wiki_00", "wiki", "wiki/AA", "a.txt.gz", "a.jsonl", "latin1 -encoding latin1"} {
-		_, _, err := fixture.Program(t, run, "-o out.vec -train "+input+tiny)
+		_, _, err := medspanRun(t, "vectors -o out.vec -train "+input+tiny)
 		fixture.Check(t, err)
 		got, _ := os.ReadFile("out.vec")
 		if first == nil {
@@ -45,26 +45,26 @@ func TestEveryFormOfATextGivesTheSameVectors(t *testing.T) {
 }
 
 func TestNear(t *testing.T) {
-	inFolder(t)
+	inFolderOfTexts(t)
 	for args, want := range map[string]string{
 		"-near tos little.vec":                   "disnea\t0.600000\nfiebre\t0.000000\n",
 		"little.vec -near tos -first-words 2":    "disnea\t0.600000\n",
 		"-near tos -near fiebre -k 1 little.vec": "tos\tdisnea\t0.600000\nfiebre\tdisnea\t0.800000\n",
 	} {
-		if got, _, err := fixture.Program(t, run, args); err != nil || got != want {
+		if got, _, err := medspanRun(t, "vectors "+args); err != nil || got != want {
 			t.Errorf("%s: got %q, %v", args, got, err)
 		}
 	}
 }
 
 func TestTrainContinueAndConvert(t *testing.T) {
-	inFolder(t)
+	inFolderOfTexts(t)
 	for _, args := range []string{
 		"-train corpus -fasttext -buckets 999 -window 2 -o first.bin" + tiny,
 		"-train short.txt -min-count 1 -threads 1 -o second.bin.gz first.bin",
 		"-o third.bin second.bin.gz",
 	} {
-		_, _, err := fixture.Program(t, run, args)
+		_, _, err := medspanRun(t, "vectors "+args)
 		fixture.Check(t, err)
 	}
 	v, err := embed.Load(t.Context(), "third.bin", nil)
@@ -74,8 +74,8 @@ func TestTrainContinueAndConvert(t *testing.T) {
 	}
 }
 
-func TestErrors(t *testing.T) {
-	inFolder(t)
+func TestVectorsErrors(t *testing.T) {
+	inFolderOfTexts(t)
 	for args, want := range map[string]string{
 		"-near tos":                              "name a file of vectors",
 		"little.vec":                             "-o or -near is required",
@@ -96,7 +96,7 @@ func TestErrors(t *testing.T) {
 		"-train corpus -dim 3 -o out little.vec": "keep their shape",
 		"-train corpus -o out -epochs 0":         "Epochs is 0",
 	} {
-		_, messages, err := fixture.Program(t, run, args)
+		_, messages, err := medspanRun(t, "vectors "+args)
 		if _, missing := os.Stat("out"); err == nil || !strings.Contains(err.Error(), want) || missing == nil || strings.Contains(messages, "training") {
 			t.Errorf("%s: got %v, want %s, after %q", args, err, want, messages)
 		}

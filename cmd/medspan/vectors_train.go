@@ -11,12 +11,14 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/medspan/medspan/cmd/medspan/internal/cli"
+	"github.com/medspan/medspan/internal/files/console"
+
 	"github.com/medspan/medspan/corpusio"
 	"github.com/medspan/medspan/embed"
-	"github.com/medspan/medspan/examples/internal/cli"
 )
 
-func recipeFlags(flags *flag.FlagSet, r *embed.Recipe) {
+func bindVectorsRecipe(flags *flag.FlagSet, r *embed.Recipe) {
 	flags.IntVar(&r.Dimension, "dim", r.Dimension, "values in a vector")
 	flags.BoolVar(&r.CBOW, "cbow", r.CBOW, "train CBOW, and not skip-gram")
 	flags.IntVar(&r.Window, "window", r.Window, "context words on each side; 5 with -fasttext")
@@ -34,10 +36,10 @@ func recipeFlags(flags *flag.FlagSet, r *embed.Recipe) {
 }
 
 // trainingFlag returns the name of one that was given, or "".
-func trainingFlag() (name string) {
+func trainingFlag(c *cli.Command) (name string) {
 	flags := flag.NewFlagSet("", flag.ContinueOnError)
-	recipeFlags(flags, new(embed.Recipe))
-	flag.Visit(func(f *flag.Flag) {
+	bindVectorsRecipe(flags, new(embed.Recipe))
+	c.Flags.Visit(func(f *flag.Flag) {
 		if flags.Lookup(f.Name) != nil || f.Name == "fasttext" {
 			name = f.Name
 		}
@@ -45,8 +47,8 @@ func trainingFlag() (name string) {
 	return name
 }
 
-// train starts from nothing, or from loaded vectors.
-func train(ctx context.Context, loaded *embed.Vectors, in *cli.Input, plain, corpora []string, fastText bool) (*embed.Vectors, error) {
+// trainVectors starts from nothing, or from loaded vectors.
+func trainVectors(ctx context.Context, c *cli.Command, loaded *embed.Vectors, in *cli.Input, plain, corpora []string, fastText bool) (*embed.Vectors, error) {
 	recipe, learn := embed.Word2VecRecipe(), embed.Train
 	if loaded != nil {
 		recipe, learn = loaded.Recipe(), loaded.Continue
@@ -55,20 +57,20 @@ func train(ctx context.Context, loaded *embed.Vectors, in *cli.Input, plain, cor
 	}
 	// Only now are the defaults known, so the flags that were given are set again.
 	before, flags := *recipe, flag.NewFlagSet("", flag.ContinueOnError)
-	recipeFlags(flags, recipe)
-	flag.Visit(func(f *flag.Flag) { _ = flags.Set(f.Name, f.Value.String()) }) // fails for the other flags
+	bindVectorsRecipe(flags, recipe)
+	c.Flags.Visit(func(f *flag.Flag) { _ = flags.Set(f.Name, f.Value.String()) }) // fails for the other flags
 	grams := func(r *embed.Recipe) [3]int { return [3]int{r.Buckets, r.ShortestGram, r.LongestGram} }
 	switch {
 	case loaded != nil && (recipe.Dimension != before.Dimension || grams(recipe) != grams(&before) || fastText && before.Buckets == 0):
-		return nil, cli.Usagef("loaded vectors keep their shape: leave out -dim, -fasttext, -buckets, -minn and -maxn")
+		return nil, console.Usagef("loaded vectors keep their shape: leave out -dim, -fasttext, -buckets, -minn and -maxn")
 	case !fastText && grams(recipe) != grams(&before):
-		return nil, cli.Usagef("-buckets, -minn and -maxn need -fasttext")
+		return nil, console.Usagef("-buckets, -minn and -maxn need -fasttext")
 	}
 	source, err := sourceOf(in, plain, corpora)
 	if err != nil {
 		return nil, err
 	}
-	recipe.Progress = cli.Progress()
+	recipe.Progress = console.Progress()
 	vectors, err := learn(ctx, source, recipe)
 	if errors.Is(err, embed.ErrNoWords) {
 		err = fmt.Errorf("%w (-min-count 1 keeps every word)", err)

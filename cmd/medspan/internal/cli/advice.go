@@ -7,12 +7,13 @@ import (
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/corpusio"
+	"github.com/medspan/medspan/internal/files/console"
 )
 
 // Tell prints what the files' report has gained. Skipped records were told as they came.
 func Tell(files *corpusio.Files) {
 	for _, note := range files.TakeReport().Notes {
-		Notef("%v", note)
+		console.Notef("%v", note)
 	}
 }
 
@@ -21,11 +22,11 @@ func (in *Input) advise(err error, paths []string) error {
 	unclear, _ := errors.AsType[*corpusio.FormatError](err)
 	switch {
 	case unclear != nil && unclear.Likely != "":
-		return Usagef("%w with -%sfrom %s, or with -%[2]sfrom text to take it as it is", err, in.prefix, unclear.Likely)
+		return console.Usagef("%w with -%sfrom %s, or with -%[2]sfrom text to take it as it is", err, in.prefix, unclear.Likely)
 	case unclear != nil:
-		return Usagef("%w with -%sfrom", err, in.prefix)
+		return console.Usagef("%w with -%sfrom", err, in.prefix)
 	case errors.Is(err, corpusio.ErrNoTexts):
-		return Usagef("%w: name their folder with -%stexts (or, for tokens and tags, use -%[2]sfrom conll)", err, in.prefix)
+		return console.Usagef("%w: name their folder with -%stexts (or, for tokens and tags, use -%[2]sfrom conll)", err, in.prefix)
 	case errors.Is(err, medspan.ErrColumns):
 		return fmt.Errorf("%w (-%scolumns names them)", err, in.prefix)
 	case errors.Is(err, medspan.ErrInvalidUTF8) && isOneFile(in.Paths(paths...)):

@@ -1,9 +1,7 @@
-// Package engine holds the flags that say where and how a program runs its models.
-package engine
+package cli
 
 import (
 	"errors"
-	"flag"
 	"strconv"
 
 	"github.com/medspan/medspan"
@@ -11,49 +9,51 @@ import (
 	"github.com/medspan/medspan/transformer"
 )
 
-// Options are the values of the flags.
-type Options struct {
+// Engine says where and how models run.
+type Engine struct {
 	device               string
 	precision            transformer.Precision
 	batchTokens, threads int
 }
 
 // TrainingFlags registers -device, -tf32, -batch-tokens and -threads.
-func TrainingFlags() *Options {
-	o := &Options{}
-	flag.StringVar(&o.device, "device", "cpu", "the `device` that runs the models: cpu, cuda, or cuda:N for GPU number N")
-	flag.BoolFunc("tf32", "on a GPU, round the factors of products to TF32, which is faster", o.choose(transformer.TF32))
-	flag.IntVar(&o.batchTokens, "batch-tokens", 0, "the most `tokens` that a GPU takes at once (default: by its memory)")
-	flag.IntVar(&o.threads, "threads", 0, "cores to use (default: all)")
-	return o
+func TrainingFlags(c *Command) *Engine {
+	defer c.Section(engineSection)()
+	e := &Engine{}
+	c.Flags.StringVar(&e.device, "device", "cpu", "the `device` that runs the models: cpu, cuda, or cuda:N for GPU number N")
+	c.Flags.BoolFunc("tf32", "on a GPU, round the factors of products to TF32, which is faster", e.choose(transformer.TF32))
+	c.Flags.IntVar(&e.batchTokens, "batch-tokens", 0, "the most `tokens` that a GPU takes at once (default: by its memory)")
+	c.Flags.IntVar(&e.threads, "threads", 0, "cores to use (default: all)")
+	return e
 }
 
-// Flags registers [TrainingFlags] and -int8.
-func Flags() *Options {
-	o := TrainingFlags()
-	flag.BoolFunc("int8", "on the CPU, keep the weights in 8 bits, which is faster and takes less memory", o.choose(transformer.Int8))
-	return o
+// EngineFlags registers [TrainingFlags] and -int8.
+func EngineFlags(c *Command) *Engine {
+	defer c.Section(engineSection)()
+	e := TrainingFlags(c)
+	c.Flags.BoolFunc("int8", "on the CPU, keep the weights in 8 bits, which is faster and takes less memory", e.choose(transformer.Int8))
+	return e
 }
 
-func (o *Options) choose(precision transformer.Precision) func(string) error {
+func (e *Engine) choose(precision transformer.Precision) func(string) error {
 	return func(value string) error {
 		chosen, err := strconv.ParseBool(value)
-		if chosen && o.precision != transformer.Float32 && o.precision != precision {
+		if chosen && e.precision != transformer.Float32 && e.precision != precision {
 			return errors.New("choose one of -tf32 and -int8")
 		}
 		if chosen {
-			o.precision = precision
+			e.precision = precision
 		}
 		return err
 	}
 }
 
 // Encoder returns the config that loads an encoder.
-func (o *Options) Encoder(pooling transformer.Pooling, progress func(medspan.Progress)) *transformer.Config {
-	return &transformer.Config{Pooling: pooling, Device: o.device, Precision: o.precision, BatchTokens: o.batchTokens, Threads: o.threads, Progress: progress}
+func (e *Engine) Encoder(pooling transformer.Pooling, progress func(medspan.Progress)) *transformer.Config {
+	return &transformer.Config{Pooling: pooling, Device: e.device, Precision: e.precision, BatchTokens: e.batchTokens, Threads: e.threads, Progress: progress}
 }
 
 // Tagger returns the config that loads a tagger.
-func (o *Options) Tagger(progress func(medspan.Progress)) *ner.Config {
-	return &ner.Config{Device: o.device, Precision: o.precision, BatchTokens: o.batchTokens, Threads: o.threads, Progress: progress}
+func (e *Engine) Tagger(progress func(medspan.Progress)) *ner.Config {
+	return &ner.Config{Device: e.device, Precision: e.precision, BatchTokens: e.batchTokens, Threads: e.threads, Progress: progress}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/internal/files/console"
 )
 
 func (in *Input) keeps(label string) bool {
@@ -40,7 +41,7 @@ func (in *Input) NoteAbsentLabels() { in.noteAbsentLabels(slices.Sorted(maps.Key
 func (in *Input) noteAbsentLabels(labels []string) {
 	for _, wanted := range in.labels {
 		if len(labels) > 0 && !slices.Contains(labels, wanted) {
-			Notef("no mention has the label %s; the input has %s", wanted, strings.Join(labels, ", "))
+			console.Notef("no mention has the label %s; the input has %s", wanted, strings.Join(labels, ", "))
 		}
 	}
 }

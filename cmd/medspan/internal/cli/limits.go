@@ -2,7 +2,6 @@ package cli
 
 import (
 	"errors"
-	"flag"
 	"regexp"
 	"strconv"
 	"strings"
@@ -10,12 +9,12 @@ import (
 	"github.com/medspan/medspan"
 )
 
-// LimitsFlag registers -limits, which sets the process's limits at once. It returns
-// those that it has set.
-func LimitsFlag() *medspan.Limits {
+// limitsFlag registers -limits, which sets the process's limits at once.
+func limitsFlag(c *Command) {
+	defer c.Section(engineSection)()
 	l := new(medspan.Limits)
 	fields := map[string]*int{"document": &l.Document, "line": &l.Line, "header": &l.Header, "nesting": &l.Nesting}
-	flag.Func("limits", "change limits on input, as a `list` like the default: document=16MB,line=128MB,header=64MB,nesting=100", func(list string) error {
+	c.Flags.Func("limits", "change limits on input, as a `list` like the default: document=16MB,line=128MB,header=64MB,nesting=100", func(list string) error {
 		for _, pair := range SplitList(list) {
 			name, value, _ := strings.Cut(pair, "=")
 			field := fields[strings.ToLower(strings.TrimSpace(name))]
@@ -29,7 +28,6 @@ func LimitsFlag() *medspan.Limits {
 		medspan.SetLimits(*l)
 		return nil
 	})
-	return l
 }
 
 // A Size is a flag for a positive number, which may end in KB, MB or GB. Each is 1,024 of the one before.

@@ -1,13 +1,9 @@
-package linking
+package cli
 
 import (
-	"bufio"
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
-	"flag"
-	"hash"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -15,14 +11,14 @@ import (
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/corpusio"
 	"github.com/medspan/medspan/el"
-	"github.com/medspan/medspan/examples/internal/cli"
-	"github.com/medspan/medspan/examples/internal/engine"
+	"github.com/medspan/medspan/internal/files/console"
+	"github.com/medspan/medspan/pipeline"
 	"github.com/medspan/medspan/transformer"
 )
 
 // PoolingFlag registers -pooling.
-func PoolingFlag(pooling *transformer.Pooling) {
-	flag.TextVar(pooling, "pooling", transformer.DeclaredPooling, "the `kind` of pooling: cls, mean, or what the encoder has declared")
+func PoolingFlag(c *Command, pooling *transformer.Pooling) {
+	c.Flags.TextVar(pooling, "pooling", transformer.DeclaredPooling, "the `kind` of pooling: cls, mean, or what the encoder has declared")
 }
 
 // Linker makes a linker as the flags say.
@@ -34,27 +30,28 @@ type Linker struct {
 	saved   string
 	pooling transformer.Pooling
 	options el.Config
-	// digest covers the terms and validation mentions that were read.
-	digest hash.Hash
+	// identity gains the terms and validation mentions as they are read.
+	identity pipeline.Identity
 }
 
 // LinkerFlags registers [TermsFlags], and those that open, set and save a linker.
-func LinkerFlags(in *cli.Input) *Linker {
-	l := &Linker{Terms: TermsFlags(in), digest: sha256.New()}
-	flag.StringVar(&l.saved, "linker", "", "`folder` of a saved linker, which -terms and -train extend")
-	flag.StringVar(&l.Save, "save", "", "`folder` to save the linker in; an interrupted run goes on where it stopped")
-	flag.StringVar(&l.options.EncoderName, "encoder", "", "the `encoder` that compares mentions with the terms (default: that of -linker, or else none)")
-	PoolingFlag(&l.pooling)
-	flag.IntVar(&l.options.Candidates, "candidates", 0, "the most links for a mention (default 3)")
-	flag.Float64Var(&l.options.Threshold, "threshold", 0, "the lowest `score` of a link (default: none)")
-	flag.Func("dense-weight", "the encoder's `share` of a score, above 0 and up to 1 (default 0.5, or the best on -dev)", func(value string) (err error) {
+func LinkerFlags(c *Command, in *Input) *Linker {
+	l := &Linker{Terms: TermsFlags(c, in)}
+	c.Flags.StringVar(&l.saved, "linker", "", "`folder` of a saved linker, which -terms and -train extend")
+	c.Flags.StringVar(&l.Save, "save", "", "`folder` to save the linker in; an interrupted run goes on where it stopped")
+	c.Flags.StringVar(&l.options.EncoderName, "encoder", "", "the `encoder` that compares mentions with the terms (default: that of -linker, or else none)")
+	defer c.Section(LinkingSection)()
+	PoolingFlag(c, &l.pooling)
+	c.Flags.IntVar(&l.options.Candidates, "candidates", 0, "the most links for a mention (default 3)")
+	c.Flags.Float64Var(&l.options.Threshold, "threshold", 0, "the lowest `score` of a link (default: none)")
+	c.Flags.Func("dense-weight", "the encoder's `share` of a score, above 0 and up to 1 (default 0.5, or the best on -dev)", func(value string) (err error) {
 		if l.options.DenseWeight, err = strconv.ParseFloat(value, 64); err == nil && l.options.DenseWeight == 0 {
 			err = errors.New("leave out -encoder to compare characters alone")
 		}
 		return err
 	})
-	flag.IntVar(&l.options.MaxTokens, "max-tokens", 0, "the most tokens of a name that the encoder sees (default: all)")
-	flag.BoolVar(&l.options.KeepAbbreviations, "keep-abbreviations", false, "do not spell out the abbreviations that a document defines")
+	c.Flags.IntVar(&l.options.MaxTokens, "max-tokens", 0, "the most tokens of a name that the encoder sees (default: all)")
+	c.Flags.BoolVar(&l.options.KeepAbbreviations, "keep-abbreviations", false, "do not spell out the abbreviations that a document defines")
 	return l
 }
 
@@ -82,20 +79,9 @@ func (l *Linker) Outputs() []corpusio.Output {
 
 func (l *Linker) cachePath() string { return filepath.Clean(l.Save) + ".partial" }
 
-func (l *Linker) addToDigest(terms []medspan.Term) {
-	buffered := bufio.NewWriter(l.digest)
-	for _, term := range terms {
-		for _, field := range []string{term.System, term.Code, term.Name, term.Label, strconv.Itoa(term.Priority)} {
-			_, _ = buffered.WriteString(field + "\x00") // a hash never fails
-		}
-	}
-	_, _ = buffered.WriteString("\n")
-	_ = buffered.Flush()
-}
-
 // Open returns the linker, tuned and saved if the flags ask for that, and a
 // function that closes it with its encoder. The caller has checked [Linker.Outputs].
-func (l *Linker) Open(ctx context.Context, runs *engine.Options, progress func(medspan.Progress)) (linker *el.Linker, closeAll func(), err error) {
+func (l *Linker) Open(ctx context.Context, runs *Engine, progress func(medspan.Progress)) (linker *el.Linker, closeAll func(), err error) {
 	terms, dev, err := l.check()
 	if err != nil {
 		return nil, nil, err
@@ -128,9 +114,9 @@ func (l *Linker) Open(ctx context.Context, runs *engine.Options, progress func(m
 func (l *Linker) check() (terms, dev []medspan.Term, err error) {
 	switch {
 	case !l.Named() && l.saved == "":
-		return nil, nil, cli.Usagef("name a terminology with -terms, or a saved linker with -linker")
+		return nil, nil, console.Usagef("name a terminology with -terms, or a saved linker with -linker")
 	case len(l.dev) > 0 && l.options.DenseWeight != 0:
-		return nil, nil, cli.Usagef("-dev chooses the dense weight: leave out one of -dev and -dense-weight")
+		return nil, nil, console.Usagef("-dev chooses the dense weight: leave out one of -dev and -dense-weight")
 	case l.Save != "":
 		if err := el.CheckFolder(l.Save); err != nil {
 			return nil, nil, err
@@ -142,8 +128,8 @@ func (l *Linker) check() (terms, dev []medspan.Term, err error) {
 	if dev, err = l.Dev(); err == nil && l.saved == "" {
 		terms, err = l.Read()
 	}
-	l.addToDigest(dev)
-	l.addToDigest(terms)
+	l.identity.AddTerms(dev)
+	l.identity.AddTerms(terms)
 	return terms, dev, err
 }
 
@@ -173,7 +159,7 @@ func (l *Linker) build(ctx context.Context, encoder *transformer.Encoder, terms 
 	if terms, err = l.readAfter(earlier); err != nil {
 		return nil, err
 	}
-	l.addToDigest(terms)
+	l.identity.AddTerms(terms)
 	return linker.Extend(ctx, terms, &l.options)
 }
 
@@ -183,7 +169,7 @@ func (l *Linker) tuneAndSave(ctx context.Context, linker *el.Linker, dev []medsp
 		if err != nil {
 			return err
 		}
-		cli.Notef("a dense weight of %g is the best on -dev, with an accuracy of %.4f on unseen mentions", weight, accuracy)
+		console.Notef("a dense weight of %g is the best on -dev, with an accuracy of %.4f on unseen mentions", weight, accuracy)
 	}
 	if l.Save == "" {
 		return nil

@@ -3,13 +3,13 @@ package cli
 import (
 	"cmp"
 	"errors"
-	"flag"
 	"fmt"
 	"io"
 	"io/fs"
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/corpusio"
+	"github.com/medspan/medspan/internal/files/console"
 )
 
 // Output writes a program's main result as the flags say.
@@ -25,19 +25,21 @@ type Output struct {
 }
 
 // OutputFlags registers the flags that say how to write a corpus.
-func OutputFlags(in *Input) *Output {
-	out := &Output{files: in.Files, replace: ReplaceFlag(in)}
-	flag.Func("to", "output `format`: jsonl, brat, conll, pubtator, tsv, csv, bioc, bioc-json or html (default: by the extension of -o, or jsonl)",
+func OutputFlags(c *Command) *Output {
+	defer c.Section(OutputSection)()
+	out := &Output{files: c.Files, replace: ReplaceFlag(c)}
+	c.Flags.Func("to", "output `format`: jsonl, brat, conll, pubtator, tsv, csv, bioc, bioc-json or html (default: by the extension of -o, or jsonl)",
 		func(name string) error { return out.Format.UnmarshalText([]byte(name)) })
-	flag.StringVar(&out.path, "o", "", "output `path`: a file, or a folder for brat (default: standard output)")
-	flag.BoolVar(&out.Brat.Overwrite, "force", false, "discard an earlier run's work: its files in a brat folder, or its interrupted job; never an input")
+	c.Flags.StringVar(&out.path, "o", "", "output `path`: a file, or a folder for brat (default: standard output)")
+	c.Flags.BoolVar(&out.Brat.Overwrite, "force", false, "discard an earlier run's work: its files in a brat folder, or its interrupted job; never an input")
 	return out
 }
 
 // FileFlags registers the flags of a program that writes one file in a form of its own.
-func FileFlags(in *Input) *Output {
-	out := &Output{Plain: true, files: in.Files, replace: ReplaceFlag(in)}
-	flag.StringVar(&out.path, "o", "", "output `file` (default: standard output)")
+func FileFlags(c *Command) *Output {
+	defer c.Section(OutputSection)()
+	out := &Output{Plain: true, files: c.Files, replace: ReplaceFlag(c)}
+	c.Flags.StringVar(&out.path, "o", "", "output `file` (default: standard output)")
 	return out
 }
 
@@ -60,11 +62,11 @@ func (out *Output) Check(own []string, others ...corpusio.Output) (err error) {
 	}
 	switch _, unclear := errors.AsType[*corpusio.FormatError](err); {
 	case unclear:
-		return Usagef("%w with -to", err)
+		return console.Usagef("%w with -to", err)
 	case err != nil:
-		return Usagef("%w", err)
+		return console.Usagef("%w", err)
 	case main.Kind == corpusio.SharedFolder && main.Path == corpusio.Standard:
-		return Usagef("brat is a folder of files: name it with -o")
+		return console.Usagef("brat is a folder of files: name it with -o")
 	}
 	main.Replaces = own
 	return out.replace.Check(main, others...)
@@ -74,11 +76,6 @@ func (out *Output) Check(own []string, others ...corpusio.Output) (err error) {
 func (out *Output) Write(corpus medspan.Corpus) error {
 	defer Tell(out.files)
 	return adviseOnExisting(out.files.Write(out.Path(), corpus, &out.WriteConfig))
-}
-
-// CheckWrite finds documents that cannot be written, before they are worked on.
-func (out *Output) CheckWrite(corpus medspan.Corpus) error {
-	return adviseOnExisting(out.files.CheckWrite(out.Path(), corpus, &out.WriteConfig))
 }
 
 func adviseOnExisting(err error) error {

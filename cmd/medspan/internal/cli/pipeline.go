@@ -1,29 +1,26 @@
-package linking
+package cli
 
 import (
 	"cmp"
 	"context"
-	"flag"
-	"fmt"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/examples/internal/cli"
-	"github.com/medspan/medspan/examples/internal/engine"
-	"github.com/medspan/medspan/internal/hub"
+	"github.com/medspan/medspan/internal/files/console"
 	"github.com/medspan/medspan/ner"
+	"github.com/medspan/medspan/pipeline"
 )
 
 // Pipeline makes a tagger, a linker or both, as the flags say.
 type Pipeline struct {
 	*Linker
 	tagger string
-	runs   *engine.Options
+	runs   *Engine
 }
 
-// PipelineFlags registers -model, [LinkerFlags] and [engine.Flags].
-func PipelineFlags(in *cli.Input) *Pipeline {
-	p := &Pipeline{Linker: LinkerFlags(in), runs: engine.Flags()}
-	flag.StringVar(&p.tagger, "model", "", "the `tagger`")
+// PipelineFlags registers -model, [LinkerFlags] and [EngineFlags].
+func PipelineFlags(c *Command, in *Input) *Pipeline {
+	p := &Pipeline{Linker: LinkerFlags(c, in), runs: EngineFlags(c)}
+	c.Flags.StringVar(&p.tagger, "model", "", "the `tagger`: a folder or a Hugging Face id")
 	return p
 }
 
@@ -33,26 +30,18 @@ func (p *Pipeline) Tags() bool { return p.tagger != "" }
 // Declare names all that the pipeline is made from, so that the outputs can be checked against it.
 func (p *Pipeline) Declare() error { return cmp.Or(p.in.Files.AddModels(p.tagger), p.Linker.Declare()) }
 
-// Contents returns a digest of each part of the pipeline, once it is open.
-func (p *Pipeline) Contents(ctx context.Context) (map[string]string, error) {
-	contents := map[string]string{"terminology": fmt.Sprintf("%.16x", p.digest.Sum(nil))}
-	for part, name := range map[string]string{"tagger": p.tagger, "encoder": p.options.EncoderName, "linker": p.saved} {
-		if name == "" {
-			continue
-		}
-		digest, err := hub.Digest(ctx, name)
-		if err != nil {
-			return nil, err
-		}
-		contents[part] = digest
-	}
-	return contents, nil
+// Identity returns what the pipeline was made from, once it is open.
+func (p *Pipeline) Identity() *pipeline.Identity {
+	p.identity.AddModel("tagger", p.tagger)
+	p.identity.AddModel("encoder", p.options.EncoderName)
+	p.identity.AddModel("linker", p.saved)
+	return &p.identity
 }
 
 // Open returns the pipeline, and a function that closes its parts.
-func (p *Pipeline) Open(ctx context.Context, progress func(medspan.Progress)) (pipeline medspan.Pipeline, closeAll func(), err error) {
+func (p *Pipeline) Open(ctx context.Context, progress func(medspan.Progress)) (stages medspan.Pipeline, closeAll func(), err error) {
 	if !p.Tags() && !p.Wanted() {
-		return nil, nil, cli.Usagef("name a tagger with -model")
+		return nil, nil, console.Usagef("name a tagger with -model")
 	}
 	if err := cmp.Or(p.Declare(), p.in.Files.Check(p.Outputs()...)); err != nil {
 		return nil, nil, err
@@ -63,15 +52,15 @@ func (p *Pipeline) Open(ctx context.Context, progress func(medspan.Progress)) (p
 		if err != nil {
 			return nil, nil, err
 		}
-		pipeline, closeTagger = append(pipeline, tagger), func() { tagger.Close() }
+		stages, closeTagger = append(stages, tagger), func() { tagger.Close() }
 	}
 	if !p.Wanted() {
-		return pipeline, closeTagger, nil
+		return stages, closeTagger, nil
 	}
 	linker, closeLinker, err := p.Linker.Open(ctx, p.runs, progress)
 	if err != nil {
 		closeTagger()
 		return nil, nil, err
 	}
-	return append(pipeline, linker), func() { closeLinker(); closeTagger() }, nil
+	return append(stages, linker), func() { closeLinker(); closeTagger() }, nil
 }

@@ -3,11 +3,11 @@ package cli
 import (
 	"cmp"
 	"errors"
-	"flag"
 	"os"
 	"path/filepath"
 
 	"github.com/medspan/medspan/corpusio"
+	"github.com/medspan/medspan/internal/files/console"
 )
 
 // Replace is the flag -replace-input.
@@ -17,9 +17,10 @@ type Replace struct {
 }
 
 // ReplaceFlag registers -replace-input.
-func ReplaceFlag(in *Input) *Replace {
-	r := &Replace{files: in.Files}
-	flag.BoolVar(&r.allowed, "replace-input", false, "let -o take the place of the input that it is made from, unless a record is skipped")
+func ReplaceFlag(c *Command) *Replace {
+	defer c.Section(OutputSection)()
+	r := &Replace{files: c.Files}
+	c.Flags.BoolVar(&r.allowed, "replace-input", false, "let -o take the place of the input that it is made from, unless a record is skipped")
 	return r
 }
 
@@ -31,7 +32,7 @@ func (r *Replace) Check(main corpusio.Output, others ...corpusio.Output) error {
 	}
 	err := check(corpusio.Output{Path: main.Path, Kind: main.Kind})
 	if errors.Is(err, corpusio.ErrIsInput) && check(main) == nil {
-		return Usagef("%w, or give -replace-input if what it holds now may be lost", err)
+		return console.Usagef("%w, or give -replace-input if what it holds now may be lost", err)
 	}
 	return usage(err)
 }
@@ -42,7 +43,7 @@ func (r *Replace) CheckTraining(model, dir, checkpoint string, paths ...string) 
 	main := corpusio.Output{Path: dir, Kind: corpusio.WholeFolder, Replaces: []string{model}}
 	from, _ := os.Stat(model)
 	if to, _ := os.Stat(dir); checkpoint != "" && os.SameFile(from, to) {
-		return Usagef("an interrupted run would replace %s, from which it has to go on: save in another folder", model)
+		return console.Usagef("an interrupted run would replace %s, from which it has to go on: save in another folder", model)
 	}
 	var others []corpusio.Output
 	for _, path := range append(paths, checkpoint) {
@@ -63,5 +64,5 @@ func usage(err error) error {
 	if err == nil {
 		return nil
 	}
-	return Usagef("%w", err)
+	return console.Usagef("%w", err)
 }

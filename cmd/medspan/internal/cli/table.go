@@ -8,13 +8,14 @@ import (
 	"strings"
 
 	"github.com/medspan/medspan/corpusio"
+	"github.com/medspan/medspan/internal/files/console"
 )
 
 // TableHasCommas reports whether a table is to be written as CSV. It refuses a name that promises a corpus's format.
 func TableHasCommas(path string) (bool, error) {
 	format, err := corpusio.OutputFormat(path, "")
 	if err == nil && !format.IsTable() && filepath.Ext(strings.TrimSuffix(path, ".gz")) != "" {
-		return false, Usagef("%s: this output is a table, and not %s: name it .tsv or .csv", path, format)
+		return false, console.Usagef("%s: this output is a table, and not %s: name it .tsv or .csv", path, format)
 	}
 	return format == corpusio.CSV, nil
 }

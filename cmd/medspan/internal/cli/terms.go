@@ -1,10 +1,7 @@
-// Package linking holds the flags that name a terminology and make a linker.
-// It stands apart from cli, whose users need not link the engine.
-package linking
+package cli
 
 import (
 	"cmp"
-	"flag"
 	"fmt"
 	"io"
 	"os"
@@ -14,45 +11,47 @@ import (
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/el"
-	"github.com/medspan/medspan/examples/internal/cli"
+	"github.com/medspan/medspan/internal/files/console"
 )
 
 // Terms reads terminologies as the flags say.
 type Terms struct {
-	in                 *cli.Input
-	tables, corpora    func() *cli.Input
-	files, linked, dev cli.Strings
+	in                 *Input
+	tables, corpora    func() *Input
+	files, linked, dev console.Strings
 	config             el.TermsConfig
 	systems            map[string]string // by path; that of "." is for the other files
 }
 
 // TermsFlags registers the flags that name a terminology and validation mentions.
-func TermsFlags(in *cli.Input) *Terms {
-	t := &Terms{in: in, corpora: in.Other("train"), systems: map[string]string{}}
-	t.tables = TableFlags(in, &t.config)
-	flag.Var(&t.files, "terms", "a terminology `file`, or LABEL=FILE for one label's entities: code||name lines, a table of code and term,\n"+
+func TermsFlags(c *Command, in *Input) *Terms {
+	t := &Terms{in: in, corpora: in.Other(c, "train"), systems: map[string]string{}}
+	t.tables = TableFlags(c, in, &t.config)
+	c.Flags.Var(&t.files, "terms", "a terminology `file`, or LABEL=FILE for one label's entities: code||name lines, a table of code and term,\n"+
 		"OBO, MRCONSO.RRF or RF2 descriptions; may repeat, the first with the highest priority")
-	flag.Var(&t.linked, "train", "`path` of a corpus whose linked mentions join the terminology, with priority over it; may repeat")
-	flag.Var(&t.dev, "dev", "a `file` of validation mentions, as code||mention lines or a mention TSV; may repeat")
-	flag.Func("system", "`name` of the code system, such as ICD-10, or FILE=NAME for one file's; may repeat", func(value string) error {
+	c.Flags.Var(&t.linked, "train", "`path` of a corpus whose linked mentions join the terminology, with priority over it; may repeat")
+	c.Flags.Var(&t.dev, "dev", "a `file` of validation mentions, as code||mention lines or a mention TSV; may repeat")
+	defer c.Section(termsSection)()
+	c.Flags.Func("system", "`name` of the code system, such as ICD-10, or FILE=NAME for one file's; may repeat", func(value string) error {
 		at := strings.LastIndex(value, "=")
 		t.systems[filepath.Clean(value[:max(at, 0)])] = value[at+1:]
 		return nil
 	})
 	list := func(items *[]string) func(string) error {
-		return func(value string) error { *items = append(*items, cli.SplitList(value)...); return nil }
+		return func(value string) error { *items = append(*items, SplitList(value)...); return nil }
 	}
-	flag.Func("languages", "keep the terms in the languages `es,en`, where a file says the language", list(&t.config.Languages))
-	flag.Func("sources", "keep the UMLS vocabularies `MSH,SNOMEDCT_US`", list(&t.config.Sources))
+	c.Flags.Func("languages", "keep the terms in the languages `es,en`, where a file says the language", list(&t.config.Languages))
+	c.Flags.Func("sources", "keep the UMLS vocabularies `MSH,SNOMEDCT_US`", list(&t.config.Sources))
 	return t
 }
 
 // TableFlags registers the flags that say how to read the files of -terms. Call
 // the result once they are parsed.
-func TableFlags(in *cli.Input, cfg *el.TermsConfig) func() *cli.Input {
-	flag.StringVar(&cfg.Format, "terms-format", "", "`format` of -terms: table, pipes, obo, umls or rf2 (default: by the content)")
-	cfg.Warn = func(err error) { cli.Notef("%v (with -terms-columns)", err) }
-	return in.Side("terms", "code=icd10,term=name")
+func TableFlags(c *Command, in *Input, cfg *el.TermsConfig) func() *Input {
+	defer c.Section(termsSection)()
+	c.Flags.StringVar(&cfg.Format, "terms-format", "", "`format` of -terms: table, pipes, obo, umls or rf2 (default: by the content)")
+	cfg.Warn = func(err error) { console.Notef("%v (with -terms-columns)", err) }
+	return in.Side(c, "terms", "code=icd10,term=name")
 }
 
 // Named reports whether the flags name any terminology.
@@ -77,7 +76,7 @@ func (t *Terms) Declare(more ...string) error {
 func (t *Terms) NoteUnusedLabels(labels []string) {
 	for _, file := range t.files {
 		if label, path := SplitLabel(file); label != "" && !slices.Contains(labels, label) {
-			cli.Notef("no mention has the label %s, so %s was not used", label, path)
+			console.Notef("no mention has the label %s, so %s was not used", label, path)
 		}
 	}
 }
@@ -102,66 +101,39 @@ func (t *Terms) Read() ([]medspan.Term, error) { return t.readAfter(nil) }
 func (t *Terms) readAfter(earlier []medspan.Term) (terms []medspan.Term, err error) {
 	for path := range t.systems {
 		if path != "." && !slices.ContainsFunc(t.paths(), func(other string) bool { return filepath.Clean(other) == path }) {
-			return nil, cli.Usagef("-system names the file %s, and -terms, -train and -dev do not", path)
+			return nil, console.Usagef("-system names the file %s, and -terms, -train and -dev do not", path)
 		}
 	}
-	cfg := t.config
-	for _, term := range earlier {
-		cfg.Priority = min(cfg.Priority, term.Priority-1)
-	}
+	sources, cfg := el.Sources{Earlier: earlier, Skip: t.in.SkipFunc()}, t.config
 	cfg.Columns = t.tables().Columns
 	for _, file := range t.files {
-		more, err := t.read(cfg, file)
-		cfg.Priority--
+		terminology, err := t.read(cfg, file)
 		if err != nil {
 			return nil, err
 		}
-		terms = append(terms, more...)
+		sources.Terminologies = append(sources.Terminologies, terminology)
 	}
-	if len(t.linked) == 0 {
-		return terms, nil
-	}
-	hasLabel := func(term medspan.Term) bool { return term.Label != "" }
-	more, err := t.readLinked(slices.ContainsFunc(earlier, hasLabel) || slices.ContainsFunc(terms, hasLabel))
-	if err != nil {
-		return nil, fmt.Errorf("-train: %w", err)
-	}
-	return append(terms, more...), nil
-}
-
-// readLinked keeps each mention for its own label if the terminologies are so kept.
-func (t *Terms) readLinked(byLabel bool) (terms []medspan.Term, err error) {
-	system := t.systemOf(t.linked[0])
-	if slices.ContainsFunc(t.linked, func(path string) bool { return t.systemOf(path) != system }) {
-		return nil, cli.Usagef("its corpora are read as one, so -system must give them one name")
-	}
-	mentions, err := t.corpora().Mentions(t.linked...)
-	if err != nil {
-		return nil, err
-	}
-	groups, labels := map[string][]medspan.Mention{}, []string{}
-	for _, m := range mentions {
-		if !byLabel {
-			m.Label = ""
-		}
-		if m.Code() != "" {
-			if groups[m.Label] == nil {
-				labels = append(labels, m.Label)
-			}
-			groups[m.Label] = append(groups[m.Label], m)
+	if len(t.linked) > 0 {
+		if sources.Mentions, sources.System, err = t.readLinked(); err != nil {
+			return nil, fmt.Errorf("-train: %w", err)
 		}
 	}
-	if len(labels) == 0 {
-		return nil, cli.Usagef("no mention has a code (-note-codes reads them from brat notes)")
-	}
-	for _, label := range labels {
-		more, err := el.TermsOf(groups[label], &el.TermsConfig{System: system, Label: label, Priority: 1, Skip: t.in.SkipFunc()})
-		if err != nil {
-			return nil, fmt.Errorf("%w (-lenient skips such mentions)", err)
-		}
-		terms = append(terms, more...)
+	if terms, err = sources.Terms(); err != nil {
+		return nil, fmt.Errorf("-train: %w (-lenient skips such mentions)", err)
 	}
 	return terms, nil
+}
+
+func (t *Terms) readLinked() (mentions []medspan.Mention, system string, err error) {
+	system = t.systemOf(t.linked[0])
+	if slices.ContainsFunc(t.linked, func(path string) bool { return t.systemOf(path) != system }) {
+		return nil, "", console.Usagef("its corpora are read as one, so -system must give them one name")
+	}
+	mentions, err = t.corpora().Mentions(t.linked...)
+	if err == nil && !slices.ContainsFunc(mentions, func(m medspan.Mention) bool { return m.Code() != "" }) {
+		err = console.Usagef("no mention has a code (-note-codes reads them from brat notes)")
+	}
+	return mentions, system, err
 }
 
 // Dev returns the mentions of -dev.

@@ -9,7 +9,7 @@ import (
 	"github.com/medspan/medspan/internal/fixture"
 )
 
-// The convert program's tests cover the rest of Input and Output.
+// The tests of convert cover the rest of Input and Output.
 func TestMentionsOfATableWithoutTextsAndOfACorpus(t *testing.T) {
 	fixture.InFolder(t, map[string]string{
 		"a.tsv":   "filename\tlabel\tstart_span\tend_span\ttext\na\tOLD\t9\t12\ttos\na\tOTHER\t0\t1\ty\n",

@@ -1,0 +1,99 @@
+// Medspan finds biomedical entities in text, links them to terminology codes, and
+// trains, converts and scores what that takes. Run it with no argument for help.
+//
+// A subcommand only parses its flags and calls the library.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/medspan/medspan/cmd/medspan/internal/cli"
+	"github.com/medspan/medspan/internal/files/console"
+)
+
+type subcommand struct {
+	group, name, summary string
+	// help starts with examples, which a test runs.
+	help string
+	run  func(context.Context, *cli.Command) error
+}
+
+var subcommands = []subcommand{
+	{"Use models", "annotate", "find the entities of documents, and link them to codes", annotateHelp, runAnnotate},
+	{"Use models", "link", "give codes to a table of mentions, or save a linker", linkHelp, runLink},
+	{"Use models", "serve", "annotate notes over HTTP", serveHelp, runServe},
+	{"Train models", "train-ner", "fine-tune a tagger on an annotated corpus", trainNERHelp, runTrainNER},
+	{"Train models", "train-el", "fine-tune an encoder for linking", trainELHelp, runTrainEL},
+	{"Train models", "augment", "make new training examples", augmentHelp, runAugment},
+	{"Train models", "vectors", "train, convert or query word vectors", vectorsHelp, runVectors},
+	{"Work with corpora", "convert", "write a corpus in another format, or count it", convertHelp, runConvert},
+	{"Work with corpora", "evaluate", "score predictions against gold annotations", evaluateHelp, runEvaluate},
+	{"Other", "version", "print the version", versionHelp, runVersion},
+}
+
+const mainHelp = `
+Examples:
+  echo "Marie Curie lived in Paris." | medspan annotate -model dslim/bert-base-NER -
+  medspan train-ner -model FacebookAI/xlm-roberta-base -train corpus/train -o models/symptoms
+  medspan annotate -model models/symptoms -terms icd10.tsv -o notes.html notes
+
+Usage: medspan COMMAND [flags] [arguments]
+
+Medspan finds biomedical entities in text, and links them to terminology codes.
+"medspan help COMMAND" or "medspan COMMAND -h" gives a command's flags.
+`
+
+func main() { console.Main(run) }
+
+func run(ctx context.Context) error {
+	args := os.Args[1:]
+	asksForHelp := len(args) == 0 || slices.Contains([]string{"help", "-h", "-help", "--help"}, args[0])
+	switch {
+	case asksForHelp && (len(args) < 2 || args[1] == "help"):
+		printMainHelp()
+		return nil
+	case asksForHelp:
+		args = []string{args[1], "-h"}
+	case args[0] == "-version" || args[0] == "--version":
+		args = []string{"version"}
+	}
+	i := slices.IndexFunc(subcommands, func(s subcommand) bool { return s.name == args[0] })
+	if i < 0 {
+		return unknownSubcommand(args[0])
+	}
+	err := subcommands[i].run(ctx, cli.New(args[0], subcommands[i].help, args[1:]))
+	if errors.Is(err, flag.ErrHelp) {
+		return nil
+	}
+	return err
+}
+
+func printMainHelp() {
+	fmt.Println(strings.TrimSpace(mainHelp))
+	for i, s := range subcommands {
+		if i == 0 || s.group != subcommands[i-1].group {
+			fmt.Printf("\n%s:\n", s.group)
+		}
+		fmt.Printf("  %-10s %s\n", s.name, s.summary)
+	}
+}
+
+func unknownSubcommand(typed string) error {
+	var names []string
+	for _, s := range subcommands {
+		names = append(names, s.name)
+	}
+	if strings.HasPrefix(typed, "-") {
+		return console.Usagef("the command comes before its flags, as in medspan annotate %s", typed)
+	}
+	if meant := console.Nearest(typed, names); meant != "" {
+		return console.Usagef("there is no command %q: did you mean %s?", typed, meant)
+	}
+	return console.Usagef("there is no command %q: medspan help lists them", typed)
+}

@@ -1,0 +1,32 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"runtime"
+	"runtime/debug"
+
+	"github.com/medspan/medspan/cmd/medspan/internal/cli"
+)
+
+const versionHelp = `
+Examples:
+  medspan version
+
+Usage: medspan version
+
+Version prints the version of medspan, and the Go release and system that it was
+built with. A binary that was built in a clone has the commit in its version.
+`
+
+func runVersion(_ context.Context, c *cli.Command) error {
+	if err := c.ParseFlagsOnly("version takes none"); err != nil {
+		return err
+	}
+	version := "(devel)"
+	if build, ok := debug.ReadBuildInfo(); ok && build.Main.Version != "" {
+		version = build.Main.Version
+	}
+	fmt.Printf("medspan %s %s %s/%s\n", version, runtime.Version(), runtime.GOOS, runtime.GOARCH)
+	return nil
+}
