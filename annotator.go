@@ -18,6 +18,8 @@ type Annotator interface {
 	// unchanged and the others go on: the error then joins one
 	// [*DocumentError] for each. After any other error, such as a cancelled
 	// context, no document has changed.
+	//
+	// With no documents, a tagger or a linker only checks that it can still answer.
 	Annotate(ctx context.Context, docs ...*Document) error
 }
 

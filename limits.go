@@ -1,7 +1,9 @@
 package medspan
 
 import (
+	"errors"
 	"slices"
+	"strings"
 
 	"github.com/medspan/medspan/internal/limit"
 )
@@ -25,6 +27,28 @@ type Limits struct {
 	Header int
 	// Nesting is the most mentions that lie over one character. The default is 100.
 	Nesting int
+}
+
+// Set changes the fields that a list such as "document=64MB,nesting=500" names.
+// It suits [flag.Func].
+func (l *Limits) Set(list string) error {
+	fields := map[string]*int{"document": &l.Document, "line": &l.Line, "header": &l.Header, "nesting": &l.Nesting}
+	for pair := range strings.SplitSeq(list, ",") {
+		if strings.TrimSpace(pair) == "" {
+			continue
+		}
+		name, value, _ := strings.Cut(pair, "=")
+		field := fields[strings.ToLower(strings.TrimSpace(name))]
+		if field == nil {
+			return errors.New("the limits are document, line, header and nesting")
+		}
+		size, err := limit.ParseSize(value)
+		if err != nil {
+			return err
+		}
+		*field = size
+	}
+	return nil
 }
 
 // SetLimits replaces the limits of all this module's packages, for the whole

@@ -13,7 +13,7 @@ const (
 	note        = "Náusea y tos."
 	annotations = "T1\tSINTOMA 0 6\tNáusea\nT2\tSINTOMA 9 12\ttos\n"
 	header      = "filename\tlabel\tstart_span\tend_span\ttext\n"
-	table       = header + "a\tSINTOMA\t0\t6\tNáusea\na\tSINTOMA\t9\t12\ttos\n"
+	twoRows     = header + "a\tSINTOMA\t0\t6\tNáusea\na\tSINTOMA\t9\t12\ttos\n"
 )
 
 // inFolder moves the test into a new folder that holds a small corpus and the files.
@@ -45,28 +45,28 @@ func TestThroughEveryFormat(t *testing.T) {
 		fixture.Check(t, err)
 		corpustest.Equal(t, messages, "")
 	}
-	corpustest.Equal(t, []string{content(t, "4.tsv"), content(t, "back/a.txt"), content(t, "back/a.ann")}, []string{table, note, annotations})
+	corpustest.Equal(t, []string{content(t, "4.tsv"), content(t, "back/a.txt"), content(t, "back/a.ann")}, []string{twoRows, note, annotations})
 }
 
 func TestInputFlags(t *testing.T) {
 	inFolder(t, map[string]string{
 		"latin/a.txt": "N\xe1usea y tos.", "latin/a.ann": "T1\tSINTOMA 0 6\tN\xe1usea\nT2\tSINTOMA 9 12\ttos\n",
 		"english/a.txt": note, "english/a.ann": "T1\tSYMPTOM 9 12\ttos\nT2\tOTHER 7 8\ty\n",
-		"bare/a.ann": annotations, "damaged.tsv": table + "a\tSINTOMA\t0\t2\tno\n",
+		"bare/a.ann": annotations, "damaged.tsv": twoRows + "a\tSINTOMA\t0\t2\tno\n",
 		"gold/b.txt": "Nada.", "other/a.txt": "Otro texto.", "note.md": note,
 	})
 	for _, test := range []struct{ args, want, message string }{
-		{"gold/a.txt", table, ""},
-		{"gold/a.ann", table, ""},
+		{"gold/a.txt", twoRows, ""},
+		{"gold/a.ann", twoRows, ""},
 		{"-from text gold/a.txt", header, ""},
 		{"-from text gold", header, ""},
 		{"-from text note.md", header, ""},
-		{"-encoding latin1 latin", table, ""},
-		{"-texts gold bare", table, ""},
-		{"-rename SYMPTOM=SINTOMA -labels SINTOMA gold english", table, ""},
+		{"-encoding latin1 latin", twoRows, ""},
+		{"-texts gold bare", twoRows, ""},
+		{"-rename SYMPTOM=SINTOMA -labels SINTOMA gold english", twoRows, ""},
 		{"-labels sintoma gold", header, "no mention has the label sintoma; the input has SINTOMA"},
-		{"-lenient -texts gold damaged.tsv", table, "skipped damaged.tsv:4:"},
-		{"gold other", table, "added ~2"},
+		{"-lenient -texts gold damaged.tsv", twoRows, "skipped damaged.tsv:4:"},
+		{"gold other", twoRows, "added ~2"},
 	} {
 		messages, err := convert(t, "-o out.tsv "+test.args)
 		fixture.Check(t, err)
@@ -103,7 +103,7 @@ func TestLossesAreReported(t *testing.T) {
 
 func TestErrorsNameTheCauseAndLeaveTheOutput(t *testing.T) {
 	inFolder(t, map[string]string{
-		"out.jsonl": "mine", "latin.txt": "N\xe1usea", "gold.tsv": table, "ncbi.txt": "1|t|Title\n1|a|\n", "empty/.DS_Store": "", "a.dat": "",
+		"out.jsonl": "mine", "latin.txt": "N\xe1usea", "gold.tsv": twoRows, "ncbi.txt": "1|t|Title\n1|a|\n", "empty/.DS_Store": "", "a.dat": "",
 	})
 	for args, cause := range map[string]string{
 		"":                                 "name a corpus",

@@ -11,7 +11,7 @@ import (
 	"github.com/medspan/medspan/internal/fixture"
 )
 
-const header = "filename\tlabel\tstart_span\tend_span\ttext\tcode\n"
+const linkedHeader = "filename\tlabel\tstart_span\tend_span\ttext\tcode\n"
 
 var files = map[string]string{
 	"gold/a.txt": "Náusea y tos.",
@@ -19,14 +19,14 @@ var files = map[string]string{
 	"gold/b.txt": "Sin cambios.",
 	"gold/b.ann": "",
 
-	"gold.tsv":     header + "a\tS\t0\t6\tNáusea\tR11\na\tS\t9\t12\ttos\tR05\n",
-	"pred.tsv":     header + "a\tS\t0\t6\tNáusea\tR11\na\tS\t9\t12\ttos\tR06\nb\tS\t4\t11\tcambios\tR00\nb\tS\t0\t3\tSin\tR00\n",
-	"train.tsv":    header + "z\tS\t0\t3\tTos\tR05\n",
-	"english.tsv":  header + "a\tSYMPTOM\t9\t12\ttos\tR05\n",
-	"quoted.tsv":   header + "a\tS\t0\t3\t\"a\"\"b\"\n",
-	"bare.tsv":     header + "a\tS\t0\t3\ta\"b\n",
+	"gold.tsv":     linkedHeader + "a\tS\t0\t6\tNáusea\tR11\na\tS\t9\t12\ttos\tR05\n",
+	"pred.tsv":     linkedHeader + "a\tS\t0\t6\tNáusea\tR11\na\tS\t9\t12\ttos\tR06\nb\tS\t4\t11\tcambios\tR00\nb\tS\t0\t3\tSin\tR00\n",
+	"train.tsv":    linkedHeader + "z\tS\t0\t3\tTos\tR05\n",
+	"english.tsv":  linkedHeader + "a\tSYMPTOM\t9\t12\ttos\tR05\n",
+	"quoted.tsv":   linkedHeader + "a\tS\t0\t3\t\"a\"\"b\"\n",
+	"bare.tsv":     linkedHeader + "a\tS\t0\t3\ta\"b\n",
 	"run.json":     `{"version":1,"best_epoch":2,"epochs":[{"epoch":1,"loss":0.5,"dev_score":0.25,"tokens":900,"seconds":2},{"epoch":2,"loss":0.1,"dev_score":0.75}]}`,
-	"none.tsv":     header,
+	"none.tsv":     linkedHeader,
 	"pred.jsonl":   `{"id":"a","text":"Náusea y tos.","entities":[{"start":9,"end":12,"label":"S","links":[{"code":"R06"},{"code":"R05"}]}]}`,
 	"gold.conll":   "tos B-S\nseca I-S\n",
 	"pred.conll":   "tos I-S\nseca I-S\n",

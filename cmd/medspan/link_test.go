@@ -8,15 +8,15 @@ import (
 	"github.com/medspan/medspan/internal/fixture"
 )
 
-const header = "filename\tmark\tlabel\toff0\toff1\tspan"
+const mentionsHeader = "filename\tmark\tlabel\toff0\toff1\tspan"
 
 func setUp(t *testing.T) {
 	fixture.InFolder(t, map[string]string{
 		"terms.txt": "R05||Tos|tos seca\nI50||Insuficiencia cardiaca\n", "more.csv": "code,term\nX1,IC\nX2,tos\n",
 		"notes/a.txt":  "Insuficiencia cardiaca (IC). \"Tos\"",
-		"mentions.tsv": header + "\r\na\tT1\tS\t24\t26\tIC\r\na\tT2\tS\t29\t34\t\"Tos\"\r\n",
+		"mentions.tsv": mentionsHeader + "\r\na\tT1\tS\t24\t26\tIC\r\na\tT2\tS\t29\t34\t\"Tos\"\r\n",
 		"gold.csv":     "filename,label,start,end,code,text\na,S,29,34,GOLD,\"\"\"Tos\"\"\"\na,S,x,34,GOLD,tos\na,S,0,3,GOLD,zzz\n",
-		"used.tsv":     header + "\tcode\nb\tT1\tS\t0\t2\tIC\tX3\n",
+		"used.tsv":     mentionsHeader + "\tcode\nb\tT1\tS\t0\t2\tIC\tX3\n",
 	})
 	fixture.Check(t, os.CopyFS("encoder", os.DirFS(fixture.Dir("roberta"))))
 }
@@ -24,7 +24,7 @@ func setUp(t *testing.T) {
 func TestLink(t *testing.T) {
 	setUp(t)
 	table := func(first, second string) string {
-		return header + "\tcode\na\tT1\tS\t24\t26\tIC\t" + first + "\na\tT2\tS\t29\t34\t\"Tos\"\t" + second + "\n"
+		return mentionsHeader + "\tcode\na\tT1\tS\t24\t26\tIC\t" + first + "\na\tT2\tS\t29\t34\t\"Tos\"\t" + second + "\n"
 	}
 	for _, c := range [][2]string{
 		{"-terms terms.txt mentions.tsv", table("", "R05")},
@@ -37,7 +37,7 @@ func TestLink(t *testing.T) {
 		{"-linker deeper/saved mentions.tsv", table("X1", "R05")},
 		{"-linker deeper/saved -encoder encoder -pooling cls mentions.tsv", table("X1", "R05")},
 		{"-terms Z=more.csv -rename S=Z mentions.tsv", table("X1", "X2")},
-		{"-terms Z=more.csv used.tsv", header + "\tcode\nb\tT1\tS\t0\t2\tIC\tX3\n"},
+		{"-terms Z=more.csv used.tsv", mentionsHeader + "\tcode\nb\tT1\tS\t0\t2\tIC\tX3\n"},
 		{"-terms more.csv -labels Z mentions.tsv", table("", "")},
 		{"-terms terms.txt -terms more.csv -save two", ""},
 		{"-linker two -terms used.tsv mentions.tsv", table("X1", "R05")},

@@ -66,6 +66,9 @@ func inFolderOfExamples(t *testing.T) {
 		"archive.jsonl": line, "tagged.jsonl": line, "new.jsonl": line, "old.jsonl": line,
 		"words.vec": vectors, "cc.es.300.bin": vectors, "word2vec.vec": vectors, "fasttext.bin": vectors,
 	}
+	for i := range 200 { // a search needs enough names to hold some out
+		files["symptoms.txt"] += fmt.Sprintf("X%d\tdolor %d\n", i/4, i)
+	}
 	for _, folder := range []string{"notes", "cardio", "corpus/train", "corpus/test"} {
 		for i := range 6 {
 			files[fmt.Sprint(folder, "/", i, ".txt")], files[fmt.Sprint(folder, "/", i, ".ann")] = fmt.Sprint("Refiere disnea ", i), "T1\tSINTOMA 8 14\tdisnea\n"

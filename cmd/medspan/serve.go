@@ -4,8 +4,41 @@ import (
 	"context"
 
 	"github.com/medspan/medspan/cmd/medspan/internal/cli"
+	"github.com/medspan/medspan/cmd/medspan/internal/server"
+	"github.com/medspan/medspan/internal/files/console"
 )
 
-const serveHelp = "Examples:\n"
+const serveHelp = `
+Examples:
+  medspan serve -model models/symptoms -linker models/icd10
+  curl -d '{"text":"Refiere disnea."}' http://127.0.0.1:8080/annotate
 
-func runServe(context.Context, *cli.Command) error { return nil }
+Usage: medspan serve -model M [-terms FILE... | -linker DIR] [-encoder M] [-addr HOST:PORT]
+
+Serve annotates notes over HTTP. It takes the models as annotate does.
+
+  GET  /           a page to paste a note into
+  POST /annotate   one document in JSON, as a line of JSONL has it
+  GET  /healthz    200 while the models can answer, and otherwise 503 with the cause
+
+It has no authentication and no TLS, so it listens on loopback unless -addr says
+otherwise. There it refuses requests for other host names than its own and those
+of -allow-host. Past -max-in-flight, a request waits briefly and then gets 503.
+Ctrl-C or SIGTERM lets the running requests finish.
+`
+
+func runServe(ctx context.Context, c *cli.Command) error {
+	models, service := cli.PipelineFlags(c, cli.InputFlags(c)), server.Flags(c.Flags)
+	if err := c.ParseFlagsOnly("the notes come in requests"); err != nil {
+		return err
+	}
+	if err := service.CheckFlags(); err != nil {
+		return err
+	}
+	stages, closeModels, err := models.Open(ctx, console.Progress())
+	if err != nil {
+		return err
+	}
+	defer closeModels()
+	return service.ListenAndServe(ctx, stages, models.Tags())
+}

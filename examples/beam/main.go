@@ -4,23 +4,27 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"flag"
 	"fmt"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
 
 	"github.com/apache/beam/sdks/v2/go/pkg/beam"
 	"github.com/apache/beam/sdks/v2/go/pkg/beam/io/textio"
 	"github.com/apache/beam/sdks/v2/go/pkg/beam/x/beamx"
 
 	"github.com/medspan/medspan/corpusio"
-	"github.com/medspan/medspan/examples/internal/cli"
-	"github.com/medspan/medspan/examples/internal/engine"
+	"github.com/medspan/medspan/transformer"
 )
 
 const usage = `
 Usage: beam -model M [-linker DIR] -input GLOB -o FILE [-failed FILE] [Beam's flags]
 
 Beam annotates the documents of JSONL files as annotate does, in any order. Every
-worker must find M and DIR: see docs/beam.md. link -save makes a linker.
+worker must find M and DIR: see docs/beam.md. medspan link -save makes a linker.
 
 The default runner, Prism, listens on all network interfaces and runs any job
 that it is sent. Use it only on a network that you trust, or on none.
@@ -28,7 +32,15 @@ that it is sent. Use it only on a network that you trust, or on none.
   beam -model models/symptoms -linker models/icd10 -input 'notes/*.jsonl' -o tagged.jsonl
 `
 
-func main() { cli.Main(run) }
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	err := run(ctx)
+	stop()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "beam:", err)
+		os.Exit(1)
+	}
+}
 
 func run(ctx context.Context) error {
 	var models Models
@@ -37,19 +49,32 @@ func run(ctx context.Context) error {
 	input := flag.String("input", "", "the JSONL files to read, as a `pattern`")
 	outputPath := flag.String("o", "", "the JSONL `file` to write")
 	failedPath := flag.String("failed", "", "the `file` for the documents that fail (default: that of -o, with .failed added)")
-	runs, limits := engine.Flags(), cli.LimitsFlag()
-	args := cli.Parse(usage)
-	beam.Init() // on a worker it does not return
-	if len(args) > 0 || *input == "" || *outputPath == "" || models.Tagger == "" && models.Linker == "" {
-		return cli.Usagef("give -model, one -input in quotes, and -o")
+	flag.StringVar(&models.Device, "device", "cpu", "the `device` that runs the models: cpu, cuda, or cuda:N for GPU number N")
+	flag.IntVar(&models.BatchTokens, "batch-tokens", 0, "the most `tokens` that a GPU takes at once (default: by its memory)")
+	flag.IntVar(&models.Threads, "threads", 0, "cores to use (default: all)")
+	flag.Func("limits", "change limits on input, as a `list` such as document=64MB,nesting=500", models.Limits.Set)
+	tf32 := flag.Bool("tf32", false, "on a GPU, round the factors of products to TF32, which is faster")
+	quantize := flag.Bool("int8", false, "on the CPU, keep the weights in 8 bits, which is faster and takes less memory")
+	flag.Usage = func() {
+		fmt.Fprintf(flag.CommandLine.Output(), "%s\n\nFlags:\n", strings.TrimSpace(usage))
+		flag.PrintDefaults()
 	}
-	cfg := runs.Tagger(nil)
-	models.Device, models.Precision, models.Threads, models.Limits = cfg.Device, cfg.Precision, cfg.Threads, *limits
-	models.BatchTokens = cfg.BatchTokens
+	flag.Parse()
+	beam.Init() // on a worker it does not return
+	switch {
+	case flag.NArg() > 0 || *input == "" || *outputPath == "" || models.Tagger == "" && models.Linker == "":
+		return errors.New("give -model, one -input in quotes, and -o")
+	case *tf32 && *quantize:
+		return errors.New("choose one of -tf32 and -int8")
+	case *tf32:
+		models.Precision = transformer.TF32
+	case *quantize:
+		models.Precision = transformer.Int8
+	}
 	*failedPath = cmp.Or(*failedPath, *outputPath+".failed")
 
 	if *failedPath == *outputPath {
-		return cli.Usagef("-o and -failed name the same file")
+		return errors.New("-o and -failed name the same file")
 	}
 	var files corpusio.Files
 	if err := checkOutputs(&files, models, *input, *outputPath, *failedPath); err != nil {

@@ -70,10 +70,10 @@ func TestPrismGivesTheOutputOfAnnotate(t *testing.T) {
 	))
 	encoder, err := filepath.Abs(models + "roberta")
 	fixture.Check(t, err)
-	execute(t, 0, "go", "run", "-C", "..", "./link", "-terms", in("terms.txt"), "-encoder", encoder, "-save", in("linker"))
+	execute(t, 0, "go", "run", "-C", "../..", "./cmd/medspan", "link", "-terms", in("terms.txt"), "-encoder", encoder, "-save", in("linker"))
 
 	flags := []string{"-model", filepath.Join(filepath.Dir(encoder), "tagger-version1"), "-linker", in("linker"), "-limits", "document=1000"}
-	execute(t, 1, slices.Concat([]string{"go", "run", "-C", "..", "./annotate", "-o", in("want.jsonl"), in("in-1.jsonl"), in("in-2.jsonl")}, flags)...)
+	execute(t, 1, slices.Concat([]string{"go", "run", "-C", "../..", "./cmd/medspan", "annotate", "-o", in("want.jsonl"), in("in-1.jsonl"), in("in-2.jsonl")}, flags)...)
 	messages := execute(t, 1, slices.Concat([]string{os.Args[0], "-runner", "prism", "-input", in("in-*.jsonl"), "-o", in("got.jsonl")}, flags)...)
 
 	want := sortedLines(t, in("want.jsonl"))

@@ -1,6 +1,8 @@
 // Quickstart fine-tunes a small multilingual encoder on a sample of Spanish
 // clinical notes, then tags an unseen note and links it to ICD-10 codes.
 //
+// The first run downloads the encoder, about 480 MB.
+//
 // The notes are invented and model-labelled. They show the method; the tagger
 // that they make is not fit for clinical use.
 package main
@@ -21,19 +23,9 @@ import (
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/corpusio"
 	"github.com/medspan/medspan/el"
-	"github.com/medspan/medspan/examples/internal/cli"
-	"github.com/medspan/medspan/examples/internal/engine"
 	"github.com/medspan/medspan/ner"
 	"github.com/medspan/medspan/transformer"
 )
-
-const usage = `
-Usage: quickstart [flags]
-
-Quickstart fine-tunes a small multilingual encoder on an invented, model-labelled
-sample of Spanish clinical notes. It then tags an unseen note and links it to
-ICD-10 codes. The first run downloads the encoder, about 480 MB.
-`
 
 var (
 	//go:embed sample/train.jsonl
@@ -44,17 +36,26 @@ var (
 	unseen string
 )
 
-func main() { cli.Main(run) }
+func main() {
+	if err := run(context.Background()); err != nil {
+		fmt.Fprintln(os.Stderr, "quickstart:", err)
+		os.Exit(1)
+	}
+}
 
 func run(ctx context.Context) error {
-	name := flag.String("model", "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", "the `encoder`")
+	name := flag.String("model", "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", "the `encoder`; the default is a download of 480 MB")
 	dir := flag.String("o", "quickstart-output", "the `folder` for the results")
-	recipe, runs := ner.DefaultRecipe(), engine.TrainingFlags()
+	progress := showProgress()
+	recipe, loading := ner.DefaultRecipe(), &transformer.Config{Progress: progress}
 	flag.IntVar(&recipe.Epochs, "epochs", 10, "passes over the sample")
-	if args := cli.Parse(usage); len(args) > 0 {
-		return cli.Usagef("unexpected argument %s", args[0])
+	flag.StringVar(&loading.Device, "device", "cpu", "the `device` that runs the models: cpu or cuda")
+	flag.IntVar(&loading.Threads, "threads", 0, "cores to use (default: all)")
+	flag.Parse()
+	if flag.NArg() > 0 {
+		return fmt.Errorf("unexpected argument %s", flag.Arg(0))
 	}
-	recipe.BatchSize, recipe.LearningRate, recipe.Progress = 8, 2e-4, cli.Progress()
+	recipe.BatchSize, recipe.LearningRate, recipe.Progress = 8, 2e-4, progress
 	recipe.Head, recipe.Passage, recipe.Context = ner.PlainHead, 0, 0 // single sentences give a small sample more steps
 
 	var files corpusio.Files
@@ -64,7 +65,7 @@ func run(ctx context.Context) error {
 	}
 
 	// One encoder is the start of the tagger, and compares names for the linker.
-	encoder, err := transformer.Load(ctx, *name, runs.Encoder(transformer.DeclaredPooling, recipe.Progress))
+	encoder, err := transformer.Load(ctx, *name, loading)
 	if err != nil {
 		return err
 	}
@@ -99,6 +100,20 @@ func run(ctx context.Context) error {
 	return errors.Join(show(doc), save(&files, tagger, doc, *dir, *name))
 }
 
+// showProgress returns a callback that prints each task as it starts, and each epoch as it ends.
+func showProgress() func(medspan.Progress) {
+	var task string
+	return func(p medspan.Progress) {
+		if p.Task != task {
+			task = p.Task
+			fmt.Fprintln(os.Stderr, task)
+		}
+		if p.Epoch != nil {
+			fmt.Fprintf(os.Stderr, "epoch %d: loss %.4f, dev F1 %.4f\n", p.Epoch.Number, p.Epoch.Loss, p.Epoch.DevScore)
+		}
+	}
+}
+
 func show(doc *medspan.Document) error {
 	fmt.Printf("\n%s\n", doc.Text)
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
@@ -123,10 +138,10 @@ func save(files *corpusio.Files, tagger *ner.Tagger, doc *medspan.Document, dir,
 The tagger is saved in %[1]s, and %[2]s shows the note.
 To annotate your own .txt files:
 
-  go run ./examples/annotate -model %[1]s -terms %[3]s \
+  go run ./cmd/medspan annotate -model %[1]s -terms %[3]s \
     -encoder %[4]s -o notes.html YOUR_FOLDER
 
-To train on your own corpus: go run ./examples/train-ner -h
+To train on your own corpus: go run ./cmd/medspan train-ner -h
 `, model, view, terms, encoder)
 	return nil
 }

@@ -21,7 +21,7 @@ func quickstart(t *testing.T, args string) string {
 	fixture.Check(t, tagger.Close())
 	page, err := os.ReadFile("quickstart-output/note.html")
 	fixture.Check(t, err)
-	if !strings.Contains(string(page), "</html>") || !strings.Contains(output, "go run ./examples/annotate") {
+	if !strings.Contains(string(page), "</html>") || !strings.Contains(output, "go run ./cmd/medspan annotate") {
 		t.Errorf("the page or the next command is missing:\n%s", output)
 	}
 	return output

@@ -12,7 +12,7 @@ import (
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/corpusio"
 	"github.com/medspan/medspan/eval"
-	"github.com/medspan/medspan/examples/internal/cli"
+	"github.com/medspan/medspan/internal/files/console"
 	"github.com/medspan/medspan/transformer"
 )
 
@@ -77,7 +77,7 @@ func readFile[T any](files *corpusio.Files, path string, read func(io.Reader) (T
 
 // begin readies the folder of a training run, and has the run keep its state there.
 func (l *lab) begin(dir string, settings *transformer.Training) error {
-	cli.Notef("training in %s", dir)
+	console.Notef("training in %s", dir)
 	settings.Checkpoint, settings.Progress = filepath.Join(dir, "checkpoint"), l.progress
 	return l.files.MakeFolder(dir)
 }

@@ -12,7 +12,7 @@ import (
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/el"
-	"github.com/medspan/medspan/examples/internal/cli"
+	"github.com/medspan/medspan/internal/files/console"
 	"github.com/medspan/medspan/transformer"
 )
 
@@ -114,9 +114,9 @@ func (k *linker) link(ctx context.Context, dir string, trial trial, gold []medsp
 		if err != nil {
 			return nil, err
 		}
-		cli.Notef("linking %d mentions", len(mentions))
+		console.Notef("linking %d mentions", len(mentions))
 		cfg := &el.Config{Candidates: 1, DenseWeight: trial.denseWeight, MaxTokens: k.recipe.MaxTokens, Progress: k.progress}
-		cfg.Threads = k.engine.Tagger(nil).Threads
+		cfg.Threads = k.engine.Threads
 		linker, err := el.New(ctx, encoder, trial.terms, cfg)
 		if err != nil {
 			return nil, err

@@ -5,13 +5,14 @@ package main
 import (
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/medspan/medspan/examples/internal/cli"
+	"github.com/medspan/medspan/internal/files/console"
 )
 
 const usage = `
@@ -58,14 +59,23 @@ var experiments = []experiment{
 	{"names-pt", "Portuguese linking with new names, by threshold", "-gazetteer -vectors", portuguese.byThreshold},
 }
 
-func main() { cli.Main(run) }
+func main() { console.Main(run) }
 
 func run(ctx context.Context) error {
 	l, help := labFlags(), usage
 	for _, e := range experiments {
 		help += fmt.Sprintf("  %-16s %s\n", e.name, e.title)
 	}
-	chosen, err := choose(cli.Parse(help + "  all              Each of them in turn"))
+	names, err := console.Parse(flag.CommandLine, os.Args[1:])
+	if errors.Is(err, flag.ErrHelp) {
+		fmt.Printf("%s\n  all              Each of them in turn\n\nFlags:\n", strings.TrimSpace(help))
+		flag.CommandLine.SetOutput(os.Stdout)
+		flag.PrintDefaults()
+		return nil
+	} else if err != nil {
+		return err
+	}
+	chosen, err := choose(names)
 	if err != nil {
 		return err
 	}
@@ -74,7 +84,7 @@ func run(ctx context.Context) error {
 	}
 	defer l.unload()
 	for _, e := range chosen {
-		cli.Notef("%s", e.name)
+		console.Notef("%s", e.name)
 		t := &table{files: l.files, title: e.name + ": " + e.title, reports: filepath.Join(l.work, "reports", e.name)}
 		if err := e.run(ctx, l, t); err != nil {
 			t.title += " (unfinished)"
@@ -89,14 +99,14 @@ func run(ctx context.Context) error {
 
 func choose(names []string) (chosen []experiment, err error) {
 	if len(names) == 0 {
-		return nil, cli.Usagef("name an experiment, or all")
+		return nil, console.Usagef("name an experiment, or all")
 	}
 	for _, name := range names {
 		switch i := slices.IndexFunc(experiments, func(e experiment) bool { return strings.EqualFold(e.name, name) }); {
 		case strings.EqualFold(name, "all"):
 			chosen = append(chosen, experiments...)
 		case i < 0:
-			return nil, cli.Usagef("there is no experiment %q", name)
+			return nil, console.Usagef("there is no experiment %q", name)
 		default:
 			chosen = append(chosen, experiments[i])
 		}

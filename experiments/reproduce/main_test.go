@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -15,7 +16,6 @@ import (
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/corpusio"
-	"github.com/medspan/medspan/examples/internal/cli"
 	"github.com/medspan/medspan/internal/fixture"
 	"github.com/medspan/medspan/ner"
 )
@@ -97,7 +97,7 @@ func inside(t *testing.T, args string, use func(context.Context, *lab) error) er
 	_, _, err := fixture.Program(t, func(ctx context.Context) error {
 		l := labFlags()
 		defer l.unload()
-		cli.Parse("")
+		flag.Parse()
 		return use(ctx, l)
 	}, args)
 	return err

@@ -10,7 +10,7 @@ import (
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/corpusio"
 	"github.com/medspan/medspan/eval"
-	"github.com/medspan/medspan/examples/internal/cli"
+	"github.com/medspan/medspan/internal/files/console"
 )
 
 // A table is the results of one experiment, all on one exam.
@@ -64,7 +64,7 @@ func (t *table) add(r row, predicted []medspan.Mention) (err error) {
 
 	page := filepath.Join(t.reports, fmt.Sprint(len(t.rows), ".html"))
 	value, _ := r.score()
-	cli.Notef("%s: %.4f, with its errors in %s", r.name, value, page)
+	console.Notef("%s: %.4f, with its errors in %s", r.name, value, page)
 	return t.files.WriteFile(page, func(w io.Writer) error { return r.report.WriteHTML(w, t.texts) })
 }
 

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/examples/internal/cli"
+	"github.com/medspan/medspan/internal/files/console"
 	"github.com/medspan/medspan/ner"
 	"github.com/medspan/medspan/transformer"
 )
@@ -72,7 +72,7 @@ func (t *tagger) Annotate(ctx context.Context, docs ...*medspan.Document) error 
 			return nil, err
 		}
 		defer trained.Close()
-		cli.Notef("tagging %d documents", len(texts))
+		console.Notef("tagging %d documents", len(texts))
 		return texts, trained.Annotate(ctx, texts...)
 	})
 	if err == nil && len(tagged) != len(docs) {
@@ -95,7 +95,7 @@ func (t *tagger) open(ctx context.Context) (*ner.Tagger, error) {
 	}
 	saved := filepath.Join(dir, "model")
 	if _, err := os.Stat(saved); !errors.Is(err, fs.ErrNotExist) {
-		return ner.Load(ctx, saved, t.engine.Tagger(t.progress))
+		return ner.Load(ctx, saved, t.taggerConfig())
 	}
 	recipe := t.recipe
 	if err := t.begin(dir, &recipe.Training); err != nil {

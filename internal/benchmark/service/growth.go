@@ -54,8 +54,8 @@ func measureGrowth(ctx context.Context) error {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	program, terms := filepath.Join(dir, "annotate"), filepath.Join(dir, "terms.txt")
-	if output, err := exec.CommandContext(ctx, "go", "build", "-o", program, "./examples/annotate").CombinedOutput(); err != nil {
+	program, terms := filepath.Join(dir, "medspan"), filepath.Join(dir, "terms.txt")
+	if output, err := exec.CommandContext(ctx, "go", "build", "-o", program, "./cmd/medspan").CombinedOutput(); err != nil {
 		return fmt.Errorf("%w: %s", err, output)
 	}
 	if err := os.WriteFile(terms, []byte("R05||Tos\nR50||Fiebre\nE14||Diabetes\n"), 0o666); err != nil {
@@ -67,7 +67,7 @@ func measureGrowth(ctx context.Context) error {
 			if err := s.write(input, size); err != nil {
 				return err
 			}
-			annotate := exec.CommandContext(ctx, program, "-model", *taggerName, "-terms", terms, "-threads", "1", "-o", filepath.Join(dir, "out.jsonl"), input)
+			annotate := exec.CommandContext(ctx, program, "annotate", "-model", *taggerName, "-terms", terms, "-threads", "1", "-o", filepath.Join(dir, "out.jsonl"), input)
 			if output, err := annotate.CombinedOutput(); err != nil {
 				return fmt.Errorf("%w: %s", err, output)
 			}

@@ -1,4 +1,4 @@
-package main
+package server
 
 import (
 	"bufio"
@@ -49,10 +49,10 @@ func expectStatus(t *testing.T, connection net.Conn, status int) http.Header {
 }
 
 // holding returns a service whose annotations each tell of their start, and wait for finish.
-func holding(t *testing.T) (s service, started chan bool, finish func()) {
+func holding(t *testing.T) (s Service, started chan bool, finish func()) {
 	finished, finish := context.WithCancel(t.Context())
 	started = make(chan bool, 1000)
-	return service{timeout: patient, maxBody: 1 << 20, maxInFlight: defaultInFlight, annotator: annotatorFunc(func(context.Context) error {
+	return Service{timeout: patient, maxBody: 1 << 20, maxInFlight: defaultInFlight, annotator: annotatorFunc(func(context.Context) error {
 		started <- true
 		<-finished.Done()
 		return nil

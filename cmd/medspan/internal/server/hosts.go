@@ -1,4 +1,4 @@
-package main
+package server
 
 import (
 	"errors"
@@ -8,13 +8,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/medspan/medspan/examples/internal/cli"
+	"github.com/medspan/medspan/cmd/medspan/internal/cli"
 )
 
 // guardHost refuses requests for a foreign host, on loopback or once any host is
 // allowed by name. A web page can point its own name at 127.0.0.1 (DNS rebinding),
 // and the browser then lets it call the server, but still sends that name.
-func (s service) guardHost(listening net.Addr, next http.Handler) http.Handler {
+func (s Service) guardHost(listening net.Addr, next http.Handler) http.Handler {
 	if !ipOf(listening).IsLoopback() && len(s.hosts) == 0 {
 		return next
 	}
@@ -37,7 +37,7 @@ func hostName(address string) string {
 	return strings.TrimSuffix(strings.ToLower((&url.URL{Host: address}).Hostname()), ".")
 }
 
-func (s *service) allowHosts(list string) error {
+func (s *Service) allowHosts(list string) error {
 	for _, host := range cli.SplitList(list) {
 		if strings.ContainsAny(host, "/* ") {
 			return errors.New("want host names such as notes.example.org, with no scheme, path or wildcard")

@@ -1,4 +1,4 @@
-package main
+package server
 
 import (
 	"context"
@@ -45,7 +45,7 @@ func TestElsewhereHostsAreCheckedOnlyOnceOneIsNamed(t *testing.T) {
 		{[]string{"proxy"}, "notes.example.org", 403},
 		{[]string{"proxy"}, "192.0.2.1:8080", 200},
 	} {
-		s, answer := service{hosts: c.allowed}, httptest.NewRecorder()
+		s, answer := Service{hosts: c.allowed}, httptest.NewRecorder()
 		s.guardHost(&net.TCPAddr{IP: net.IPv6zero}, s.routes()).ServeHTTP(answer, httptest.NewRequestWithContext(ctx, "GET", "http://"+c.host+"/", nil))
 		if answer.Code != c.status {
 			t.Errorf("%v: got %d", c, answer.Code)

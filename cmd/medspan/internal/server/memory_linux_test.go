@@ -1,4 +1,4 @@
-package main
+package server
 
 import (
 	"bufio"
@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -41,7 +42,7 @@ func TestPeakMemory(t *testing.T) {
 		t.Skip("set -flood")
 	}
 	program, terms := filepath.Join(t.TempDir(), "server"), filepath.Join(t.TempDir(), "terms.txt")
-	if output, err := exec.CommandContext(t.Context(), "go", "build", "-o", program, ".").CombinedOutput(); err != nil {
+	if output, err := exec.CommandContext(t.Context(), "go", "build", "-o", program, "../..").CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, output)
 	}
 	fixture.Check(t, os.WriteFile(terms, []byte("R05||Tos\nR50||Fiebre\nE14||Diabetes\n"), 0o666))
@@ -64,7 +65,7 @@ func TestPeakMemory(t *testing.T) {
 }
 
 func launch(t *testing.T, program string, args ...string) (address string, pid int) {
-	server := exec.CommandContext(t.Context(), program, append(args, "-addr", "127.0.0.1:0")...)
+	server := exec.CommandContext(t.Context(), program, slices.Concat([]string{"serve", "-addr", "127.0.0.1:0"}, args)...)
 	messages, err := server.StderrPipe()
 	fixture.Check(t, err)
 	fixture.Check(t, server.Start())

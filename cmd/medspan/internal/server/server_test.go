@@ -1,9 +1,8 @@
-package main
+package server
 
 import (
 	"context"
 	"errors"
-	"flag"
 	"fmt"
 	"io"
 	"net"
@@ -24,7 +23,7 @@ import (
 // patient is a time-out that a busy machine does not reach.
 const patient = time.Hour
 
-func newService(t *testing.T) service {
+func newService(t *testing.T) Service {
 	t.Helper()
 	tagger, err := ner.Load(t.Context(), fixture.Dir("tagger-version1"), &ner.Config{Threads: 2})
 	fixture.Check(t, err)
@@ -33,11 +32,11 @@ func newService(t *testing.T) service {
 	linker, err := el.New(t.Context(), encoder, []medspan.Term{{Code: "R05", Name: "Tos"}, {Code: "R50", Name: "Fiebre"}, {Code: "E14", Name: "Diabetes"}}, nil)
 	fixture.Check(t, err)
 	t.Cleanup(func() { fixture.Check(t, errors.Join(linker.Close(), encoder.Close(), tagger.Close())) })
-	return service{annotator: medspan.Pipeline{tagger, linker}, tags: true, timeout: patient, maxBody: 1 << 20, maxInFlight: defaultInFlight}
+	return Service{annotator: medspan.Pipeline{tagger, linker}, tags: true, timeout: patient, maxBody: 1 << 20, maxInFlight: defaultInFlight}
 }
 
 // start serves on a free port of loopback. stop shuts the server down, and waits.
-func start(t *testing.T, s service) (url string, stop func()) {
+func start(t *testing.T, s Service) (url string, stop func()) {
 	t.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	fixture.Check(t, err)
@@ -123,14 +122,14 @@ func (f annotatorFunc) Annotate(ctx context.Context, docs ...*medspan.Document) 
 }
 
 func TestASlowAnnotationIsGivenUp(t *testing.T) {
-	s := service{timeout: time.Millisecond, maxBody: 100, maxInFlight: 100, annotator: annotatorFunc(func(ctx context.Context) error { <-ctx.Done(); return ctx.Err() })}
+	s := Service{timeout: time.Millisecond, maxBody: 100, maxInFlight: 100, annotator: annotatorFunc(func(ctx context.Context) error { <-ctx.Done(); return ctx.Err() })}
 	server := httptest.NewServer(s.routes())
 	defer server.Close()
 	expectAnswer(t, "POST", server.URL+"/annotate", `{"text":"tos"}`, 503, "not annotated within 1ms")
 }
 
 func TestAStalledClientIsDropped(t *testing.T) {
-	url, _ := start(t, service{timeout: 50 * time.Millisecond, maxBody: 100, maxInFlight: 100})
+	url, _ := start(t, Service{timeout: 50 * time.Millisecond, maxBody: 100, maxInFlight: 100})
 	for _, sent := range []string{"POST /annot", "POST /annotate HTTP/1.1\r\nHost: localhost\r\nContent-Length: 50\r\n\r\n{"} {
 		connection, err := net.Dial("tcp", strings.TrimPrefix(url, "http://"))
 		fixture.Check(t, err)
@@ -144,7 +143,7 @@ func TestAStalledClientIsDropped(t *testing.T) {
 
 func TestShutdownLetsARequestFinish(t *testing.T) {
 	started, finish := make(chan bool), make(chan bool)
-	url, stop := start(t, service{timeout: patient, maxBody: 100, maxInFlight: 100, annotator: annotatorFunc(func(ctx context.Context) error {
+	url, stop := start(t, Service{timeout: patient, maxBody: 100, maxInFlight: 100, annotator: annotatorFunc(func(ctx context.Context) error {
 		close(started)
 		<-finish
 		return ctx.Err()
@@ -158,19 +157,4 @@ func TestShutdownLetsARequestFinish(t *testing.T) {
 	}
 	close(finish)
 	running.Wait()
-}
-
-func TestFlags(t *testing.T) {
-	for args, want := range map[string]string{"": "name a tagger", "-timeout 0s": "must be positive", "notes": "is no flag"} {
-		if _, _, err := fixture.Program(t, run, args); !strings.Contains(fmt.Sprint(err), want) {
-			t.Errorf("%q: got %v, want an error with %q", args, err, want)
-		}
-	}
-	_, _, _ = fixture.Program(t, func(ctx context.Context) error {
-		err := run(ctx)
-		if address := flag.Lookup("addr").DefValue; !strings.HasPrefix(address, "127.0.0.1:") {
-			t.Errorf("it listens on %s by default", address)
-		}
-		return err
-	}, "")
 }

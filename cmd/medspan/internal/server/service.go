@@ -1,4 +1,4 @@
-package main
+package server
 
 import (
 	"bytes"
@@ -14,17 +14,18 @@ import (
 	"unicode/utf8"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/examples/internal/cli"
+	"github.com/medspan/medspan/internal/files/console"
 )
 
 //go:embed index.html
 var index string
 
-// A service shares one annotator among all requests. Their batching is the library's work.
-type service struct {
+// A Service shares one annotator among all requests. Their batching is the library's work.
+type Service struct {
 	annotator medspan.Annotator
 	// tags says that the annotator finds entities, so that those of a request are dropped.
 	tags    bool
+	address string
 	timeout time.Duration
 
 	maxBody, maxInFlight int
@@ -33,7 +34,7 @@ type service struct {
 	hosts   []string
 }
 
-func (s service) routes() http.Handler {
+func (s Service) routes() http.Handler {
 	mux, gate := http.NewServeMux(), newGate(s.maxInFlight, s.maxBody, s.timeout)
 	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, index) })
 	mux.HandleFunc("GET /healthz", s.reportHealth)
@@ -43,9 +44,9 @@ func (s service) routes() http.Handler {
 }
 
 // check returns why the pipeline cannot answer. With no documents, it waits for no batch.
-func (s service) check(ctx context.Context) error { return s.annotator.Annotate(ctx) }
+func (s Service) check(ctx context.Context) error { return s.annotator.Annotate(ctx) }
 
-func (s service) reportHealth(w http.ResponseWriter, r *http.Request) {
+func (s Service) reportHealth(w http.ResponseWriter, r *http.Request) {
 	if err := s.check(r.Context()); err != nil {
 		http.Error(w, err.Error(), http.StatusServiceUnavailable)
 		return
@@ -66,7 +67,7 @@ var (
 	inHTML = format{"text/html; charset=utf-8", readForm, medspan.WriteHTML, http.Error}
 )
 
-func (s service) handler(gate *gate, f format) http.HandlerFunc {
+func (s Service) handler(gate *gate, f format) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		ticket := &ticket{gate: gate}
 		defer ticket.release()
@@ -86,7 +87,7 @@ func (s service) handler(gate *gate, f format) http.HandlerFunc {
 	}
 }
 
-func (s service) answer(r *http.Request, ticket *ticket, f format) ([]byte, error) {
+func (s Service) answer(r *http.Request, ticket *ticket, f format) ([]byte, error) {
 	body, err := ticket.receive(r)
 	if err != nil {
 		return nil, err
@@ -126,7 +127,7 @@ func readDocument(body []byte) (*medspan.Document, error) {
 }
 
 // annotate stops when the time is up, or the client has gone.
-func (s service) annotate(ctx context.Context, doc *medspan.Document) (*medspan.Document, error) {
+func (s Service) annotate(ctx context.Context, doc *medspan.Document) (*medspan.Document, error) {
 	ctx, cancel := context.WithTimeout(ctx, s.timeout)
 	defer cancel()
 	if s.tags {
@@ -140,7 +141,7 @@ type badRequest struct{ error }
 func (b badRequest) Unwrap() error { return b.error }
 
 // explain returns an error's status and message, and logs it if the fault is the server's.
-func (s service) explain(err error) (status int, message string) {
+func (s Service) explain(err error) (status int, message string) {
 	_, tooLong := errors.AsType[*http.MaxBytesError](err)
 	_, malformed := errors.AsType[badRequest](err)
 	switch {
@@ -155,6 +156,6 @@ func (s service) explain(err error) (status int, message string) {
 	case errors.Is(err, context.DeadlineExceeded), errors.Is(err, context.Canceled):
 		return http.StatusServiceUnavailable, fmt.Sprintf("the note was not annotated within %v", s.timeout)
 	}
-	cli.Notef("%v", err)
+	console.Notef("%v", err)
 	return http.StatusInternalServerError, "the server failed: see its log"
 }
