@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/marked"
+	"github.com/medspan/medspan/internal/testkit/marked"
 )
 
 var errRefused = errors.New("refused")

@@ -10,8 +10,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/medspan/medspan/internal/offsets"
-	"github.com/medspan/medspan/internal/segment"
+	"github.com/medspan/medspan/internal/text/offsets"
+	"github.com/medspan/medspan/internal/text/segment"
 )
 
 // Sentences cuts the documents, which must be valid, into sentences. Each is a

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/marked"
+	"github.com/medspan/medspan/internal/testkit/marked"
 )
 
 func TestHoldOutKeepsRareLabelsAndKnownTextsOutOfDev(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"text/tabwriter"
 	"unicode/utf8"
 
-	"github.com/medspan/medspan/internal/segment"
+	"github.com/medspan/medspan/internal/text/segment"
 )
 
 // Stats describes a corpus in numbers. It prints as a table.

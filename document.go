@@ -9,9 +9,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/medspan/medspan/internal/limit"
-	"github.com/medspan/medspan/internal/offsets"
-	"github.com/medspan/medspan/internal/textio"
+	"github.com/medspan/medspan/internal/files/limit"
+	"github.com/medspan/medspan/internal/files/textio"
+	"github.com/medspan/medspan/internal/text/offsets"
 )
 
 var (

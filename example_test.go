@@ -13,7 +13,7 @@ import (
 )
 
 // tinyTagger knows a handful of words. Name your own folder, or a Hugging Face id.
-const tinyTagger = "internal/fixture/testdata/tagger-version1"
+const tinyTagger = "internal/testkit/fixture/testdata/tagger-version1"
 
 func Example() {
 	ctx := context.Background()

@@ -8,7 +8,7 @@ import (
 	"math"
 	"time"
 
-	"github.com/medspan/medspan/internal/textio"
+	"github.com/medspan/medspan/internal/files/textio"
 )
 
 // A History records a training run.

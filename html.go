@@ -9,7 +9,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/medspan/medspan/internal/page"
+	"github.com/medspan/medspan/internal/files/page"
 )
 
 // WriteHTML writes one self-contained page that shows the documents with their

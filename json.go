@@ -3,7 +3,7 @@ package medspan
 import (
 	"encoding/json"
 
-	"github.com/medspan/medspan/internal/offsets"
+	"github.com/medspan/medspan/internal/text/offsets"
 )
 
 // jsonVersion is the version of every document without a "version" key. The

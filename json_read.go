@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/medspan/medspan/internal/limit"
-	"github.com/medspan/medspan/internal/offsets"
+	"github.com/medspan/medspan/internal/files/limit"
+	"github.com/medspan/medspan/internal/text/offsets"
 )
 
 var (

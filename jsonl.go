@@ -8,7 +8,7 @@ import (
 	"iter"
 	"strings"
 
-	"github.com/medspan/medspan/internal/textio"
+	"github.com/medspan/medspan/internal/files/textio"
 )
 
 // A JSONLConfig says how to read JSONL. Nil means the defaults.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/medspan/medspan/internal/limit"
+	"github.com/medspan/medspan/internal/files/limit"
 )
 
 // ErrTooLarge is the cause of errors about input that is past one of the [Limits].

@@ -12,8 +12,8 @@ import (
 	"github.com/medspan/medspan/conll"
 	"github.com/medspan/medspan/el"
 	"github.com/medspan/medspan/eval"
-	"github.com/medspan/medspan/internal/corpustest"
-	"github.com/medspan/medspan/internal/fixture"
+	"github.com/medspan/medspan/internal/testkit/corpustest"
+	"github.com/medspan/medspan/internal/testkit/fixture"
 	"github.com/medspan/medspan/pubtator"
 	"github.com/medspan/medspan/transformer"
 )

@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/medspan/medspan/internal/offsets"
+	"github.com/medspan/medspan/internal/text/offsets"
 )
 
 // A Mention is an entity without its document's text, as the gold files of

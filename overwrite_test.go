@@ -17,8 +17,8 @@ import (
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/el"
-	"github.com/medspan/medspan/internal/fixture"
-	"github.com/medspan/medspan/internal/weights"
+	"github.com/medspan/medspan/internal/hf/weights"
+	"github.com/medspan/medspan/internal/testkit/fixture"
 	"github.com/medspan/medspan/ner"
 	"github.com/medspan/medspan/transformer"
 )

@@ -1,6 +1,6 @@
 package medspan
 
-import "github.com/medspan/medspan/internal/textio"
+import "github.com/medspan/medspan/internal/files/textio"
 
 // ErrColumns is the cause of errors about a table whose columns cannot be told
 // apart for sure. The reader's config can name them, in its Columns.

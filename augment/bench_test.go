@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/medspan/medspan/internal/fixture"
+	"github.com/medspan/medspan/internal/testkit/fixture"
 )
 
 // BenchmarkOneSentence shows how the time grows with a sentence's mentions, as in a list with no full stop.

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/segment"
+	"github.com/medspan/medspan/internal/text/segment"
 )
 
 // Context returns the corpus's documents, followed by a copy of each sentence

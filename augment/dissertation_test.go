@@ -10,8 +10,8 @@ import (
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/brat"
-	"github.com/medspan/medspan/internal/corpustest"
-	"github.com/medspan/medspan/internal/fixture"
+	"github.com/medspan/medspan/internal/testkit/corpustest"
+	"github.com/medspan/medspan/internal/testkit/fixture"
 )
 
 var thresholds = []string{"0.75", "0.8", "0.85", "0.9"}

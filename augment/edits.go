@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/segment"
+	"github.com/medspan/medspan/internal/text/segment"
 )
 
 // An edit puts a text in the place of all or part of a mention. No entity

@@ -7,7 +7,7 @@ import (
 	"strconv"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/segment"
+	"github.com/medspan/medspan/internal/text/segment"
 )
 
 // A Study says how often each mention of a corpus occurs, and which are rare.

@@ -6,8 +6,8 @@ import (
 	"math/bits"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/nearest"
-	"github.com/medspan/medspan/internal/segment"
+	"github.com/medspan/medspan/internal/search/nearest"
+	"github.com/medspan/medspan/internal/text/segment"
 )
 
 // A termTable lists a gazetteer's distinct names, so that labels share their vectors.

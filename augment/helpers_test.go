@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/fixture"
-	"github.com/medspan/medspan/internal/marked"
+	"github.com/medspan/medspan/internal/testkit/fixture"
+	"github.com/medspan/medspan/internal/testkit/marked"
 )
 
 // listed gives each word's neighbours, with the cosines 0.95, 0.92, 0.89 and so on.

@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/corpustest"
-	"github.com/medspan/medspan/internal/fixture"
+	"github.com/medspan/medspan/internal/testkit/corpustest"
+	"github.com/medspan/medspan/internal/testkit/fixture"
 )
 
 func newNames(t *testing.T, terms []medspan.Term, vectors Vectors, recipe *Recipe) (lines []string, report *Report) {

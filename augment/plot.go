@@ -10,7 +10,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/medspan/medspan/internal/page"
+	"github.com/medspan/medspan/internal/files/page"
 )
 
 // The plot's area, in the units of plot.tmpl, and the rows of each table below it.

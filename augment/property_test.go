@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/corpustest"
-	"github.com/medspan/medspan/internal/fixture"
+	"github.com/medspan/medspan/internal/testkit/corpustest"
+	"github.com/medspan/medspan/internal/testkit/fixture"
 )
 
 // The replacements are longer and shorter than the words, and use no letter of the random texts.

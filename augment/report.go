@@ -8,7 +8,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/medspan/medspan/internal/table"
+	"github.com/medspan/medspan/internal/files/table"
 )
 
 // A Report says what a run did. It prints as a table of its counts.

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/segment"
+	"github.com/medspan/medspan/internal/text/segment"
 )
 
 // Synonyms returns the corpus's documents, followed by up to [Recipe.Factor] copies of

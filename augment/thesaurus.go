@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/segment"
+	"github.com/medspan/medspan/internal/text/segment"
 )
 
 // A thesaurus holds the synonyms of words, best first and ready to put in their place.

@@ -9,10 +9,10 @@ import (
 	"log"
 	"slices"
 
-	"github.com/medspan/medspan/internal/benchmark/protocol"
-	"github.com/medspan/medspan/internal/hub"
-	"github.com/medspan/medspan/internal/model"
-	"github.com/medspan/medspan/internal/tokenizer"
+	"github.com/medspan/medspan/bench/internal/protocol"
+	"github.com/medspan/medspan/internal/engine/model"
+	"github.com/medspan/medspan/internal/hf/hub"
+	"github.com/medspan/medspan/internal/hf/tokenizer"
 )
 
 // A contest is a row with its documents.

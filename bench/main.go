@@ -4,7 +4,7 @@
 // Runtime, PyTorch and hugot. docs/performance.md gives the method and the
 // current figures.
 //
-//	go run ./internal/benchmark -python python3 SYMPTEMIST
+//	go run ./bench -python python3 SYMPTEMIST
 package main
 
 import (
@@ -18,11 +18,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/medspan/medspan/internal/benchmark/protocol"
+	"github.com/medspan/medspan/bench/internal/protocol"
 )
 
 var (
-	python  = flag.String("python", "python3", "an interpreter with the packages of internal/benchmark/requirements.txt")
+	python  = flag.String("python", "python3", "an interpreter with the packages of bench/requirements.txt")
 	threads = flag.Int("threads", 2, "threads for each side")
 	rounds  = flag.Int("rounds", 3, "alternating rounds, of which the median counts")
 	only    = flag.String("rows", "", "the rows to measure, with commas between them (default: all of "+strings.Join(rowNames(), ", ")+")")

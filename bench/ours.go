@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/benchmark/protocol"
+	"github.com/medspan/medspan/bench/internal/protocol"
 	"github.com/medspan/medspan/ner"
 	"github.com/medspan/medspan/transformer"
 )

@@ -3,7 +3,7 @@
 package main
 
 import (
-	"github.com/medspan/medspan/internal/benchmark/protocol"
+	"github.com/medspan/medspan/bench/internal/protocol"
 )
 
 const (

@@ -11,8 +11,8 @@ import (
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/brat"
 	"github.com/medspan/medspan/el"
-	"github.com/medspan/medspan/internal/model"
-	"github.com/medspan/medspan/internal/tokenizer"
+	"github.com/medspan/medspan/internal/engine/model"
+	"github.com/medspan/medspan/internal/hf/tokenizer"
 )
 
 // A sampler takes a row's documents from SympTEMIST's folder.

@@ -17,7 +17,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/medspan/medspan/internal/benchmark/protocol"
+	"github.com/medspan/medspan/bench/internal/protocol"
 )
 
 // A side is a library that does a row's work.
@@ -69,7 +69,7 @@ func (s side) install(ctx context.Context, j job) (exported string, err error) {
 	}
 	if s == hugot && err == nil {
 		program, _ := filepath.Abs(s.command(ctx).Path) // go build says what is wrong with a path
-		err = runQuietly(ctx, "go", "build", "-C", "internal/benchmark/hugot", "-o", program)
+		err = runQuietly(ctx, "go", "build", "-C", "bench/hugot", "-o", program)
 	}
 	return exported, err
 }

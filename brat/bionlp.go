@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/medspan/medspan/internal/offsets"
+	"github.com/medspan/medspan/internal/text/offsets"
 )
 
 // referenceFields puts an N line of the BioNLP Shared Tasks in brat's form. Its

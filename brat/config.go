@@ -4,7 +4,7 @@ import (
 	"errors"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/textio"
+	"github.com/medspan/medspan/internal/files/textio"
 )
 
 // Note is the key of an annotator's note in an entity's Attrs.

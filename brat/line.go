@@ -10,8 +10,8 @@ import (
 	"unicode"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/offsets"
-	"github.com/medspan/medspan/internal/textio"
+	"github.com/medspan/medspan/internal/files/textio"
+	"github.com/medspan/medspan/internal/text/offsets"
 )
 
 // A line is a line of an .ann file: ID, tab, body, and perhaps a tab and text.

@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/medspan/medspan/internal/corpustest"
-	"github.com/medspan/medspan/internal/fixture"
-	"github.com/medspan/medspan/internal/marked"
+	"github.com/medspan/medspan/internal/testkit/corpustest"
+	"github.com/medspan/medspan/internal/testkit/fixture"
+	"github.com/medspan/medspan/internal/testkit/marked"
 )
 
 func TestNamesWithSpacesAreReadAsTheyAreAndWrittenForBrat(t *testing.T) {

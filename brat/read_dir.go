@@ -13,7 +13,7 @@ import (
 	"strings"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/textio"
+	"github.com/medspan/medspan/internal/files/textio"
 )
 
 // ReadDir reads every .txt file of a folder and its subfolders, with the .ann

@@ -13,7 +13,7 @@ import (
 	"unicode"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/offsets"
+	"github.com/medspan/medspan/internal/text/offsets"
 )
 
 // Write writes a document's annotations, the content of its .ann file.

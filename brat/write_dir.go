@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/save"
+	"github.com/medspan/medspan/internal/files/save"
 )
 
 // WriteDir writes each document as ID.txt and ID.ann in a folder. A slash in an

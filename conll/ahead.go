@@ -5,7 +5,7 @@ import (
 	"math"
 	"strings"
 
-	"github.com/medspan/medspan/internal/textio"
+	"github.com/medspan/medspan/internal/files/textio"
 )
 
 // A lookahead reads a file again, so that documents need not wait for its end.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/limit"
+	"github.com/medspan/medspan/internal/files/limit"
 )
 
 // maxGap bounds the blank space that one wrong offset can ask for.

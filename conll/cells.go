@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/medspan/medspan/internal/tags"
+	"github.com/medspan/medspan/internal/text/tags"
 )
 
 // cells are the fields of a row, up to the last that is not empty.

@@ -1,6 +1,6 @@
 package conll
 
-import "github.com/medspan/medspan/internal/enum"
+import "github.com/medspan/medspan/internal/text/enum"
 
 const documentStart = "-DOCSTART-"
 

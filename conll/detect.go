@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/medspan/medspan/internal/textio"
+	"github.com/medspan/medspan/internal/files/textio"
 )
 
 // Detect reports whether the start of a file, which may be cut anywhere, is

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/limit"
+	"github.com/medspan/medspan/internal/files/limit"
 )
 
 // A draft is a document that is yet to be yielded.

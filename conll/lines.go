@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/medspan/medspan/internal/textio"
+	"github.com/medspan/medspan/internal/files/textio"
 )
 
 type kind int

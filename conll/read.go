@@ -7,7 +7,7 @@ import (
 	"iter"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/tags"
+	"github.com/medspan/medspan/internal/text/tags"
 )
 
 // Read reads a file in any layout and any tag scheme. Tabs, spaces, commas or

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/medspan/medspan/internal/limit"
-	"github.com/medspan/medspan/internal/textio"
+	"github.com/medspan/medspan/internal/files/limit"
+	"github.com/medspan/medspan/internal/files/textio"
 )
 
 // The causes that Warn takes.

@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/offsets"
-	"github.com/medspan/medspan/internal/segment"
-	"github.com/medspan/medspan/internal/tags"
+	"github.com/medspan/medspan/internal/text/offsets"
+	"github.com/medspan/medspan/internal/text/segment"
+	"github.com/medspan/medspan/internal/text/tags"
 )
 
 // Write writes the documents with tabs between the columns, and counts the

@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/medspan/medspan/internal/hub"
-	"github.com/medspan/medspan/internal/save"
+	"github.com/medspan/medspan/internal/files/save"
+	"github.com/medspan/medspan/internal/hf/hub"
 )
 
 // ErrIsInput is the cause of errors about an output that would replace an input,

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/medspan/medspan/internal/hub"
-	"github.com/medspan/medspan/internal/save"
+	"github.com/medspan/medspan/internal/files/save"
+	"github.com/medspan/medspan/internal/hf/hub"
 )
 
 // An input is a path that the job reads, with the files that stand behind it.

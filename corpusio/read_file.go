@@ -13,7 +13,7 @@ import (
 	"github.com/medspan/medspan/corpusio/internal/bioc"
 	"github.com/medspan/medspan/corpusio/internal/labelstudio"
 	"github.com/medspan/medspan/eval"
-	"github.com/medspan/medspan/internal/textio"
+	"github.com/medspan/medspan/internal/files/textio"
 	"github.com/medspan/medspan/pubtator"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/corpusio/internal/jsonstream"
-	"github.com/medspan/medspan/internal/textio"
+	"github.com/medspan/medspan/internal/files/textio"
 )
 
 // A line of JSONL may start with a bracket too, but then a text follows, as in spaCy's examples.

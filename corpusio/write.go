@@ -13,7 +13,7 @@ import (
 	"github.com/medspan/medspan/conll"
 	"github.com/medspan/medspan/corpusio/internal/bioc"
 	"github.com/medspan/medspan/eval"
-	"github.com/medspan/medspan/internal/save"
+	"github.com/medspan/medspan/internal/files/save"
 	"github.com/medspan/medspan/pubtator"
 )
 

@@ -8,8 +8,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/medspan/medspan/internal/lexical"
-	"github.com/medspan/medspan/internal/segment"
+	"github.com/medspan/medspan/internal/search/lexical"
+	"github.com/medspan/medspan/internal/text/segment"
 )
 
 // A definition is a place where a text explains an abbreviation.

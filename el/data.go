@@ -10,9 +10,9 @@ import (
 	"unicode/utf8"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/codes"
-	"github.com/medspan/medspan/internal/index"
-	"github.com/medspan/medspan/internal/segment"
+	"github.com/medspan/medspan/internal/search/index"
+	"github.com/medspan/medspan/internal/text/codes"
+	"github.com/medspan/medspan/internal/text/segment"
 )
 
 // Data is what an encoder learns from, and is validated on.

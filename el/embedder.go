@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"sync"
 
-	"github.com/medspan/medspan/internal/model"
+	"github.com/medspan/medspan/internal/engine/model"
 	"github.com/medspan/medspan/transformer"
 )
 

@@ -9,10 +9,10 @@ import (
 	"unicode/utf8"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/index"
-	"github.com/medspan/medspan/internal/limit"
-	"github.com/medspan/medspan/internal/offsets"
-	"github.com/medspan/medspan/internal/segment"
+	"github.com/medspan/medspan/internal/files/limit"
+	"github.com/medspan/medspan/internal/search/index"
+	"github.com/medspan/medspan/internal/text/offsets"
+	"github.com/medspan/medspan/internal/text/segment"
 )
 
 // Link returns the links of each text, best first, from the terms of every

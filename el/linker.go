@@ -8,8 +8,8 @@ import (
 	"sync"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/index"
-	"github.com/medspan/medspan/internal/nearest"
+	"github.com/medspan/medspan/internal/search/index"
+	"github.com/medspan/medspan/internal/search/nearest"
 	"github.com/medspan/medspan/transformer"
 )
 

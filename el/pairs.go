@@ -12,10 +12,10 @@ import (
 	"strings"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/codes"
-	"github.com/medspan/medspan/internal/index"
-	"github.com/medspan/medspan/internal/segment"
-	"github.com/medspan/medspan/internal/textio"
+	"github.com/medspan/medspan/internal/files/textio"
+	"github.com/medspan/medspan/internal/search/index"
+	"github.com/medspan/medspan/internal/text/codes"
+	"github.com/medspan/medspan/internal/text/segment"
 )
 
 // A Pair is two names of one concept: an example for [Train].

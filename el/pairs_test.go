@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/medspan/medspan/internal/fixture"
+	"github.com/medspan/medspan/internal/testkit/fixture"
 )
 
 func TestPairs(t *testing.T) {

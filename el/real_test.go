@@ -7,7 +7,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/medspan/medspan/internal/fixture"
+	"github.com/medspan/medspan/internal/testkit/fixture"
 )
 
 func readReal[T, Config any](t *testing.T, read func(io.Reader, *Config) ([]T, error), path ...string) []T {

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/medspan/medspan/internal/train"
+	"github.com/medspan/medspan/internal/engine/train"
 	"github.com/medspan/medspan/transformer"
 )
 

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/tuning"
+	"github.com/medspan/medspan/internal/engine/tuning"
 	"github.com/medspan/medspan/transformer"
 )
 

@@ -11,10 +11,10 @@ import (
 	"path/filepath"
 	"strconv"
 
-	"github.com/medspan/medspan/internal/index"
-	"github.com/medspan/medspan/internal/limit"
-	"github.com/medspan/medspan/internal/save"
-	"github.com/medspan/medspan/internal/textio"
+	"github.com/medspan/medspan/internal/files/limit"
+	"github.com/medspan/medspan/internal/files/save"
+	"github.com/medspan/medspan/internal/files/textio"
+	"github.com/medspan/medspan/internal/search/index"
 	"github.com/medspan/medspan/transformer"
 )
 

@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/medspan/medspan/internal/index"
-	"github.com/medspan/medspan/internal/save"
+	"github.com/medspan/medspan/internal/files/save"
+	"github.com/medspan/medspan/internal/search/index"
 	"github.com/medspan/medspan/transformer"
 )
 

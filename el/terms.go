@@ -13,10 +13,10 @@ import (
 	"golang.org/x/text/language"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/codes"
-	"github.com/medspan/medspan/internal/index"
-	"github.com/medspan/medspan/internal/table"
-	"github.com/medspan/medspan/internal/textio"
+	"github.com/medspan/medspan/internal/files/table"
+	"github.com/medspan/medspan/internal/files/textio"
+	"github.com/medspan/medspan/internal/search/index"
+	"github.com/medspan/medspan/internal/text/codes"
 )
 
 // TermsConfig holds the options of [ReadTerms] and [TermsOf]. Its zero value is

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/medspan/medspan/internal/codes"
-	"github.com/medspan/medspan/internal/table"
+	"github.com/medspan/medspan/internal/files/table"
+	"github.com/medspan/medspan/internal/text/codes"
 )
 
 // This file tells codes and names from headings and titles. What it finds

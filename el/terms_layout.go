@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/medspan/medspan/internal/table"
+	"github.com/medspan/medspan/internal/files/table"
 )
 
 // A layout says which of a table's columns hold what. A place is -1 for none.

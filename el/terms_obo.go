@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/medspan/medspan/internal/textio"
+	"github.com/medspan/medspan/internal/files/textio"
 )
 
 var (

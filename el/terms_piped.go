@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/index"
+	"github.com/medspan/medspan/internal/search/index"
 )
 
 const pipes = "||"

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/medspan/medspan/internal/table"
+	"github.com/medspan/medspan/internal/files/table"
 )
 
 // The types of RF2 description that are names. A definition is none.

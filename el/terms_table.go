@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/medspan/medspan/internal/table"
+	"github.com/medspan/medspan/internal/files/table"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/corpustest"
+	"github.com/medspan/medspan/internal/testkit/corpustest"
 )
 
 // readNamed takes the columns as the flag does, and tries each delimiter for ¦.

@@ -7,10 +7,10 @@ import (
 	"slices"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/device"
-	"github.com/medspan/medspan/internal/model"
-	"github.com/medspan/medspan/internal/segment"
-	"github.com/medspan/medspan/internal/train"
+	"github.com/medspan/medspan/internal/engine/device"
+	"github.com/medspan/medspan/internal/engine/model"
+	"github.com/medspan/medspan/internal/engine/train"
+	"github.com/medspan/medspan/internal/text/segment"
 	"github.com/medspan/medspan/transformer"
 )
 

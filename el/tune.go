@@ -6,9 +6,9 @@ import (
 	"math"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/codes"
-	"github.com/medspan/medspan/internal/index"
-	"github.com/medspan/medspan/internal/segment"
+	"github.com/medspan/medspan/internal/search/index"
+	"github.com/medspan/medspan/internal/text/codes"
+	"github.com/medspan/medspan/internal/text/segment"
 )
 
 // Tune gives the linker the dense weight, of 0.01, 0.1, 0.2 and so on to 1, that

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/index"
-	"github.com/medspan/medspan/internal/nearest"
+	"github.com/medspan/medspan/internal/search/index"
+	"github.com/medspan/medspan/internal/search/nearest"
 )
 
 // addVectors gives an index a vector for each name. Its first names are those

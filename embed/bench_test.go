@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/medspan/medspan/brat"
-	"github.com/medspan/medspan/internal/fixture"
+	"github.com/medspan/medspan/internal/testkit/fixture"
 )
 
 func BenchmarkTrain(b *testing.B) {

@@ -13,7 +13,7 @@ import (
 	"testing"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/fixture"
+	"github.com/medspan/medspan/internal/testkit/fixture"
 )
 
 var fixtures = []string{"fasttext.bin", "fasttext.vec", "word2vec.bin", "glove.txt"}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"github.com/medspan/medspan/internal/cpu"
+	"github.com/medspan/medspan/internal/engine/cpu"
 )
 
 // A model holds the weights that a text can change, and no others: those of its

@@ -8,7 +8,7 @@ import (
 	"sync"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/nearest"
+	"github.com/medspan/medspan/internal/search/nearest"
 )
 
 // Neighbors returns each word's k nearest other words by cosine, best first.

@@ -14,7 +14,7 @@ import (
 	"os"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/textio"
+	"github.com/medspan/medspan/internal/files/textio"
 )
 
 // bufferSize is how much of a file decides its format, and bounds a word in a binary one.

@@ -17,8 +17,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/fixture"
-	"github.com/medspan/medspan/internal/textio"
+	"github.com/medspan/medspan/internal/files/textio"
+	"github.com/medspan/medspan/internal/testkit/fixture"
 )
 
 func floats(values ...float32) string { return string(appendVector(nil, values)) }

@@ -12,8 +12,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/segment"
-	"github.com/medspan/medspan/internal/textio"
+	"github.com/medspan/medspan/internal/files/textio"
+	"github.com/medspan/medspan/internal/text/segment"
 )
 
 // A Source is the text to train on. It calls read with each of its plain texts,

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/fixture"
+	"github.com/medspan/medspan/internal/testkit/fixture"
 )
 
 // eachModel runs a test for skip-gram and CBOW, with n-grams and without.

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/medspan/medspan/internal/cpu"
+	"github.com/medspan/medspan/internal/engine/cpu"
 )
 
 var processor = cpu.New(1)

@@ -14,8 +14,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/medspan/medspan/internal/enum"
-	"github.com/medspan/medspan/internal/save"
+	"github.com/medspan/medspan/internal/files/save"
+	"github.com/medspan/medspan/internal/text/enum"
 )
 
 // A Format is a way to store vectors.

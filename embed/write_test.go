@@ -9,7 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/medspan/medspan/internal/fixture"
+	"github.com/medspan/medspan/internal/testkit/fixture"
 )
 
 func TestEveryFormatKeepsEveryBit(t *testing.T) {

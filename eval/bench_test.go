@@ -8,7 +8,7 @@ import (
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/eval"
-	"github.com/medspan/medspan/internal/fixture"
+	"github.com/medspan/medspan/internal/testkit/fixture"
 )
 
 // system returns n gold mentions and n predictions, about three in four of them right.

@@ -11,8 +11,8 @@ import (
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/brat"
 	"github.com/medspan/medspan/eval"
-	"github.com/medspan/medspan/internal/corpustest"
-	"github.com/medspan/medspan/internal/fixture"
+	"github.com/medspan/medspan/internal/testkit/corpustest"
+	"github.com/medspan/medspan/internal/testkit/fixture"
 )
 
 func readFile(t *testing.T, path string) []medspan.Mention {

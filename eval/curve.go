@@ -5,7 +5,7 @@ import (
 	"html/template"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/page"
+	"github.com/medspan/medspan/internal/files/page"
 )
 
 // A curveView shows a training history.

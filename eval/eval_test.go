@@ -10,9 +10,9 @@ import (
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/eval"
-	"github.com/medspan/medspan/internal/corpustest"
-	"github.com/medspan/medspan/internal/fixture"
-	"github.com/medspan/medspan/internal/marked"
+	"github.com/medspan/medspan/internal/testkit/corpustest"
+	"github.com/medspan/medspan/internal/testkit/fixture"
+	"github.com/medspan/medspan/internal/testkit/marked"
 )
 
 // corpus returns documents named "1", "2" and so on.

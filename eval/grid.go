@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/medspan/medspan/internal/page"
+	"github.com/medspan/medspan/internal/files/page"
 )
 
 // A grid is one table of a report, ready to be set as text or as HTML.

@@ -11,8 +11,8 @@ import (
 	"sync"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/offsets"
-	"github.com/medspan/medspan/internal/page"
+	"github.com/medspan/medspan/internal/files/page"
+	"github.com/medspan/medspan/internal/text/offsets"
 )
 
 // openDocuments is how many documents the page shows unfolded.

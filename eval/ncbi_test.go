@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/marked"
+	"github.com/medspan/medspan/internal/testkit/marked"
 )
 
 func TestNCBIRulesTakeAnySharedID(t *testing.T) {

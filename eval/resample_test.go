@@ -7,7 +7,7 @@ import (
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/eval"
-	"github.com/medspan/medspan/internal/corpustest"
+	"github.com/medspan/medspan/internal/testkit/corpustest"
 )
 
 // linked returns documents of one mention each: first the right ones, then the wrong.

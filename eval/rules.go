@@ -4,8 +4,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/medspan/medspan/internal/codes"
-	"github.com/medspan/medspan/internal/enum"
+	"github.com/medspan/medspan/internal/text/codes"
+	"github.com/medspan/medspan/internal/text/enum"
 )
 
 // Rules say what counts as a match and which mentions count at all. They work

@@ -6,7 +6,7 @@ import (
 	"strconv"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/tags"
+	"github.com/medspan/medspan/internal/text/tags"
 )
 
 // A TagConfig says how to decode tags. Nil means leniently, as conlleval and

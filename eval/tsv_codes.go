@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/table"
+	"github.com/medspan/medspan/internal/files/table"
 )
 
 // AddCodes copies a mention TSV with a code in each row, and its other columns

@@ -5,7 +5,7 @@ import (
 	"io"
 	"slices"
 
-	"github.com/medspan/medspan/internal/table"
+	"github.com/medspan/medspan/internal/files/table"
 )
 
 // A tsv is a table whose columns have been found.

@@ -12,7 +12,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/table"
+	"github.com/medspan/medspan/internal/files/table"
 )
 
 // A TSVConfig says how to read or write the mention TSV. Nil means the defaults.

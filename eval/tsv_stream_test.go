@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/medspan/medspan/internal/corpustest"
+	"github.com/medspan/medspan/internal/testkit/corpustest"
 )
 
 func TestScanMentionsStreamsALargeTable(t *testing.T) {

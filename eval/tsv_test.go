@@ -7,9 +7,9 @@ import (
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/eval"
-	"github.com/medspan/medspan/internal/corpustest"
-	"github.com/medspan/medspan/internal/fixture"
-	"github.com/medspan/medspan/internal/marked"
+	"github.com/medspan/medspan/internal/testkit/corpustest"
+	"github.com/medspan/medspan/internal/testkit/fixture"
+	"github.com/medspan/medspan/internal/testkit/marked"
 )
 
 const header = "filename|label|start_span|end_span|text\n"

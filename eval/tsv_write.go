@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/table"
+	"github.com/medspan/medspan/internal/files/table"
 )
 
 // WriteMentions writes a mention TSV, with the best code of each mention if any

@@ -9,9 +9,9 @@ import (
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/brat"
-	"github.com/medspan/medspan/internal/fixture"
-	"github.com/medspan/medspan/internal/model"
-	"github.com/medspan/medspan/internal/segment"
+	"github.com/medspan/medspan/internal/engine/model"
+	"github.com/medspan/medspan/internal/testkit/fixture"
+	"github.com/medspan/medspan/internal/text/segment"
 	"github.com/medspan/medspan/transformer"
 )
 

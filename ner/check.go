@@ -9,7 +9,7 @@ import (
 	"unicode"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/segment"
+	"github.com/medspan/medspan/internal/text/segment"
 )
 
 func checkCorpora(training, dev medspan.Corpus) error {

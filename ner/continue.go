@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/tags"
+	"github.com/medspan/medspan/internal/text/tags"
 )
 
 // Continue is [Train] from a copy of a tagger, whether it was trained here or

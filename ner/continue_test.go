@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/fixture"
-	"github.com/medspan/medspan/internal/model"
+	"github.com/medspan/medspan/internal/engine/model"
+	"github.com/medspan/medspan/internal/testkit/fixture"
 )
 
 // carryOver continues at a rate so low that the weights stay as they start.

@@ -10,8 +10,8 @@ import (
 	"slices"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/model"
-	"github.com/medspan/medspan/internal/train"
+	"github.com/medspan/medspan/internal/engine/model"
+	"github.com/medspan/medspan/internal/engine/train"
 )
 
 // A course is a recipe applied to some corpora: the examples, and how they are

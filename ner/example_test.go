@@ -12,8 +12,8 @@ import (
 
 // These models are tiny ones for tests. Name your own folder, or a Hugging Face id.
 const (
-	tinyTagger  = "../internal/fixture/testdata/tagger-version1"
-	tinyEncoder = "../internal/fixture/testdata/bert"
+	tinyTagger  = "../internal/testkit/fixture/testdata/tagger-version1"
+	tinyEncoder = "../internal/testkit/fixture/testdata/bert"
 )
 
 func ExampleLoad() {

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/model"
-	"github.com/medspan/medspan/internal/tags"
+	"github.com/medspan/medspan/internal/engine/model"
+	"github.com/medspan/medspan/internal/text/tags"
 )
 
 // examplesOf returns a training example for each window of the documents, and

@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/fixture"
-	"github.com/medspan/medspan/internal/marked"
+	"github.com/medspan/medspan/internal/testkit/fixture"
+	"github.com/medspan/medspan/internal/testkit/marked"
 )
 
 // A recital is an annotator that knows one marked text, and fails on any other.

@@ -10,7 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/segment"
+	"github.com/medspan/medspan/internal/text/segment"
 )
 
 // GazetteerConfig holds the options of [NewGazetteer]. Its zero value is the default.

@@ -1,6 +1,6 @@
 package ner
 
-import "github.com/medspan/medspan/internal/enum"
+import "github.com/medspan/medspan/internal/text/enum"
 
 // A Head is the way in which a tagger turns the encoder's states into tags.
 type Head int

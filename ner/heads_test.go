@@ -13,10 +13,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/fixture"
-	"github.com/medspan/medspan/internal/marked"
-	"github.com/medspan/medspan/internal/model"
-	"github.com/medspan/medspan/internal/tags"
+	"github.com/medspan/medspan/internal/engine/model"
+	"github.com/medspan/medspan/internal/testkit/fixture"
+	"github.com/medspan/medspan/internal/testkit/marked"
+	"github.com/medspan/medspan/internal/text/tags"
 )
 
 // longLessons joins the lessons into documents of several sentences.

@@ -8,9 +8,9 @@ import (
 	"testing"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/fixture"
-	"github.com/medspan/medspan/internal/marked"
-	"github.com/medspan/medspan/internal/model"
+	"github.com/medspan/medspan/internal/engine/model"
+	"github.com/medspan/medspan/internal/testkit/fixture"
+	"github.com/medspan/medspan/internal/testkit/marked"
 	"github.com/medspan/medspan/transformer"
 )
 

@@ -5,8 +5,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/medspan/medspan/internal/model"
-	"github.com/medspan/medspan/internal/tokenizer"
+	"github.com/medspan/medspan/internal/engine/model"
+	"github.com/medspan/medspan/internal/hf/tokenizer"
 )
 
 // noise swaps tokens of the training examples, so that a tagger learns to go by

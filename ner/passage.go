@@ -6,9 +6,9 @@ import (
 	"sort"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/model"
-	"github.com/medspan/medspan/internal/segment"
-	"github.com/medspan/medspan/internal/tokenizer"
+	"github.com/medspan/medspan/internal/engine/model"
+	"github.com/medspan/medspan/internal/hf/tokenizer"
+	"github.com/medspan/medspan/internal/text/segment"
 )
 
 // A passage is a stretch of text that is decoded as one sequence of tags. No

@@ -9,10 +9,10 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/fixture"
-	"github.com/medspan/medspan/internal/marked"
-	"github.com/medspan/medspan/internal/model"
-	"github.com/medspan/medspan/internal/segment"
+	"github.com/medspan/medspan/internal/engine/model"
+	"github.com/medspan/medspan/internal/testkit/fixture"
+	"github.com/medspan/medspan/internal/testkit/marked"
+	"github.com/medspan/medspan/internal/text/segment"
 )
 
 func TestWindowsGiveEveryWordItsFirstTokenOnce(t *testing.T) {

@@ -13,7 +13,7 @@ import (
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/brat"
 	"github.com/medspan/medspan/eval"
-	"github.com/medspan/medspan/internal/fixture"
+	"github.com/medspan/medspan/internal/testkit/fixture"
 )
 
 func TestAPublishedTaggerFindsWhatThePipelineFinds(t *testing.T) {

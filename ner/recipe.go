@@ -3,7 +3,7 @@ package ner
 import (
 	"fmt"
 
-	"github.com/medspan/medspan/internal/train"
+	"github.com/medspan/medspan/internal/engine/train"
 	"github.com/medspan/medspan/transformer"
 )
 

@@ -7,8 +7,8 @@ import (
 	"fmt"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/model"
-	"github.com/medspan/medspan/internal/tuning"
+	"github.com/medspan/medspan/internal/engine/model"
+	"github.com/medspan/medspan/internal/engine/tuning"
 	"github.com/medspan/medspan/transformer"
 )
 

@@ -4,7 +4,7 @@ import (
 	"iter"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/segment"
+	"github.com/medspan/medspan/internal/text/segment"
 )
 
 // Tokens and logits take some fifty times the memory of their text, so a call

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/segment"
+	"github.com/medspan/medspan/internal/text/segment"
 )
 
 // Most tokenizers cut "(ASA)" and "( ASA )" into different tokens. A tagger that

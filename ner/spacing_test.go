@@ -8,8 +8,8 @@ import (
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/conll"
-	"github.com/medspan/medspan/internal/fixture"
-	"github.com/medspan/medspan/internal/marked"
+	"github.com/medspan/medspan/internal/testkit/fixture"
+	"github.com/medspan/medspan/internal/testkit/marked"
 )
 
 func TestTextThatWasRebuiltFromTokensIsKnown(t *testing.T) {

@@ -9,8 +9,8 @@ import (
 	"io/fs"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/model"
-	"github.com/medspan/medspan/internal/save"
+	"github.com/medspan/medspan/internal/engine/model"
+	"github.com/medspan/medspan/internal/files/save"
 	"github.com/medspan/medspan/transformer"
 )
 

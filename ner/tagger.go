@@ -10,7 +10,7 @@ import (
 	"sync/atomic"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/model"
+	"github.com/medspan/medspan/internal/engine/model"
 	"github.com/medspan/medspan/transformer"
 )
 

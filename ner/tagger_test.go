@@ -11,8 +11,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/fixture"
-	"github.com/medspan/medspan/internal/segment"
+	"github.com/medspan/medspan/internal/testkit/fixture"
+	"github.com/medspan/medspan/internal/text/segment"
 )
 
 func TestTagging(t *testing.T) {

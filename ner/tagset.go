@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/medspan/medspan/internal/model"
-	"github.com/medspan/medspan/internal/tags"
+	"github.com/medspan/medspan/internal/engine/model"
+	"github.com/medspan/medspan/internal/text/tags"
 )
 
 // A tagset is the classes of a head. They form one chain, or one for each

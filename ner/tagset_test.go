@@ -7,8 +7,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/medspan/medspan/internal/fixture"
-	"github.com/medspan/medspan/internal/tags"
+	"github.com/medspan/medspan/internal/testkit/fixture"
+	"github.com/medspan/medspan/internal/text/tags"
 )
 
 func TestViterbiFindsTheBestValidSequence(t *testing.T) {

@@ -3,7 +3,7 @@ package ner
 import (
 	"testing"
 
-	"github.com/medspan/medspan/internal/fixture"
+	"github.com/medspan/medspan/internal/testkit/fixture"
 	"github.com/medspan/medspan/transformer"
 )
 

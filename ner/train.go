@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/model"
-	"github.com/medspan/medspan/internal/train"
+	"github.com/medspan/medspan/internal/engine/model"
+	"github.com/medspan/medspan/internal/engine/train"
 	"github.com/medspan/medspan/transformer"
 )
 

@@ -10,7 +10,7 @@ import (
 	"strconv"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/hub"
+	"github.com/medspan/medspan/internal/hf/hub"
 	"github.com/medspan/medspan/pipeline/internal/journal"
 )
 

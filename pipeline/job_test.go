@@ -8,8 +8,8 @@ import (
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/corpusio"
-	"github.com/medspan/medspan/internal/corpustest"
-	"github.com/medspan/medspan/internal/fixture"
+	"github.com/medspan/medspan/internal/testkit/corpustest"
+	"github.com/medspan/medspan/internal/testkit/fixture"
 	"github.com/medspan/medspan/pipeline"
 )
 

@@ -3,7 +3,7 @@ package pubtator
 import (
 	"bytes"
 
-	"github.com/medspan/medspan/internal/textio"
+	"github.com/medspan/medspan/internal/files/textio"
 )
 
 // Detect reports whether the start of a file, which may be cut anywhere, is

@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/limit"
-	"github.com/medspan/medspan/internal/offsets"
-	"github.com/medspan/medspan/internal/textio"
+	"github.com/medspan/medspan/internal/files/limit"
+	"github.com/medspan/medspan/internal/files/textio"
+	"github.com/medspan/medspan/internal/text/offsets"
 )
 
 // Read reads a file, and checks each mention against the text that it quotes.

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/offsets"
+	"github.com/medspan/medspan/internal/text/offsets"
 )
 
 // Write writes the documents, each entity with the code of its best link. A

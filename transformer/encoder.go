@@ -6,10 +6,10 @@ import (
 	"fmt"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/device"
-	"github.com/medspan/medspan/internal/model"
-	"github.com/medspan/medspan/internal/nn"
-	"github.com/medspan/medspan/internal/save"
+	"github.com/medspan/medspan/internal/engine/device"
+	"github.com/medspan/medspan/internal/engine/model"
+	"github.com/medspan/medspan/internal/engine/nn"
+	"github.com/medspan/medspan/internal/files/save"
 )
 
 var (

@@ -9,7 +9,7 @@ import (
 )
 
 // tinyEncoder has random weights. Name your own folder, or a Hugging Face id.
-const tinyEncoder = "../internal/fixture/testdata/roberta"
+const tinyEncoder = "../internal/testkit/fixture/testdata/roberta"
 
 func ExampleEncoder_Embed() {
 	ctx := context.Background()

@@ -1,6 +1,6 @@
 package transformer
 
-import "github.com/medspan/medspan/internal/enum"
+import "github.com/medspan/medspan/internal/text/enum"
 
 // Pooling says how the states of a text's tokens become one vector.
 type Pooling int

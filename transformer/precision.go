@@ -1,6 +1,6 @@
 package transformer
 
-import "github.com/medspan/medspan/internal/enum"
+import "github.com/medspan/medspan/internal/text/enum"
 
 // Precision says how exact a model's matrix products are. It is chosen when the
 // model is loaded, and no file records it.

@@ -11,8 +11,8 @@ import (
 	"os"
 	"time"
 
-	"github.com/medspan/medspan/internal/model"
-	"github.com/medspan/medspan/internal/train"
+	"github.com/medspan/medspan/internal/engine/model"
+	"github.com/medspan/medspan/internal/engine/train"
 )
 
 // A job is to tag some sequences or, with a batch size, to train on them.

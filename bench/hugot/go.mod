@@ -1,4 +1,4 @@
-module github.com/medspan/medspan/internal/benchmark/hugot
+module github.com/medspan/medspan/bench/hugot
 
 go 1.26.0
 
@@ -42,4 +42,4 @@ require (
 	k8s.io/klog/v2 v2.130.1 // indirect
 )
 
-replace github.com/medspan/medspan => ../../..
+replace github.com/medspan/medspan => ../..

@@ -13,7 +13,7 @@ import (
 	"github.com/knights-analytics/hugot/pipelines"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/benchmark/protocol"
+	"github.com/medspan/medspan/bench/internal/protocol"
 )
 
 func main() {

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/medspan/medspan/internal/nearest"
-	"github.com/medspan/medspan/internal/segment"
+	"github.com/medspan/medspan/internal/search/nearest"
+	"github.com/medspan/medspan/internal/text/segment"
 	"github.com/medspan/medspan/transformer"
 )
 

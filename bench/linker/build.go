@@ -10,9 +10,9 @@ import (
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/el"
-	"github.com/medspan/medspan/internal/index"
-	"github.com/medspan/medspan/internal/save"
-	"github.com/medspan/medspan/internal/segment"
+	"github.com/medspan/medspan/internal/files/save"
+	"github.com/medspan/medspan/internal/search/index"
+	"github.com/medspan/medspan/internal/text/segment"
 	"github.com/medspan/medspan/transformer"
 )
 

@@ -17,7 +17,7 @@ import (
 	"time"
 
 	"github.com/medspan/medspan/el"
-	"github.com/medspan/medspan/internal/index"
+	"github.com/medspan/medspan/internal/search/index"
 	"github.com/medspan/medspan/transformer"
 )
 

@@ -29,7 +29,7 @@ import (
 
 var (
 	growth      = flag.Bool("growth", false, "measure annotate on large inputs")
-	taggerName  = flag.String("model", "internal/fixture/testdata/tagger-version1", "the tagger")
+	taggerName  = flag.String("model", "internal/testkit/fixture/testdata/tagger-version1", "the tagger")
 	termsPath   = flag.String("terms", "", "a terminology to link to")
 	encoderName = flag.String("encoder", "", "the linker's encoder")
 	sentences   = flag.Int("sentences", 192, "sentences in a pass")

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/medspan/medspan/embed"
-	"github.com/medspan/medspan/internal/save"
+	"github.com/medspan/medspan/internal/files/save"
 )
 
 const dimension = 300

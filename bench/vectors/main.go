@@ -3,7 +3,7 @@
 // Vectors measures the training and loading of word vectors beside gensim and
 // the fasttext program. docs/vectors.md gives the method and the current figures.
 //
-//	go run ./internal/benchmark/vectors -python python3 FOLDER...
+//	go run ./bench/vectors -python python3 FOLDER...
 package main
 
 import (

@@ -18,7 +18,7 @@ import (
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/embed"
-	"github.com/medspan/medspan/internal/segment"
+	"github.com/medspan/medspan/internal/text/segment"
 )
 
 const window, minCount = 10, 5

@@ -3,8 +3,8 @@ package main
 import (
 	"testing"
 
-	"github.com/medspan/medspan/internal/corpustest"
-	"github.com/medspan/medspan/internal/fixture"
+	"github.com/medspan/medspan/internal/testkit/corpustest"
+	"github.com/medspan/medspan/internal/testkit/fixture"
 )
 
 func TestUsersKeysSurviveAnnotate(t *testing.T) {

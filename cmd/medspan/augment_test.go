@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/medspan/medspan/internal/fixture"
+	"github.com/medspan/medspan/internal/testkit/fixture"
 )
 
 // augmentFiles returns the output, the messages, and the content of the file side, if it was written.

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/medspan/medspan/eval"
-	"github.com/medspan/medspan/internal/corpustest"
-	"github.com/medspan/medspan/internal/fixture"
+	"github.com/medspan/medspan/internal/testkit/corpustest"
+	"github.com/medspan/medspan/internal/testkit/fixture"
 )
 
 const linkedHeader = "filename\tlabel\tstart_span\tend_span\ttext\tcode\n"

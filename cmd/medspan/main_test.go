@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/medspan/medspan/internal/corpustest"
-	"github.com/medspan/medspan/internal/fixture"
+	"github.com/medspan/medspan/internal/testkit/corpustest"
+	"github.com/medspan/medspan/internal/testkit/fixture"
 )
 
 // medspanRun runs a command line, and returns its standard output and its messages.

@@ -12,8 +12,8 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/medspan/medspan/internal/corpustest"
-	"github.com/medspan/medspan/internal/fixture"
+	"github.com/medspan/medspan/internal/testkit/corpustest"
+	"github.com/medspan/medspan/internal/testkit/fixture"
 )
 
 // A use is a command line that works, with the paths that it reads and the flags that it writes to.

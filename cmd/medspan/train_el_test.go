@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/medspan/medspan/internal/fixture"
+	"github.com/medspan/medspan/internal/testkit/fixture"
 	"github.com/medspan/medspan/transformer"
 )
 

@@ -13,7 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/medspan/medspan/corpusio"
-	"github.com/medspan/medspan/internal/fixture"
+	"github.com/medspan/medspan/internal/testkit/fixture"
 	"github.com/medspan/medspan/ner"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"github.com/medspan/medspan/cmd/medspan/internal/cli"
 	"github.com/medspan/medspan/internal/files/console"
-	"github.com/medspan/medspan/internal/table"
+	"github.com/medspan/medspan/internal/files/table"
 
 	"github.com/medspan/medspan/corpusio"
 	"github.com/medspan/medspan/embed"

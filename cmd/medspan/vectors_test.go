@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/medspan/medspan/embed"
-	"github.com/medspan/medspan/internal/fixture"
+	"github.com/medspan/medspan/internal/testkit/fixture"
 )
 
 const tiny = " -dim 8 -sample 0 -threads 1"

@@ -15,11 +15,11 @@ import (
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/corpusio"
-	"github.com/medspan/medspan/internal/corpustest"
-	"github.com/medspan/medspan/internal/fixture"
+	"github.com/medspan/medspan/internal/testkit/corpustest"
+	"github.com/medspan/medspan/internal/testkit/fixture"
 )
 
-const models = "../../internal/fixture/testdata/"
+const models = "../../internal/testkit/fixture/testdata/"
 
 // asProgram makes this test's binary act as the program, which then has Beam's flags.
 const asProgram = "MEDSPAN_TEST_AS_PROGRAM"

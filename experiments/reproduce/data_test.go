@@ -11,8 +11,8 @@ import (
 	"github.com/medspan/medspan/brat"
 	"github.com/medspan/medspan/conll"
 	"github.com/medspan/medspan/corpusio"
-	"github.com/medspan/medspan/internal/fixture"
-	"github.com/medspan/medspan/internal/marked"
+	"github.com/medspan/medspan/internal/testkit/fixture"
+	"github.com/medspan/medspan/internal/testkit/marked"
 )
 
 // invent returns ten notes, in which the labels are those of a symptom, a disease and a drug.

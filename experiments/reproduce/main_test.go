@@ -16,7 +16,7 @@ import (
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/corpusio"
-	"github.com/medspan/medspan/internal/fixture"
+	"github.com/medspan/medspan/internal/testkit/fixture"
 	"github.com/medspan/medspan/ner"
 )
 

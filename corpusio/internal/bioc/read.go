@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/limit"
-	"github.com/medspan/medspan/internal/offsets"
+	"github.com/medspan/medspan/internal/files/limit"
+	"github.com/medspan/medspan/internal/text/offsets"
 )
 
 // errStopped unwinds a parser when the caller wants no more documents.

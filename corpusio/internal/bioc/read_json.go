@@ -11,8 +11,8 @@ import (
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/corpusio/internal/jsonstream"
-	"github.com/medspan/medspan/internal/limit"
-	"github.com/medspan/medspan/internal/textio"
+	"github.com/medspan/medspan/internal/files/limit"
+	"github.com/medspan/medspan/internal/files/textio"
 )
 
 // IsJSON reports whether the start of a file, cut anywhere, is that of BioC JSON.

@@ -11,9 +11,9 @@ import (
 	"testing/iotest"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/corpustest"
-	"github.com/medspan/medspan/internal/fixture"
-	"github.com/medspan/medspan/internal/textio"
+	"github.com/medspan/medspan/internal/files/textio"
+	"github.com/medspan/medspan/internal/testkit/corpustest"
+	"github.com/medspan/medspan/internal/testkit/fixture"
 )
 
 const articleXML = `<?xml version="1.0" encoding="UTF-8"?>

@@ -16,8 +16,8 @@ import (
 	"golang.org/x/text/encoding/ianaindex"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/limit"
-	"github.com/medspan/medspan/internal/textio"
+	"github.com/medspan/medspan/internal/files/limit"
+	"github.com/medspan/medspan/internal/files/textio"
 )
 
 // ScanXML yields the documents of one or more collections. An error is the last thing yielded.

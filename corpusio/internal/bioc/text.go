@@ -7,7 +7,7 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
-	"github.com/medspan/medspan/internal/limit"
+	"github.com/medspan/medspan/internal/files/limit"
 )
 
 // A unit says how much a character adds to an offset.

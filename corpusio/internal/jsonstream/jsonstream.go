@@ -13,8 +13,8 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/limit"
-	"github.com/medspan/medspan/internal/textio"
+	"github.com/medspan/medspan/internal/files/limit"
+	"github.com/medspan/medspan/internal/files/textio"
 )
 
 // A Stream is a JSON decoder that knows its line, and bounds the size of a record.

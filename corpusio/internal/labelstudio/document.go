@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/limit"
+	"github.com/medspan/medspan/internal/files/limit"
 )
 
 // The keys that Custom cannot hold, since JSONL uses them.

@@ -13,8 +13,8 @@ import (
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/corpusio/internal/jsonstream"
-	"github.com/medspan/medspan/internal/limit"
-	"github.com/medspan/medspan/internal/textio"
+	"github.com/medspan/medspan/internal/files/limit"
+	"github.com/medspan/medspan/internal/files/textio"
 )
 
 const format = "label-studio" // in a record's Format

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/offsets"
+	"github.com/medspan/medspan/internal/text/offsets"
 )
 
 // A region is a span, with the results of all the controls that were used on it.

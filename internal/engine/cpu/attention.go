@@ -3,7 +3,7 @@ package cpu
 import (
 	"math"
 
-	"github.com/medspan/medspan/internal/device"
+	"github.com/medspan/medspan/internal/engine/device"
 )
 
 // queryBlock is how many rows' attention weights exist at a time. The backward

@@ -1,8 +1,8 @@
 package cpu
 
 import (
-	"github.com/medspan/medspan/internal/device"
-	"github.com/medspan/medspan/internal/tags"
+	"github.com/medspan/medspan/internal/engine/device"
+	"github.com/medspan/medspan/internal/text/tags"
 )
 
 // A goldPath is one chain's targets in one sequence.

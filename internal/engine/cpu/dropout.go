@@ -1,6 +1,6 @@
 package cpu
 
-import "github.com/medspan/medspan/internal/device"
+import "github.com/medspan/medspan/internal/engine/device"
 
 // Dropout computes [device.Dropout].
 func (d *Device) Dropout(y, x device.Buffer, rows, cols int, op device.Dropout) {

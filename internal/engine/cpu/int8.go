@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/medspan/medspan/internal/device"
+	"github.com/medspan/medspan/internal/engine/device"
 )
 
 // Int8 is a [Device] whose linear layers multiply bytes. It only runs forward.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/medspan/medspan/internal/device"
+	"github.com/medspan/medspan/internal/engine/device"
 )
 
 // linear runs a layer with no bias on rows of in values.

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/medspan/medspan/internal/device"
+	"github.com/medspan/medspan/internal/engine/device"
 )
 
 // kernels are the inner loops. The methods of [portable] define them. Vectors

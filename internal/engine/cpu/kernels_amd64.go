@@ -1,6 +1,6 @@
 package cpu
 
-import "github.com/medspan/medspan/internal/device"
+import "github.com/medspan/medspan/internal/engine/device"
 
 // avx2 gives whole vectors to the assembly and the rest to its portable twin.
 // It reslices every argument first, because the assembly checks no bounds.

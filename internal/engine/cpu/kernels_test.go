@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/medspan/medspan/internal/device"
+	"github.com/medspan/medspan/internal/engine/device"
 )
 
 func normal(random *rand.Rand, n int, scale float64) []float32 {

@@ -3,7 +3,7 @@ package cpu
 import (
 	"slices"
 
-	"github.com/medspan/medspan/internal/device"
+	"github.com/medspan/medspan/internal/engine/device"
 )
 
 // A weight is kept as its packed transpose, in×out, which the forward product

@@ -5,7 +5,7 @@ import (
 	"sync"
 	"unsafe"
 
-	"github.com/medspan/medspan/internal/device"
+	"github.com/medspan/medspan/internal/engine/device"
 )
 
 type buffer struct {

@@ -3,7 +3,7 @@ package cpu
 import (
 	"math"
 
-	"github.com/medspan/medspan/internal/device"
+	"github.com/medspan/medspan/internal/engine/device"
 )
 
 // similarities is what both passes of [device.MultiSimilarity] need.

@@ -3,7 +3,7 @@ package cpu
 import (
 	"math"
 
-	"github.com/medspan/medspan/internal/device"
+	"github.com/medspan/medspan/internal/engine/device"
 )
 
 // standardize sets z to row r of dropout(X) + Residual, shifted and scaled to

@@ -3,7 +3,7 @@ package cpu
 import (
 	"slices"
 
-	"github.com/medspan/medspan/internal/device"
+	"github.com/medspan/medspan/internal/engine/device"
 )
 
 // SumOfSquares adds the squares of all values of all the buffers.

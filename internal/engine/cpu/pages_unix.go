@@ -5,7 +5,7 @@ package cpu
 import (
 	"unsafe"
 
-	"github.com/medspan/medspan/internal/pages"
+	"github.com/medspan/medspan/internal/engine/pages"
 )
 
 // allocPages takes memory that costs nothing until it is touched, so a graph's

@@ -1,6 +1,6 @@
 package cpu
 
-import "github.com/medspan/medspan/internal/device"
+import "github.com/medspan/medspan/internal/engine/device"
 
 // eachShare calls task with every query, key and value of every head, as it lies
 // in the input of a [device.Regroup] and in its output.

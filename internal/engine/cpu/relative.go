@@ -3,7 +3,7 @@ package cpu
 import (
 	"iter"
 
-	"github.com/medspan/medspan/internal/device"
+	"github.com/medspan/medspan/internal/engine/device"
 )
 
 // Relative attention adds two n×n terms to the scores. Each is a skewed product

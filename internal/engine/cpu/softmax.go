@@ -3,7 +3,7 @@ package cpu
 import (
 	"math"
 
-	"github.com/medspan/medspan/internal/device"
+	"github.com/medspan/medspan/internal/engine/device"
 )
 
 // softmax sets p to softmax(scale·x). The divisor of exp(scale·x) was

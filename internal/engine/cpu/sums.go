@@ -1,6 +1,6 @@
 package cpu
 
-import "github.com/medspan/medspan/internal/device"
+import "github.com/medspan/medspan/internal/engine/device"
 
 func (d *Device) accumulate(sum, x []float32) { d.kernels.addScaled(sum, x, 1, sum) }
 

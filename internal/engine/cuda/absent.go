@@ -6,7 +6,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/medspan/medspan/internal/device"
+	"github.com/medspan/medspan/internal/engine/device"
 )
 
 // Open says how to build a program that can use a GPU.

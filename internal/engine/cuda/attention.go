@@ -5,7 +5,7 @@ package cuda
 import (
 	"math"
 
-	"github.com/medspan/medspan/internal/device"
+	"github.com/medspan/medspan/internal/engine/device"
 )
 
 // An attention is an op as the kernels take it.

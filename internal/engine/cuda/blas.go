@@ -11,7 +11,7 @@ import (
 	"github.com/ebitengine/purego"
 	"gorgonia.org/cu"
 
-	"github.com/medspan/medspan/internal/device"
+	"github.com/medspan/medspan/internal/engine/device"
 )
 
 // A matrix is row-major, with step values from one row to the next.

@@ -3,8 +3,8 @@
 package cuda
 
 import (
-	"github.com/medspan/medspan/internal/cpu"
-	"github.com/medspan/medspan/internal/device"
+	"github.com/medspan/medspan/internal/engine/cpu"
+	"github.com/medspan/medspan/internal/engine/device"
 )
 
 // A CRF is small, and goes word by word, so the host computes it.

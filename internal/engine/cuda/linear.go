@@ -2,7 +2,7 @@
 
 package cuda
 
-import "github.com/medspan/medspan/internal/device"
+import "github.com/medspan/medspan/internal/engine/device"
 
 // Add sets the first n values of sum to a + b.
 func (d *Device) Add(sum, a, b device.Buffer, n int) {

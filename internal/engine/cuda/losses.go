@@ -2,7 +2,7 @@
 
 package cuda
 
-import "github.com/medspan/medspan/internal/device"
+import "github.com/medspan/medspan/internal/engine/device"
 
 // CrossEntropy computes [device.CrossEntropy].
 func (d *Device) CrossEntropy(losses device.Buffer, op device.CrossEntropy) {

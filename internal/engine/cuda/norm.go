@@ -2,7 +2,7 @@
 
 package cuda
 
-import "github.com/medspan/medspan/internal/device"
+import "github.com/medspan/medspan/internal/engine/device"
 
 // Norm computes [device.Norm].
 func (d *Device) Norm(y device.Buffer, op device.Norm) {

@@ -2,7 +2,7 @@
 
 package cuda
 
-import "github.com/medspan/medspan/internal/device"
+import "github.com/medspan/medspan/internal/engine/device"
 
 // SumOfSquares adds the squares of all values of all the buffers.
 func (d *Device) SumOfSquares(buffers []device.Buffer) (total float64, err error) {

@@ -2,7 +2,7 @@
 
 package cuda
 
-import "github.com/medspan/medspan/internal/device"
+import "github.com/medspan/medspan/internal/engine/device"
 
 // Lookup computes [device.Lookup].
 func (d *Device) Lookup(y device.Buffer, op device.Lookup) {

@@ -2,7 +2,7 @@
 
 package cuda
 
-import "github.com/medspan/medspan/internal/device"
+import "github.com/medspan/medspan/internal/engine/device"
 
 // Relative attention adds two terms to each score. cuBLAS multiplies every token
 // with every distance, head by head, and the attention kernels pick from that.

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/medspan/medspan/internal/device"
+	"github.com/medspan/medspan/internal/engine/device"
 )
 
 var _ device.Searcher = (*Device)(nil)

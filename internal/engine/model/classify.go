@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/medspan/medspan/internal/nn"
+	"github.com/medspan/medspan/internal/engine/nn"
 )
 
 // An Example is a sequence with a class for each token, or -1 for none.

@@ -1,8 +1,8 @@
 package model
 
 import (
-	"github.com/medspan/medspan/internal/device"
-	"github.com/medspan/medspan/internal/nn"
+	"github.com/medspan/medspan/internal/engine/device"
+	"github.com/medspan/medspan/internal/engine/nn"
 )
 
 // AddCRF divides the head's tags evenly among some chains, and gives each chain

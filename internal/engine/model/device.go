@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/cpu"
-	"github.com/medspan/medspan/internal/cuda"
-	"github.com/medspan/medspan/internal/device"
+	"github.com/medspan/medspan/internal/engine/cpu"
+	"github.com/medspan/medspan/internal/engine/cuda"
+	"github.com/medspan/medspan/internal/engine/device"
 )
 
 // Precision says how exact the matrix products are.

@@ -5,7 +5,7 @@ package model
 import (
 	"testing"
 
-	"github.com/medspan/medspan/internal/fixture"
+	"github.com/medspan/medspan/internal/testkit/fixture"
 )
 
 func TestBadChoicesOfADeviceNameTheCause(t *testing.T) {

@@ -9,8 +9,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/limit"
-	"github.com/medspan/medspan/internal/nn"
+	"github.com/medspan/medspan/internal/engine/nn"
+	"github.com/medspan/medspan/internal/files/limit"
 )
 
 // Sequence returns the ids of a text's start, in at most maxTokens with the

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/medspan/medspan/internal/nn"
-	"github.com/medspan/medspan/internal/weights"
+	"github.com/medspan/medspan/internal/engine/nn"
+	"github.com/medspan/medspan/internal/hf/weights"
 )
 
 // An encoder is the tree of a BERT's parameters. A part that a checkpoint lacks

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/medspan/medspan/internal/fixture"
-	"github.com/medspan/medspan/internal/nn"
+	"github.com/medspan/medspan/internal/engine/nn"
+	"github.com/medspan/medspan/internal/testkit/fixture"
 )
 
 // sketches are what make_families.py records of PyTorch's gradients.

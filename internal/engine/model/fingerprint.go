@@ -8,7 +8,7 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/medspan/medspan/internal/nn"
+	"github.com/medspan/medspan/internal/engine/nn"
 )
 
 // A Fingerprint tells models apart by what decides their output. It does not

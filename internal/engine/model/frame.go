@@ -1,6 +1,6 @@
 package model
 
-import "github.com/medspan/medspan/internal/tokenizer"
+import "github.com/medspan/medspan/internal/hf/tokenizer"
 
 // Frame returns the sequence that an encoder takes for some tokens: their ids
 // between the special ones, of which offset come first.

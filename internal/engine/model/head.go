@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/medspan/medspan/internal/device"
-	"github.com/medspan/medspan/internal/nn"
+	"github.com/medspan/medspan/internal/engine/device"
+	"github.com/medspan/medspan/internal/engine/nn"
 )
 
 // A Head turns the encoder's last hidden states into a model's output.

@@ -3,8 +3,8 @@ package model
 import (
 	"errors"
 
-	"github.com/medspan/medspan/internal/device"
-	"github.com/medspan/medspan/internal/nn"
+	"github.com/medspan/medspan/internal/engine/device"
+	"github.com/medspan/medspan/internal/engine/nn"
 )
 
 // Inherit gives each tag i the weights of the tag origins[i] of another head,

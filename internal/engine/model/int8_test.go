@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/medspan/medspan/internal/fixture"
+	"github.com/medspan/medspan/internal/testkit/fixture"
 )
 
 func loadInt8(t *testing.T, name string, head Head) *Model {

@@ -8,11 +8,11 @@ import (
 	"runtime"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/device"
-	"github.com/medspan/medspan/internal/hub"
-	"github.com/medspan/medspan/internal/textio"
-	"github.com/medspan/medspan/internal/tokenizer"
-	"github.com/medspan/medspan/internal/weights"
+	"github.com/medspan/medspan/internal/engine/device"
+	"github.com/medspan/medspan/internal/files/textio"
+	"github.com/medspan/medspan/internal/hf/hub"
+	"github.com/medspan/medspan/internal/hf/tokenizer"
+	"github.com/medspan/medspan/internal/hf/weights"
 )
 
 const configFile = "config.json"

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/medspan/medspan/internal/device"
-	"github.com/medspan/medspan/internal/nn"
+	"github.com/medspan/medspan/internal/engine/device"
+	"github.com/medspan/medspan/internal/engine/nn"
 )
 
 // A Metric trains a pooled encoder to put the sequences of one class together.

@@ -4,9 +4,9 @@ import (
 	"math"
 	"testing"
 
-	"github.com/medspan/medspan/internal/device"
-	"github.com/medspan/medspan/internal/fixture"
-	"github.com/medspan/medspan/internal/nn"
+	"github.com/medspan/medspan/internal/engine/device"
+	"github.com/medspan/medspan/internal/engine/nn"
+	"github.com/medspan/medspan/internal/testkit/fixture"
 )
 
 func TestReplayInPartsGivesTheWholeBatchsGradient(t *testing.T) {

@@ -7,10 +7,10 @@ import (
 	"sync"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/device"
-	"github.com/medspan/medspan/internal/nn"
-	"github.com/medspan/medspan/internal/tokenizer"
-	"github.com/medspan/medspan/internal/weights"
+	"github.com/medspan/medspan/internal/engine/device"
+	"github.com/medspan/medspan/internal/engine/nn"
+	"github.com/medspan/medspan/internal/hf/tokenizer"
+	"github.com/medspan/medspan/internal/hf/weights"
 )
 
 // A Model is safe for concurrent use. Its fields are private because the public

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"iter"
 
-	"github.com/medspan/medspan/internal/nn"
+	"github.com/medspan/medspan/internal/engine/nn"
 )
 
 // A pass is a compiled graph of the model, with its inputs.

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/medspan/medspan/internal/hub"
+	"github.com/medspan/medspan/internal/hf/hub"
 )
 
 // A checkpoint declares its pooling in the files of sentence-transformers.

@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/medspan/medspan/internal/nn"
+	"github.com/medspan/medspan/internal/engine/nn"
 )
 
 const (

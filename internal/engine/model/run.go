@@ -3,7 +3,7 @@ package model
 import (
 	"context"
 
-	"github.com/medspan/medspan/internal/nn"
+	"github.com/medspan/medspan/internal/engine/nn"
 )
 
 // Run computes the head's output for sequences of token ids, batch by batch.

@@ -7,8 +7,8 @@ import (
 	"testing"
 	"testing/synctest"
 
-	"github.com/medspan/medspan/internal/device"
-	"github.com/medspan/medspan/internal/fixture"
+	"github.com/medspan/medspan/internal/engine/device"
+	"github.com/medspan/medspan/internal/testkit/fixture"
 )
 
 // A gate is a device on which each batch waits for a value from open before it ends.

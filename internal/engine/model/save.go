@@ -9,10 +9,10 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/medspan/medspan/internal/nn"
-	"github.com/medspan/medspan/internal/save"
-	"github.com/medspan/medspan/internal/tokenizer"
-	"github.com/medspan/medspan/internal/weights"
+	"github.com/medspan/medspan/internal/engine/nn"
+	"github.com/medspan/medspan/internal/files/save"
+	"github.com/medspan/medspan/internal/hf/tokenizer"
+	"github.com/medspan/medspan/internal/hf/weights"
 )
 
 // SettingsFile holds what a Hugging Face checkpoint has no place for. It also

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/medspan/medspan/internal/device"
-	"github.com/medspan/medspan/internal/nn"
+	"github.com/medspan/medspan/internal/engine/device"
+	"github.com/medspan/medspan/internal/engine/nn"
 )
 
 // Freeze returns the parameters that are left to train, when the embeddings and

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/medspan/medspan/internal/cpu"
-	"github.com/medspan/medspan/internal/device"
-	"github.com/medspan/medspan/internal/fixture"
-	"github.com/medspan/medspan/internal/nn"
+	"github.com/medspan/medspan/internal/engine/cpu"
+	"github.com/medspan/medspan/internal/engine/device"
+	"github.com/medspan/medspan/internal/engine/nn"
+	"github.com/medspan/medspan/internal/testkit/fixture"
 )
 
 // gradients returns the loss on some examples, and all the gradients in a row.

@@ -1,6 +1,6 @@
 package model
 
-import "github.com/medspan/medspan/internal/cpu"
+import "github.com/medspan/medspan/internal/engine/cpu"
 
 // readWords opens the word table. The CPU computes on the table's own memory, so
 // its rows can wait until they are needed. A GPU takes a copy of them all.

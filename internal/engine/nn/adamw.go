@@ -5,7 +5,7 @@ import (
 	"errors"
 	"math"
 
-	"github.com/medspan/medspan/internal/device"
+	"github.com/medspan/medspan/internal/engine/device"
 )
 
 // ErrNotFinite is the cause of errors about a loss or a gradient that is

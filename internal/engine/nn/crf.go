@@ -1,6 +1,6 @@
 package nn
 
-import "github.com/medspan/medspan/internal/device"
+import "github.com/medspan/medspan/internal/engine/device"
 
 // CRF holds the parameters of [Graph.CRF]. [device.CRF] gives their layout.
 type CRF struct {

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/medspan/medspan/internal/cpu"
-	"github.com/medspan/medspan/internal/fixture"
-	"github.com/medspan/medspan/internal/tags"
+	"github.com/medspan/medspan/internal/engine/cpu"
+	"github.com/medspan/medspan/internal/testkit/fixture"
+	"github.com/medspan/medspan/internal/text/tags"
 )
 
 // crfReference is what testdata/make_crf.py had pytorch-crf compute.

@@ -3,7 +3,7 @@ package nn
 import (
 	"errors"
 
-	"github.com/medspan/medspan/internal/device"
+	"github.com/medspan/medspan/internal/engine/device"
 )
 
 // distances are the rows of a table of relative positions that the current

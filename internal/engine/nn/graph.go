@@ -26,7 +26,7 @@ import (
 	"gorgonia.org/gorgonia"
 	"gorgonia.org/tensor"
 
-	"github.com/medspan/medspan/internal/device"
+	"github.com/medspan/medspan/internal/engine/device"
 )
 
 // A Mode says what a graph is for.

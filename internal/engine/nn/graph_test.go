@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/medspan/medspan/internal/cpu"
+	"github.com/medspan/medspan/internal/engine/cpu"
 )
 
 func TestInferenceReusesBuffers(t *testing.T) {

@@ -1,6 +1,6 @@
 package nn
 
-import "github.com/medspan/medspan/internal/device"
+import "github.com/medspan/medspan/internal/engine/device"
 
 // CrossEntropy takes logits, T×C, and returns each token's loss, T×1. It is 0
 // where the target is negative.

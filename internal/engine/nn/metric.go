@@ -1,6 +1,6 @@
 package nn
 
-import "github.com/medspan/medspan/internal/device"
+import "github.com/medspan/medspan/internal/engine/device"
 
 // MultiSimilarity mines the hard pairs among the rows of x, and returns each
 // row's loss as an anchor. classes has an integer for each row.

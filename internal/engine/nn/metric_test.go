@@ -5,9 +5,9 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/medspan/medspan/internal/cpu"
-	"github.com/medspan/medspan/internal/device"
-	"github.com/medspan/medspan/internal/fixture"
+	"github.com/medspan/medspan/internal/engine/cpu"
+	"github.com/medspan/medspan/internal/engine/device"
+	"github.com/medspan/medspan/internal/testkit/fixture"
 )
 
 // similarityLoss returns the mean loss of some rows, and its gradient.

@@ -1,6 +1,6 @@
 package nn
 
-import "github.com/medspan/medspan/internal/device"
+import "github.com/medspan/medspan/internal/engine/device"
 
 // Lookup returns, for each token, the sum of the rows that indices pick from
 // the tables: T×H.

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/medspan/medspan/internal/cpu"
-	"github.com/medspan/medspan/internal/device"
+	"github.com/medspan/medspan/internal/engine/cpu"
+	"github.com/medspan/medspan/internal/engine/device"
 )
 
 // A bench builds small networks with random parameters.

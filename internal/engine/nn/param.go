@@ -3,7 +3,7 @@ package nn
 import (
 	"errors"
 
-	"github.com/medspan/medspan/internal/device"
+	"github.com/medspan/medspan/internal/engine/device"
 )
 
 // A Kind says how a parameter is stored and whether it decays.

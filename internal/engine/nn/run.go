@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/medspan/medspan/internal/device"
+	"github.com/medspan/medspan/internal/engine/device"
 )
 
 // A Batch describes the rows that a graph is to run on.

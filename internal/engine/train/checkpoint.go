@@ -14,8 +14,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/medspan/medspan/internal/nn"
-	"github.com/medspan/medspan/internal/save"
+	"github.com/medspan/medspan/internal/engine/nn"
+	"github.com/medspan/medspan/internal/files/save"
 )
 
 // A checkpoint is one file: the signature, a [header] as a line of JSON, the

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/nn"
+	"github.com/medspan/medspan/internal/engine/nn"
 )
 
 // judge closes an epoch: it scores it, and keeps its weights if it is the best so far.

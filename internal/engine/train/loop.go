@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/device"
-	"github.com/medspan/medspan/internal/model"
-	"github.com/medspan/medspan/internal/nn"
+	"github.com/medspan/medspan/internal/engine/device"
+	"github.com/medspan/medspan/internal/engine/model"
+	"github.com/medspan/medspan/internal/engine/nn"
 )
 
 // Run trains and finishes the trainee. The model is that of the epoch with the

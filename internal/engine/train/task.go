@@ -4,7 +4,7 @@ import (
 	"context"
 	"math/rand/v2"
 
-	"github.com/medspan/medspan/internal/model"
+	"github.com/medspan/medspan/internal/engine/model"
 )
 
 // A Task is what a head brings to the loop.

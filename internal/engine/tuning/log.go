@@ -8,7 +8,7 @@ import (
 	"io/fs"
 	"os"
 
-	"github.com/medspan/medspan/internal/save"
+	"github.com/medspan/medspan/internal/files/save"
 	"github.com/medspan/medspan/transformer"
 )
 

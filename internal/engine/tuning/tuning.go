@@ -12,7 +12,7 @@ import (
 	"slices"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/train"
+	"github.com/medspan/medspan/internal/engine/train"
 	"github.com/medspan/medspan/transformer"
 )
 

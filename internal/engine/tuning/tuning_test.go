@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/fixture"
+	"github.com/medspan/medspan/internal/testkit/fixture"
 	"github.com/medspan/medspan/transformer"
 )
 

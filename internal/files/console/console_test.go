@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/corpustest"
+	"github.com/medspan/medspan/internal/testkit/corpustest"
 )
 
 func TestALogGetsALineAMinuteWithTheTimeLeft(t *testing.T) {

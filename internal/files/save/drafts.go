@@ -6,7 +6,7 @@ import (
 	"runtime"
 	"strings"
 
-	"github.com/medspan/medspan/internal/lock"
+	"github.com/medspan/medspan/internal/files/lock"
 )
 
 // A kill leaves a save's draft behind, which may be as large as a model. So a

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/medspan/medspan/internal/textio"
+	"github.com/medspan/medspan/internal/files/textio"
 )
 
 const (

@@ -9,10 +9,10 @@ import (
 	"testing/iotest"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/corpustest"
-	"github.com/medspan/medspan/internal/fixture"
-	"github.com/medspan/medspan/internal/limit"
-	"github.com/medspan/medspan/internal/textio"
+	"github.com/medspan/medspan/internal/files/limit"
+	"github.com/medspan/medspan/internal/files/textio"
+	"github.com/medspan/medspan/internal/testkit/corpustest"
+	"github.com/medspan/medspan/internal/testkit/fixture"
 )
 
 func TestLinesOfSavedForms(t *testing.T) {

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/medspan/medspan/internal/lock"
+	"github.com/medspan/medspan/internal/files/lock"
 )
 
 // A cache is one model's folder in the Hugging Face cache:

@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/medspan/medspan/internal/fixture"
-	"github.com/medspan/medspan/internal/hub"
+	"github.com/medspan/medspan/internal/hf/hub"
+	"github.com/medspan/medspan/internal/testkit/fixture"
 )
 
 var checkpoints = []string{

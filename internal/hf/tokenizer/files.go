@@ -10,8 +10,8 @@ import (
 	"maps"
 	"strings"
 
-	"github.com/medspan/medspan/internal/limit"
-	"github.com/medspan/medspan/internal/textio"
+	"github.com/medspan/medspan/internal/files/limit"
+	"github.com/medspan/medspan/internal/files/textio"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 	"io"
 	"sync"
 
-	"github.com/medspan/medspan/internal/pages"
+	"github.com/medspan/medspan/internal/engine/pages"
 )
 
 // A Table is a matrix of which few rows are used, such as a model's words. If the

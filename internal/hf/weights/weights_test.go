@@ -13,7 +13,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/medspan/medspan/internal/fixture"
+	"github.com/medspan/medspan/internal/testkit/fixture"
 )
 
 var layouts = []string{"zip/pytorch_model.bin", "legacy/pytorch_model.bin", "f16/model.safetensors", "bf16/model.safetensors"}

@@ -10,9 +10,9 @@ import (
 	"unicode/utf8"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/codes"
-	"github.com/medspan/medspan/internal/lexical"
-	"github.com/medspan/medspan/internal/segment"
+	"github.com/medspan/medspan/internal/search/lexical"
+	"github.com/medspan/medspan/internal/text/codes"
+	"github.com/medspan/medspan/internal/text/segment"
 )
 
 // ErrNoTerms is the error about an empty terminology.

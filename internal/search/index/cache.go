@@ -14,7 +14,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/medspan/medspan/internal/nearest"
+	"github.com/medspan/medspan/internal/search/nearest"
 )
 
 // A Cache is a file of names' vectors that only grows, so a kill can spoil no

@@ -3,8 +3,8 @@ package index
 import (
 	"sync"
 
-	"github.com/medspan/medspan/internal/device"
-	"github.com/medspan/medspan/internal/nearest"
+	"github.com/medspan/medspan/internal/engine/device"
+	"github.com/medspan/medspan/internal/search/nearest"
 )
 
 // remote is the copy of an index's vectors on a GPU, made by the first search there.

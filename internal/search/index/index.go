@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/lexical"
-	"github.com/medspan/medspan/internal/nearest"
-	"github.com/medspan/medspan/internal/segment"
+	"github.com/medspan/medspan/internal/search/lexical"
+	"github.com/medspan/medspan/internal/search/nearest"
+	"github.com/medspan/medspan/internal/text/segment"
 )
 
 // An Index is a terminology's terms, and its distinct names in the order of

@@ -13,7 +13,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/medspan/medspan/internal/pages"
+	"github.com/medspan/medspan/internal/engine/pages"
 )
 
 var errShort = fmt.Errorf("%w: it is cut short", ErrDamaged)

@@ -5,9 +5,9 @@ import (
 	"context"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/device"
-	"github.com/medspan/medspan/internal/lexical"
-	"github.com/medspan/medspan/internal/nearest"
+	"github.com/medspan/medspan/internal/engine/device"
+	"github.com/medspan/medspan/internal/search/lexical"
+	"github.com/medspan/medspan/internal/search/nearest"
 )
 
 // A Search asks for the concepts of some mentions with one label.

@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/medspan/medspan/internal/nearest"
+	"github.com/medspan/medspan/internal/search/nearest"
 )
 
 // An Index lists the names that have each trigram. It is made of flat arrays,

@@ -4,7 +4,7 @@ import (
 	"math"
 	"testing"
 
-	"github.com/medspan/medspan/internal/nearest"
+	"github.com/medspan/medspan/internal/search/nearest"
 )
 
 func TestCosinesMatchScikitLearn(t *testing.T) {

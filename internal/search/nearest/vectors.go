@@ -3,7 +3,7 @@ package nearest
 import (
 	"math"
 
-	"github.com/medspan/medspan/internal/cpu"
+	"github.com/medspan/medspan/internal/engine/cpu"
 )
 
 var processor = cpu.New(1)

@@ -11,6 +11,7 @@ import (
 	"go/token"
 	"go/types"
 	"io"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -19,37 +20,44 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/medspan/medspan/internal/fixture"
+	"github.com/medspan/medspan/internal/testkit/fixture"
 )
 
 const module = "github.com/medspan/medspan"
 
 // floors lists the packages from the ground up. Each imports only those on lower floors.
 var floors = []string{
-	"internal/enum internal/limit internal/lock internal/pages",
-	"internal/device internal/hub internal/weights internal/save internal/segment internal/tags internal/offsets internal/textio internal/page internal/codes",
-	"internal/cpu internal/table",
-	"internal/cuda",
-	". internal/nearest internal/tokenizer",
-	"brat conll pubtator eval embed corpusio/internal/jsonstream internal/nn internal/lexical",
-	"corpusio/internal/bioc corpusio/internal/labelstudio",
-	"corpusio augment internal/model internal/index",
-	"internal/train",
+	"internal/text/enum internal/files/limit internal/files/lock internal/engine/pages",
+	"internal/engine/device internal/hf/hub internal/hf/weights internal/files/save internal/files/textio internal/files/page",
+	"internal/text/segment internal/text/tags internal/text/offsets internal/text/codes",
+	"internal/engine/cpu internal/files/table",
+	"internal/engine/cuda internal/engine/cuda/generate",
+	". internal/search/nearest internal/hf/tokenizer",
+	"brat conll pubtator eval embed internal/engine/nn internal/search/lexical internal/files/console corpusio/internal/jsonstream",
+	"corpusio/internal/bioc corpusio/internal/labelstudio pipeline/internal/journal",
+	"corpusio augment internal/engine/model internal/search/index",
+	"internal/engine/train",
 	"transformer",
-	"internal/tuning",
+	"internal/engine/tuning",
 	"ner el",
+	"pipeline",
+	"cmd/medspan/internal/cli bench/internal/protocol",
+	"cmd/medspan/internal/server",
+	"cmd/medspan examples/quickstart examples/server experiments/reproduce bench bench/gpu bench/linker bench/service bench/vectors",
+	// Only tests import these.
+	"internal/testkit/architecture internal/testkit/conformance internal/testkit/corpustest internal/testkit/fixture internal/testkit/marked",
 }
 
-// forTests are the packages that only tests and measurements use.
-var forTests = []string{"internal/architecture", "internal/benchmark", "internal/conformance", "internal/corpustest", "internal/fixture", "internal/marked"}
-
 // light are the packages that a user can import without linking gorgonia.
-var light = []string{".", "brat", "conll", "pubtator", "eval", "embed", "augment", "corpusio", "examples/convert", "examples/evaluate", "examples/vectors"}
+var light = []string{".", "brat", "conll", "pubtator", "corpusio", "eval", "embed", "augment"}
+
+// areas are the folders of internal.
+var areas = []string{"engine", "hf", "text", "search", "files", "testkit"}
 
 type listed struct {
 	ImportPath, Export string
 	Imports, Deps      []string
-	Dir                string
+	Dir, Name          string
 }
 
 // list returns our packages by their short names, and all others' by their paths.
@@ -79,20 +87,49 @@ func floorOf(name string) int {
 	return slices.IndexFunc(floors, func(floor string) bool { return slices.Contains(strings.Fields(floor), name) })
 }
 
+// isPublic reports whether another module can import a package.
+func isPublic(p listed) bool {
+	return p.Name != "main" && !strings.Contains(p.ImportPath, "/internal/")
+}
+
 func TestImportsGoDownwards(t *testing.T) {
 	ours, _ := list(t)
 	for name, p := range ours {
+		if floorOf(name) < 0 {
+			t.Errorf("%s is on no floor", name)
+		}
+		if parts := strings.Split(name, "/"); parts[0] == "internal" && (len(parts) < 3 || !slices.Contains(areas, parts[1])) {
+			t.Errorf("%s is in none of the areas %v", name, areas)
+		}
 		for _, path := range p.Imports {
-			imported := short(path)
-			switch {
-			case imported == path, slices.ContainsFunc(forTests, func(p string) bool { return strings.HasPrefix(name, p) }), strings.HasPrefix(name, "examples/internal/"):
-			case strings.HasPrefix(name, "examples/"):
-				if strings.HasPrefix(imported, "internal/") {
-					t.Errorf("%s imports %s, which its readers cannot", name, imported)
-				}
-			case floorOf(imported) < 0 || floorOf(imported) >= floorOf(name):
+			if imported := short(path); imported != path && floorOf(imported) >= floorOf(name) {
 				t.Errorf("%s, on floor %d, imports %s, on floor %d", name, floorOf(name), imported, floorOf(imported))
 			}
+		}
+	}
+}
+
+// It reads the files, and so also covers the examples that are modules of their own.
+func TestProgramsCallThePublicAPI(t *testing.T) {
+	// The command may also use its own packages, and those for messages and files.
+	for folder, allowed := range map[string]string{"examples": `^$`, "experiments": `^internal/files/`, "cmd": `^cmd/|^internal/files/`} {
+		files := 0
+		fixture.Check(t, filepath.WalkDir(filepath.Join("../../..", folder), func(path string, _ fs.DirEntry, err error) error {
+			if err != nil || filepath.Ext(path) != ".go" || strings.HasSuffix(path, "_test.go") {
+				return err
+			}
+			files++
+			file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.ImportsOnly)
+			for _, spec := range file.Imports {
+				imported := short(strings.Trim(spec.Path.Value, `"`))
+				if strings.Contains(imported, "internal/") && !regexp.MustCompile(allowed).MatchString(imported) {
+					t.Errorf("%s imports %s, which its readers cannot", path, imported)
+				}
+			}
+			return err
+		}))
+		if files == 0 {
+			t.Errorf("%s has no source", folder)
 		}
 	}
 }
@@ -112,7 +149,7 @@ func TestExportedSignaturesNameOnlyPublicTypes(t *testing.T) {
 	compiled := importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) { return os.Open(all[path].Export) })
 	private := regexp.MustCompile(`gorgonia\.org|/internal/`)
 	for name, p := range ours {
-		if strings.Contains(name, "internal/") || strings.HasPrefix(name, "examples/") {
+		if !isPublic(p) {
 			continue
 		}
 		pkg, err := compiled.Import(p.ImportPath)
@@ -152,7 +189,7 @@ func exported(pkg *types.Package) (objects []types.Object) {
 func TestEveryPublicPackageTeachesItself(t *testing.T) {
 	ours, _ := list(t)
 	for name, p := range ours {
-		if strings.Contains(name, "internal/") || strings.HasPrefix(name, "examples/") {
+		if !isPublic(p) {
 			continue
 		}
 		paths, _ := filepath.Glob(filepath.Join(p.Dir, "*.go"))

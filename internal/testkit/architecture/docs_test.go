@@ -16,15 +16,15 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/medspan/medspan/internal/fixture"
+	"github.com/medspan/medspan/internal/testkit/fixture"
 )
 
 // pages returns the manual, by path.
 func pages(t *testing.T) map[string]string {
-	paths, err := filepath.Glob("../../docs/*.md")
+	paths, err := filepath.Glob("../../../docs/*.md")
 	fixture.Check(t, err)
 	texts := map[string]string{}
-	for _, path := range append(paths, "../../README.md", "../../CONTRIBUTING.md", "../../CHANGELOG.md") {
+	for _, path := range append(paths, "../../../README.md", "../../../CONTRIBUTING.md", "../../../CHANGELOG.md") {
 		text, err := os.ReadFile(path)
 		fixture.Check(t, err)
 		texts[filepath.Clean(path)] = strings.ReplaceAll(string(text), "\r\n", "\n")

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/medspan/medspan/internal/device"
-	"github.com/medspan/medspan/internal/fixture"
+	"github.com/medspan/medspan/internal/engine/device"
+	"github.com/medspan/medspan/internal/testkit/fixture"
 )
 
 // A bench makes the same random buffers on any device, and keeps track of those

@@ -7,9 +7,9 @@ package conformance
 import (
 	"testing"
 
-	"github.com/medspan/medspan/internal/cpu"
-	"github.com/medspan/medspan/internal/device"
-	"github.com/medspan/medspan/internal/model"
+	"github.com/medspan/medspan/internal/engine/cpu"
+	"github.com/medspan/medspan/internal/engine/device"
+	"github.com/medspan/medspan/internal/engine/model"
 )
 
 // A subject is a device under test.

@@ -4,9 +4,9 @@ import (
 	"math"
 	"testing"
 
-	"github.com/medspan/medspan/internal/fixture"
-	"github.com/medspan/medspan/internal/model"
-	"github.com/medspan/medspan/internal/train"
+	"github.com/medspan/medspan/internal/engine/model"
+	"github.com/medspan/medspan/internal/engine/train"
+	"github.com/medspan/medspan/internal/testkit/fixture"
 )
 
 // A recording is a run of PyTorch in which every epoch is one step.

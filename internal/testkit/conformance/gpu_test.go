@@ -9,11 +9,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/medspan/medspan/internal/cpu"
-	"github.com/medspan/medspan/internal/cuda"
-	"github.com/medspan/medspan/internal/device"
-	"github.com/medspan/medspan/internal/fixture"
-	"github.com/medspan/medspan/internal/model"
+	"github.com/medspan/medspan/internal/engine/cpu"
+	"github.com/medspan/medspan/internal/engine/cuda"
+	"github.com/medspan/medspan/internal/engine/device"
+	"github.com/medspan/medspan/internal/engine/model"
+	"github.com/medspan/medspan/internal/testkit/fixture"
 )
 
 func init() {

@@ -12,8 +12,8 @@ import (
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/el"
-	"github.com/medspan/medspan/internal/fixture"
-	"github.com/medspan/medspan/internal/marked"
+	"github.com/medspan/medspan/internal/testkit/fixture"
+	"github.com/medspan/medspan/internal/testkit/marked"
 	"github.com/medspan/medspan/ner"
 	"github.com/medspan/medspan/transformer"
 )

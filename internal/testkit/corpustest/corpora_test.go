@@ -16,7 +16,7 @@ import (
 	"github.com/medspan/medspan/brat"
 	"github.com/medspan/medspan/conll"
 	"github.com/medspan/medspan/eval"
-	"github.com/medspan/medspan/internal/fixture"
+	"github.com/medspan/medspan/internal/testkit/fixture"
 	"github.com/medspan/medspan/pubtator"
 )
 

@@ -21,8 +21,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/medspan/medspan/internal/lock"
-	"github.com/medspan/medspan/internal/save"
+	"github.com/medspan/medspan/internal/files/lock"
+	"github.com/medspan/medspan/internal/files/save"
 )
 
 const version = 2

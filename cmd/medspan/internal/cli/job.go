@@ -10,7 +10,7 @@ import (
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/corpusio"
 	"github.com/medspan/medspan/internal/files/console"
-	"github.com/medspan/medspan/internal/page"
+	"github.com/medspan/medspan/internal/files/page"
 	"github.com/medspan/medspan/pipeline"
 )
 

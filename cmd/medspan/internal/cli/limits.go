@@ -4,7 +4,7 @@ import (
 	"strconv"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/limit"
+	"github.com/medspan/medspan/internal/files/limit"
 )
 
 // limitsFlag registers -limits, which sets the process's limits at once.

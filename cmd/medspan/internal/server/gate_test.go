@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/medspan/medspan/internal/fixture"
+	"github.com/medspan/medspan/internal/testkit/fixture"
 )
 
 // note is a request of some bytes.

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/medspan/medspan/internal/fixture"
+	"github.com/medspan/medspan/internal/testkit/fixture"
 	"github.com/medspan/medspan/ner"
 )
 

@@ -20,7 +20,7 @@ import (
 	"time"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/fixture"
+	"github.com/medspan/medspan/internal/testkit/fixture"
 )
 
 var loadTime = flag.Duration("load", time.Second, "how long TestLoad runs; from a minute on, it also checks that memory is flat")

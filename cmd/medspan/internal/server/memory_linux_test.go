@@ -19,7 +19,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/medspan/medspan/internal/fixture"
+	"github.com/medspan/medspan/internal/testkit/fixture"
 )
 
 var floodTime = flag.Duration("flood", 0, "how long TestPeakMemory floods the server with each kind of note; 0 skips it")

@@ -1,4 +1,4 @@
-module github.com/medspan/medspan/internal/cpu/asm
+module github.com/medspan/medspan/internal/engine/cpu/asm
 
 go 1.26.0
 
