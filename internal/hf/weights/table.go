@@ -7,7 +7,7 @@ import (
 	"io"
 	"sync"
 
-	"github.com/medspan/medspan/internal/engine/pages"
+	"github.com/medspan/medspan/internal/engine/offheap"
 )
 
 // A Table is a matrix of which few rows are used, such as a model's words. If the
@@ -46,7 +46,7 @@ func (f *File) Table(name string) (*Table, error) {
 	if len(v.shape) != 2 || v.count() == 0 {
 		return nil, fmt.Errorf("tensor %s has shape %v, and is no table", name, v.shape)
 	}
-	memory, free, err := pages.Alloc(4*v.count(), pages.Sparse)
+	memory, free, err := offheap.Alloc(4*v.count(), offheap.Sparse)
 	if err != nil {
 		return nil, fmt.Errorf("tensor %s: %w", name, err)
 	}

@@ -13,7 +13,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/medspan/medspan/internal/engine/pages"
+	"github.com/medspan/medspan/internal/engine/offheap"
 )
 
 var errShort = fmt.Errorf("%w: it is cut short", ErrDamaged)
@@ -101,7 +101,7 @@ func (x *Index) readHeader() error {
 
 func (x *Index) readArrays() error {
 	f := x.file
-	memory, free, err := pages.Alloc(int(f.end-f.start), pages.Dense)
+	memory, free, err := offheap.Alloc(int(f.end-f.start), offheap.Dense)
 	if err != nil {
 		return fmt.Errorf("allocating %d MB: %w", (f.end-f.start)>>20, err)
 	}

@@ -1,4 +1,4 @@
-package pages
+package offheap
 
 import "golang.org/x/sys/unix"
 

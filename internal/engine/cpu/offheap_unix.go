@@ -5,13 +5,13 @@ package cpu
 import (
 	"unsafe"
 
-	"github.com/medspan/medspan/internal/engine/pages"
+	"github.com/medspan/medspan/internal/engine/offheap"
 )
 
 // allocPages takes memory that costs nothing until it is touched, so a graph's
 // unused capacity is free.
 func allocPages(n int) (*buffer, error) {
-	memory, free, err := pages.Alloc(4*n, pages.Dense)
+	memory, free, err := offheap.Alloc(4*n, offheap.Dense)
 	if err != nil {
 		return nil, err
 	}

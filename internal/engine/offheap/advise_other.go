@@ -1,5 +1,5 @@
 //go:build !linux
 
-package pages
+package offheap
 
 func advise([]byte, Use) {}

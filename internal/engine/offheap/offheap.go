@@ -1,6 +1,6 @@
-// Package pages takes memory from the system. On the Go heap, a model or an
+// Package offheap allocates memory outside the Go heap. On the heap, a model or an
 // index would let as much garbage again pile up, and would outlive Close.
-package pages
+package offheap
 
 import (
 	"runtime"
