@@ -52,7 +52,7 @@ func (d *Document) name() string {
 
 // sentenceSpans returns the sentences, widened and joined to hold each mention whole.
 func (d *Document) sentenceSpans() []Span {
-	spans := mapSlice(segment.Sentences(d.Text), func(s segment.Span) Span { return Span(s) })
+	spans := mapSlice(segment.Sentences(d.Text), func(s offsets.Span) Span { return s })
 	for _, e := range d.Entities {
 		spans = append(spans, e.Span)
 	}

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/medspan/medspan/internal/files/page"
+	"github.com/medspan/medspan/internal/text/offsets"
 )
 
 // WriteHTML writes one self-contained page that shows the documents with their
@@ -53,10 +54,10 @@ func (d documentView) MarkedText() template.HTML {
 	for i, e := range d.Entities {
 		marks[i] = page.Mark{Label: e.Label, Code: e.Code(), Title: tooltip(e), Hue: d.labels[e.Label].Hue}
 		for _, fragment := range e.Fragments {
-			marks[i].Fragments = append(marks[i].Fragments, page.Span(fragment))
+			marks[i].Fragments = append(marks[i].Fragments, fragment)
 		}
 		if len(e.Fragments) == 0 {
-			marks[i].Fragments = []page.Span{page.Span(e.Span)}
+			marks[i].Fragments = []offsets.Span{e.Span}
 		}
 	}
 	return page.Text(d.Text, marks)

@@ -137,7 +137,7 @@ func decodeEntities(text string, mentions []jsonObject) ([]Entity, error) {
 			return nil, fmt.Errorf("entity %d: %w", i+1, err)
 		}
 		e := Entity{
-			Span:  Span(offsets.Cover(spans)),
+			Span:  offsets.Cover(spans),
 			ID:    take(keys, "id", readScalar),
 			Label: take(keys, "label", readScalar),
 			Score: take(keys, "score", readScore),
@@ -145,7 +145,7 @@ func decodeEntities(text string, mentions []jsonObject) ([]Entity, error) {
 			Attrs: take(keys, "attrs", readStrings),
 		}
 		if len(spans) > 1 {
-			e.Fragments = mapSlice(spans, func(s offsets.Span) Span { return Span(s) })
+			e.Fragments = mapSlice(spans, func(s offsets.Span) Span { return s })
 		}
 		e.Custom = leftOver(keys)
 		entities = append(entities, e)

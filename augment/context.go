@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/internal/text/offsets"
 	"github.com/medspan/medspan/internal/text/segment"
 )
 
@@ -90,7 +91,7 @@ func standingAlone(sentence *medspan.Document) (alone []medspan.Entity) {
 			reach, entangled = max(reach, other.End), entangled || other.Span != e.Span || other.Label != e.Label || len(other.Fragments) > 0
 		}
 		first, end := touching(words, e.Span)
-		if !entangled && !slices.ContainsFunc(words[first:end], func(word segment.Span) bool { return cuts(e, medspan.Span(word)) }) {
+		if !entangled && !slices.ContainsFunc(words[first:end], func(word offsets.Span) bool { return cuts(e, word) }) {
 			alone = append(alone, e)
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/text/segment"
+	"github.com/medspan/medspan/internal/text/offsets"
 )
 
 // An edit puts a text in the place of all or part of a mention. No entity
@@ -56,7 +56,7 @@ func edited(sentence *medspan.Document, edits []edit) *medspan.Document {
 }
 
 // touching returns the range of the words that overlap a span.
-func touching(words []segment.Span, s medspan.Span) (first, end int) {
+func touching(words []offsets.Span, s medspan.Span) (first, end int) {
 	first = sort.Search(len(words), func(i int) bool { return words[i].End > s.Start })
 	return first, sort.Search(len(words), func(i int) bool { return words[i].Start >= s.End })
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/internal/text/codes"
+	"github.com/medspan/medspan/internal/text/offsets"
 	"github.com/medspan/medspan/internal/text/segment"
 )
 
@@ -128,7 +129,7 @@ func drawWords(term medspan.Term, guard guard, recipe *Recipe) (words []medspan.
 	seen := map[string]bool{}
 	for _, s := range split(term.Name) {
 		if word := term.Name[s.Start:s.End]; !seen[word] && guard.mayReplace(word) {
-			seen[word], words = true, append(words, medspan.Span(s))
+			seen[word], words = true, append(words, s)
 		}
 	}
 	randomFor(recipe.Seed, term.Code, term.Name).Shuffle(len(words), func(i, j int) { words[i], words[j] = words[j], words[i] })
@@ -136,12 +137,12 @@ func drawWords(term medspan.Term, guard guard, recipe *Recipe) (words []medspan.
 }
 
 // fields returns the places of [strings.Fields].
-func fields(text string) (spans []segment.Span) {
+func fields(text string) (spans []offsets.Span) {
 	end := 0
 	for field := range strings.FieldsSeq(text) {
 		start := end + strings.Index(text[end:], field)
 		end = start + len(field)
-		spans = append(spans, segment.Span{Start: start, End: end})
+		spans = append(spans, offsets.Span{Start: start, End: end})
 	}
 	return spans
 }

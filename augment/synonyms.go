@@ -61,7 +61,7 @@ func mentionWords(sentence *medspan.Document, guard guard) [][]*mentionWord {
 	words, cut := make([]mentionWord, len(spans)), make([]bool, len(spans))
 	for entity, e := range sentence.Entities {
 		for i, end := touching(spans, e.Span); i < end; i++ {
-			if cut[i] = cut[i] || cuts(e, medspan.Span(spans[i])); covers(e, medspan.Span(spans[i])) {
+			if cut[i] = cut[i] || cuts(e, spans[i]); covers(e, spans[i]) {
 				words[i].entities = append(words[i].entities, entity)
 			}
 		}
@@ -69,7 +69,7 @@ func mentionWords(sentence *medspan.Document, guard guard) [][]*mentionWord {
 	byEntity := make([][]*mentionWord, len(sentence.Entities))
 	for i, s := range spans {
 		word := &words[i]
-		word.Span, word.text = medspan.Span(s), sentence.Text[s.Start:s.End]
+		word.Span, word.text = s, sentence.Text[s.Start:s.End]
 		if len(word.entities) > 0 && !cut[i] && guard.mayReplace(word.text) {
 			for _, entity := range word.entities {
 				byEntity[entity] = append(byEntity[entity], word)

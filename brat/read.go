@@ -118,7 +118,7 @@ func (f *file) locate(text string, locator *offsets.Locator) {
 		if slices.ContainsFunc(fragments, func(s medspan.Span) bool { return s.Start == s.End }) {
 			l.err = fmt.Errorf("%w: a fragment is empty", medspan.ErrInvalidSpan)
 		}
-		l.entity.Span = medspan.Span(offsets.Cover(spans))
+		l.entity.Span = offsets.Cover(spans)
 		if len(fragments) > 1 {
 			l.entity.Fragments = fragments
 		}
@@ -127,13 +127,13 @@ func (f *file) locate(text string, locator *offsets.Locator) {
 
 // joinAtLineBreaks puts spans in order, and joins those with only line breaks between them.
 func joinAtLineBreaks(text string, spans []offsets.Span) (joined []medspan.Span) {
-	slices.SortFunc(spans, func(a, b offsets.Span) int { return medspan.Span(a).Compare(medspan.Span(b)) })
+	slices.SortFunc(spans, func(a, b offsets.Span) int { return medspan.Span.Compare(a, b) })
 	for _, s := range spans {
 		if last := len(joined) - 1; last >= 0 && joined[last].End < s.Start &&
 			strings.TrimFunc(text[joined[last].End:s.Start], isBreak) == "" {
 			joined[last].End = s.End
 		} else {
-			joined = append(joined, medspan.Span(s))
+			joined = append(joined, s)
 		}
 	}
 	return joined

@@ -101,7 +101,7 @@ func (w writer) writeDocument(doc *medspan.Document) medspan.Misfits {
 
 // sentenceEnds returns the number of words up to the end of each sentence,
 // but for the ends that fall inside a chunk.
-func sentenceEnds(words, sentences []segment.Span, chunks []tags.Chunk) (ends []int) {
+func sentenceEnds(words, sentences []offsets.Span, chunks []tags.Chunk) (ends []int) {
 	end := 0
 	for _, s := range sentences {
 		start := end
@@ -118,7 +118,7 @@ func sentenceEnds(words, sentences []segment.Span, chunks []tags.Chunk) (ends []
 	return ends
 }
 
-func (w writer) writeSentence(doc *medspan.Document, index *offsets.Index, words []segment.Span, chunks []tags.Chunk) {
+func (w writer) writeSentence(doc *medspan.Document, index *offsets.Index, words []offsets.Span, chunks []tags.Chunk) {
 	for i, tag := range tags.Encode(chunks, len(words), w.scheme) {
 		word := words[i]
 		if w.cfg.Layout == Offsets {
@@ -135,16 +135,16 @@ var (
 	linePattern  = regexp.MustCompile(`[^\r\n]+`)
 )
 
-func (w writer) cut(text string) (words, sentences []segment.Span) {
+func (w writer) cut(text string) (words, sentences []offsets.Span) {
 	if w.cfg.Pretokenized {
 		return matches(tokenPattern, text), matches(linePattern, text)
 	}
 	return segment.Words(text), segment.Sentences(text)
 }
 
-func matches(pattern *regexp.Regexp, text string) (spans []segment.Span) {
+func matches(pattern *regexp.Regexp, text string) (spans []offsets.Span) {
 	for _, match := range pattern.FindAllStringIndex(text, -1) {
-		spans = append(spans, segment.Span{Start: match[0], End: match[1]})
+		spans = append(spans, offsets.Span{Start: match[0], End: match[1]})
 	}
 	return spans
 }

@@ -149,14 +149,14 @@ func (r *Report) marksOf(p pair, index *offsets.Index) (marks []page.Mark, ok bo
 }
 
 // place takes the offsets at their word, as the scores do.
-func place(m *medspan.Mention, index *offsets.Index) (spans []page.Span, ok bool) {
+func place(m *medspan.Mention, index *offsets.Index) (spans []offsets.Span, ok bool) {
 	for _, s := range claimOf(m).Spans {
 		start, startOK := index.Bytes(s.Start)
 		end, endOK := index.Bytes(s.End)
 		if !startOK || !endOK || start >= end {
 			return nil, false
 		}
-		spans = append(spans, page.Span{Start: start, End: end})
+		spans = append(spans, offsets.Span{Start: start, End: end})
 	}
 	return spans, true
 }

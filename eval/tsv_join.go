@@ -79,10 +79,10 @@ func claimOf(m *medspan.Mention) offsets.Claim {
 }
 
 func entityAt(spans []offsets.Span, m medspan.Mention) medspan.Entity {
-	e := medspan.Entity{Span: medspan.Span(offsets.Cover(spans)), Label: m.Label, Links: m.Links, Attrs: m.Attrs}
+	e := medspan.Entity{Span: offsets.Cover(spans), Label: m.Label, Links: m.Links, Attrs: m.Attrs}
 	if len(spans) > 1 {
 		for _, s := range spans {
-			e.Fragments = append(e.Fragments, medspan.Span(s))
+			e.Fragments = append(e.Fragments, s)
 		}
 	}
 	return e

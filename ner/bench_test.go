@@ -11,6 +11,7 @@ import (
 	"github.com/medspan/medspan/brat"
 	"github.com/medspan/medspan/internal/engine/model"
 	"github.com/medspan/medspan/internal/testkit/fixture"
+	"github.com/medspan/medspan/internal/text/offsets"
 	"github.com/medspan/medspan/internal/text/segment"
 	"github.com/medspan/medspan/transformer"
 )
@@ -25,7 +26,7 @@ func readSPACCC(b *testing.B) medspan.Corpus {
 // lead into the tree: a harder case than any terminology.
 func BenchmarkGazetteer(b *testing.B) {
 	corpus, random := readSPACCC(b), rand.New(rand.NewPCG(1, 2))
-	words, size := make([][]segment.Span, len(corpus)), 0
+	words, size := make([][]offsets.Span, len(corpus)), 0
 	for i, doc := range corpus {
 		words[i], size = segment.Words(doc.Text), size+len(doc.Text)
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/internal/engine/model"
+	"github.com/medspan/medspan/internal/text/offsets"
 	"github.com/medspan/medspan/internal/text/tags"
 )
 
@@ -54,7 +55,7 @@ func targetsOf(w window, names []string, classes []tags.Tag, crf bool) []int32 {
 func tagUnits(text string, entities []medspan.Entity, passages []passage) ([]string, medspan.Misfits) {
 	var (
 		units  []unit
-		spans  []medspan.Span
+		spans  []offsets.Span
 		starts = map[int]bool{} // the units that begin a passage
 	)
 	for _, p := range passages {

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/internal/text/offsets"
 	"github.com/medspan/medspan/internal/text/segment"
 )
 
@@ -90,7 +91,7 @@ func numbered[K comparable](numbers map[K]int32, key K) int32 {
 }
 
 // spell returns a text's words, and their numbers: 0 for one that is in no name.
-func (g *Gazetteer) spell(text string) ([]segment.Span, []int32) {
+func (g *Gazetteer) spell(text string) ([]offsets.Span, []int32) {
 	spans := segment.Words(text)
 	words, folded := make([]int32, len(spans)), make([]byte, 0, 64)
 	for i, span := range spans {

@@ -8,6 +8,7 @@ import (
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/internal/engine/model"
 	"github.com/medspan/medspan/internal/hf/tokenizer"
+	"github.com/medspan/medspan/internal/text/offsets"
 	"github.com/medspan/medspan/internal/text/segment"
 )
 
@@ -67,7 +68,7 @@ func newSplitter(m *model.Model, saved settings, window, overlap int) (splitter,
 }
 
 func (s splitter) passages(text string) []passage {
-	stretches := []segment.Span{{Start: 0, End: len(text)}}
+	stretches := []offsets.Span{{Start: 0, End: len(text)}}
 	if s.bySentence {
 		if stretches = segment.Sentences(text); s.passage > 0 || s.context > 0 {
 			return s.inContext(text, stretches)
@@ -84,7 +85,7 @@ func (s splitter) passages(text string) []passage {
 
 // inContext gathers sentences into passages, whose windows also hold the whole
 // words around them that fit in the context.
-func (s splitter) inContext(text string, sentences []segment.Span) (passages []passage) {
+func (s splitter) inContext(text string, sentences []offsets.Span) (passages []passage) {
 	tokens, units := s.tokenize(text, 0)
 	// edge is the token at which a unit starts, or the text ends.
 	edge := func(unit int) int {

@@ -12,6 +12,7 @@ import (
 	"github.com/medspan/medspan/internal/engine/model"
 	"github.com/medspan/medspan/internal/testkit/fixture"
 	"github.com/medspan/medspan/internal/testkit/marked"
+	"github.com/medspan/medspan/internal/text/offsets"
 	"github.com/medspan/medspan/internal/text/segment"
 )
 
@@ -36,10 +37,10 @@ func TestWindowsGiveEveryWordItsFirstTokenOnce(t *testing.T) {
 					}
 					owned = append(owned, w.units...)
 				}
-				var covered []segment.Span
+				var covered []offsets.Span
 				for _, u := range owned {
 					for _, w := range segment.Words(text[u.Start:u.End]) {
-						covered = append(covered, segment.Span{Start: u.Start + w.Start, End: u.Start + w.End})
+						covered = append(covered, offsets.Span{Start: u.Start + w.Start, End: u.Start + w.End})
 					}
 				}
 				if !slices.Equal(owned, p.units) || !slices.Equal(covered, segment.Words(text)) {

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/text/segment"
+	"github.com/medspan/medspan/internal/text/offsets"
 )
 
 // Most tokenizers cut "(ASA)" and "( ASA )" into different tokens. A tagger that
@@ -28,14 +28,14 @@ func isSpacedOut(corpus medspan.Corpus) bool {
 }
 
 // spaceOut returns a text's words with one space between any two, and their spans in that.
-func spaceOut(text string, words []segment.Span) (string, []segment.Span) {
+func spaceOut(text string, words []offsets.Span) (string, []offsets.Span) {
 	var spaced strings.Builder
-	spans := make([]segment.Span, len(words))
+	spans := make([]offsets.Span, len(words))
 	for i, word := range words {
 		if i > 0 {
 			spaced.WriteByte(' ')
 		}
-		spans[i] = segment.Span{Start: spaced.Len(), End: spaced.Len() + word.End - word.Start}
+		spans[i] = offsets.Span{Start: spaced.Len(), End: spaced.Len() + word.End - word.Start}
 		spaced.WriteString(text[word.Start:word.End])
 	}
 	return spaced.String(), spans

@@ -171,7 +171,7 @@ func (a *article) finish(cfg *ReadConfig) (*medspan.Document, error) {
 	var entities []medspan.Entity
 	for i, m := range a.mentions {
 		if spans, cause := locator.Locate(a.claims[i]); cause == nil {
-			m.entity.Span = medspan.Span(spans[0])
+			m.entity.Span = spans[0]
 			entities = append(entities, m.entity)
 			m.warnOfQuote(doc.Text[m.entity.Start:m.entity.End], a.claims[i].Quote, cfg.Warn)
 		} else if err := m.Reject(cause, cfg.Skip); err != nil {

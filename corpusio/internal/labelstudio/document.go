@@ -71,7 +71,7 @@ func (r *reader) addEntities(doc *medspan.Document, t *task) (map[string]int, er
 		if err == nil {
 			spans, locateErr := locator.Locate(region.claim(doc.Text))
 			if locateErr == nil {
-				span = medspan.Span(spans[0])
+				span = spans[0]
 			}
 			err = locateErr
 		}

@@ -6,15 +6,14 @@ import (
 	"html/template"
 	"slices"
 	"strings"
-)
 
-// A Span is a range of bytes. It converts to and from the root package's.
-type Span struct{ Start, End int }
+	"github.com/medspan/medspan/internal/text/offsets"
+)
 
 // A Mark highlights a mention.
 type Mark struct {
 	// Fragments are one span, or several for a discontinuous mention.
-	Fragments []Span
+	Fragments []offsets.Span
 	// Label and Code follow the mention. Title shows under the pointer.
 	Label, Code, Title string
 	Hue                int
@@ -24,7 +23,7 @@ type Mark struct {
 
 // A box is one fragment of a mark.
 type box struct {
-	Span
+	offsets.Span
 	mark *Mark
 	part int // counts from 1
 }

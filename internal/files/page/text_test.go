@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/medspan/medspan/internal/text/offsets"
 )
 
 // sketch shortens the HTML to brackets, each with its classes.
@@ -19,16 +21,16 @@ func sketch(text string, marks ...Mark) string {
 	return strings.NewReplacer("[:", "[", `<span class="tag">`, "=", "</span>", "", "</mark>", "]").Replace(html)
 }
 
-func mark(label string, fragments ...Span) Mark { return Mark{Label: label, Fragments: fragments} }
+func mark(label string, fragments ...offsets.Span) Mark { return Mark{Label: label, Fragments: fragments} }
 
 func TestText(t *testing.T) {
 	for want, marks := range map[string][]Mark{
 		"a b c":                            nil,
-		"[[a=X] b=Y] c":                    {mark("X", Span{0, 1}), mark("Y", Span{0, 3})},
-		"[a =X][b=Y] c":                    {mark("X", Span{0, 2}), mark("Y", Span{2, 3})},
-		"[a [cut:b]=X][resumed: c=Y]":      {mark("X", Span{0, 3}), mark("Y", Span{2, 5})},
-		"[a=X 1/2] b [c=X 2/2]":            {mark("X", Span{0, 1}, Span{4, 5})},
-		"a b [outlined:c= <code>7</code>]": {{Fragments: []Span{{4, 5}}, Code: "7", Outlined: true}},
+		"[[a=X] b=Y] c":                    {mark("X", offsets.Span{Start: 0, End: 1}), mark("Y", offsets.Span{Start: 0, End: 3})},
+		"[a =X][b=Y] c":                    {mark("X", offsets.Span{Start: 0, End: 2}), mark("Y", offsets.Span{Start: 2, End: 3})},
+		"[a [cut:b]=X][resumed: c=Y]":      {mark("X", offsets.Span{Start: 0, End: 3}), mark("Y", offsets.Span{Start: 2, End: 5})},
+		"[a=X 1/2] b [c=X 2/2]":            {mark("X", offsets.Span{Start: 0, End: 1}, offsets.Span{Start: 4, End: 5})},
+		"a b [outlined:c= <code>7</code>]": {{Fragments: []offsets.Span{{4, 5}}, Code: "7", Outlined: true}},
 	} {
 		if got := sketch("a b c", marks...); got != want {
 			t.Errorf("got %s, want %s", got, want)
@@ -77,9 +79,9 @@ func TestEveryMarkHoldsExactlyItsText(t *testing.T) {
 		want := map[string]string{}
 		for i := range random.IntN(7) {
 			start := random.IntN(len(text))
-			span := Span{start, start + 1 + random.IntN(len(text)-start)}
+			span := offsets.Span{Start: start, End: start + 1 + random.IntN(len(text)-start)}
 			title := fmt.Sprint(`"><`, i)
-			marks = append(marks, Mark{Fragments: []Span{span}, Label: "<", Code: "&", Title: title})
+			marks = append(marks, Mark{Fragments: []offsets.Span{span}, Label: "<", Code: "&", Title: title})
 			want[title] = text[span.Start:span.End]
 		}
 		if gotText, got := readBack(t, string(Text(text, marks))); gotText != text || !reflect.DeepEqual(got, want) {

@@ -8,8 +8,9 @@ import (
 	"unicode/utf8"
 )
 
-// A Span is a range of offsets. It converts to and from the root package's.
-type Span struct{ Start, End int }
+// A Span is a range of offsets, for the packages that the root package imports.
+// As an alias of an unnamed struct, it is assignable to and from medspan.Span.
+type Span = struct{ Start, End int }
 
 // An Index converts the offsets of one text, in any order. It takes one pass
 // to build, and a binary search over the non-ASCII characters to ask.

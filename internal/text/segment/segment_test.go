@@ -5,9 +5,11 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/medspan/medspan/internal/text/offsets"
 )
 
-func join(text string, spans []Span) string {
+func join(text string, spans []offsets.Span) string {
 	parts := make([]string, len(spans))
 	for i, s := range spans {
 		parts[i] = text[s.Start:s.End]
@@ -55,10 +57,10 @@ func TestEveryWordLiesInOneSentence(t *testing.T) {
 	texts := rapid.StringOf(rapid.SampledFrom([]rune("aB1é.?) \n\r\u0301\u200b\u2028。发😷")))
 	for seed := range 5000 {
 		text := texts.Example(seed)
-		var got []Span
+		var got []offsets.Span
 		for _, s := range Sentences(text) {
 			for _, w := range Words(text[s.Start:s.End]) {
-				got = append(got, Span{s.Start + w.Start, s.Start + w.End})
+				got = append(got, offsets.Span{Start: s.Start + w.Start, End: s.Start + w.End})
 			}
 		}
 		if got, want := join(text, got), join(text, Words(text)); got != want {

@@ -7,6 +7,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/clipperhouse/uax29/v2/sentences"
+
+	"github.com/medspan/medspan/internal/text/offsets"
 )
 
 // Sentences returns the sentences of text, without the blank space around
@@ -15,8 +17,8 @@ import (
 // The breaks are Unicode's (UAX #29), less two kinds that fall inside clinical
 // mentions: a break with no space at it, and a single line break before a
 // lower-case letter, as hard-wrapped text has.
-func Sentences(text string) []Span {
-	var spans []Span
+func Sentences(text string) []offsets.Span {
+	var spans []offsets.Span
 	for candidate := range candidates(text) {
 		next := trim(text, candidate)
 		switch {
@@ -33,12 +35,12 @@ func Sentences(text string) []Span {
 // candidates yields Unicode's sentences. The segmenter looks ahead from each
 // space or bracket after a full stop, so a long run of them would take quadratic
 // time: it gets the text in stretches, which end in such runs.
-func candidates(text string) iter.Seq[Span] {
-	return func(yield func(Span) bool) {
+func candidates(text string) iter.Seq[offsets.Span] {
+	return func(yield func(offsets.Span) bool) {
 		for start := 0; start < len(text); {
 			end := start + stretchEnd(text[start:])
 			for found := sentences.FromString(text[start:end]); found.Next(); {
-				if !yield(Span{start + found.Start(), start + found.End()}) {
+				if !yield(offsets.Span{Start: start + found.Start(), End: start + found.End()}) {
 					return
 				}
 			}
@@ -86,7 +88,7 @@ func SectionEnd(text string, size int) int {
 	return len(text)
 }
 
-func trim(text string, s Span) Span {
+func trim(text string, s offsets.Span) offsets.Span {
 	blank := func(r rune) bool { return !visible(r) }
 	s.Start = s.End - len(strings.TrimLeftFunc(text[s.Start:s.End], blank))
 	s.End = s.Start + len(strings.TrimRightFunc(text[s.Start:s.End], blank))
@@ -94,7 +96,7 @@ func trim(text string, s Span) Span {
 }
 
 // continues reports whether next belongs to the sentence before it.
-func continues(text string, previous, next Span) bool {
+func continues(text string, previous, next offsets.Span) bool {
 	last, _ := utf8.DecodeLastRuneInString(text[:previous.End])
 	first, _ := utf8.DecodeRuneInString(text[next.Start:])
 	gap := text[previous.End:next.Start]

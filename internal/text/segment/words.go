@@ -4,16 +4,15 @@ package segment
 import (
 	"unicode"
 	"unicode/utf8"
-)
 
-// A Span is a range of bytes. It converts to and from the root package's.
-type Span struct{ Start, End int }
+	"github.com/medspan/medspan/internal/text/offsets"
+)
 
 // Words returns the words of text. A word is a run of letters, marks and
 // digits, or one other visible character. In scripts that are written without
 // spaces, each ideograph or kana is a word, so that a mention can end anywhere.
-func Words(text string) []Span {
-	var words []Span
+func Words(text string) []offsets.Span {
+	var words []offsets.Span
 	inRun := false // whether a letter or digit would extend the last word
 	for start := 0; start < len(text); {
 		r, size := utf8.DecodeRuneInString(text[start:])
@@ -25,7 +24,7 @@ func Words(text string) []Span {
 		case inRun && joinsRun(r), touches && unicode.IsMark(r):
 			words[len(words)-1].End = end
 		default:
-			words = append(words, Span{start, end})
+			words = append(words, offsets.Span{Start: start, End: end})
 			inRun = joinsRun(r)
 		}
 		start = end

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"sort"
+
+	"github.com/medspan/medspan/internal/text/offsets"
 )
 
 // A Mention is a labelled range of bytes.
@@ -20,8 +22,6 @@ type Misfits struct {
 	Duplicate, Nested, Crossing, Blank int
 	Discontinuous, Misaligned, Split   int
 }
-
-type span = struct{ Start, End int }
 
 // A candidate is a mention and the words that it touches.
 type candidate struct {
@@ -44,20 +44,20 @@ func (c candidate) rank() int {
 // A mention takes every word that it touches, the gaps of a discontinuous one
 // included. Where mentions want the same word, the winner is the one that the
 // words express exactly, then the longer, then the earlier, then the first given.
-func Flatten[Word ~span](words []Word, mentions []Mention) ([]Chunk, Misfits) {
+func Flatten(words []offsets.Span, mentions []Mention) ([]Chunk, Misfits) {
 	misfits := Misfits{Mentions: len(mentions)}
 	var candidates []candidate
 	seen := make(map[Mention]bool, len(mentions))
 	for _, m := range mentions {
-		start := sort.Search(len(words), func(i int) bool { return span(words[i]).End > m.Start })
-		end := sort.Search(len(words), func(i int) bool { return span(words[i]).Start >= m.End })
+		start := sort.Search(len(words), func(i int) bool { return words[i].End > m.Start })
+		end := sort.Search(len(words), func(i int) bool { return words[i].Start >= m.End })
 		switch {
 		case seen[m]:
 			misfits.Duplicate++
 		case start >= end:
 			misfits.Blank++
 		default:
-			aligned := span(words[start]).Start == m.Start && span(words[end-1]).End == m.End
+			aligned := words[start].Start == m.Start && words[end-1].End == m.End
 			candidates = append(candidates, candidate{m, Chunk{start, end, m.Label}, aligned})
 		}
 		seen[m] = true

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/medspan/medspan/internal/text/offsets"
 )
 
 func TestEncode(t *testing.T) {
@@ -65,7 +67,7 @@ func TestInvalidTags(t *testing.T) {
 }
 
 // The words of "aaa bbb ccc ddd eee".
-var words = []span{{0, 3}, {4, 7}, {8, 11}, {12, 15}, {16, 19}}
+var words = []offsets.Span{{0, 3}, {4, 7}, {8, 11}, {12, 15}, {16, 19}}
 
 func TestFlatten(t *testing.T) {
 	at := func(start, end int, label string) Mention { return Mention{Start: start, End: end, Label: label} }
