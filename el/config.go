@@ -9,26 +9,30 @@ import (
 )
 
 // Config holds the options of [New], [Load] and [Linker.Extend]. Its zero value
-// is the default, which for the last two is what the linker has.
+// is the default. In Load and Extend, a setting that is left at zero keeps the
+// linker's value. To ask for zero itself, name the setting in Explicit.
 type Config struct {
 	// Candidates is the most links that a mention gets, each to another
 	// concept. 0 means 3.
 	Candidates int
 	// DenseWeight is the encoder's share of a score, up to 1. Character
-	// trigrams give the rest. 0 means 0.5; [Linker.Tune] finds the best.
+	// trigrams give the rest. The default is 0.5; [Linker.Tune] finds the best.
 	DenseWeight float64
-	// Threshold is the lowest score of a link. 0 means none, and a negative
-	// one drops that of a saved linker.
+	// Threshold is the lowest score of a link. The default is none. A negative
+	// one is the same as an explicit 0.
 	Threshold float64
 	// KeepAbbreviations stops the linker from spelling out the abbreviations
 	// that a document defines.
 	KeepAbbreviations bool
 	// MaxTokens is the most tokens of a text that the encoder sees, special
-	// tokens included. 0 means all that it can. A saved linker keeps its own.
+	// tokens included. 0 means all that it can. It cannot change once a linker is
+	// built, since the vectors depend on it.
 	MaxTokens int
 	// EncoderName is the folder or the Hugging Face id of the encoder. A saved
 	// linker records it for [LoadEncoder].
 	EncoderName string
+	// Explicit names the settings above that apply even when they are zero.
+	Explicit Explicit
 
 	// Cache names a file in which the vectors of names are kept as they are
 	// made, so that an interrupted [New] or [Linker.Extend] goes on from there.
@@ -39,7 +43,13 @@ type Config struct {
 	Progress func(medspan.Progress)
 }
 
-// settings are the options that a saved linker remembers. They are literal.
+// Explicit marks the settings of a [Config] whose zero value is meant literally,
+// and so replaces the default or the value of a saved linker.
+type Explicit struct {
+	DenseWeight, Threshold, KeepAbbreviations, MaxTokens, EncoderName bool
+}
+
+// settings are the options that a saved linker remembers. Here zero means zero.
 type settings struct {
 	Version           int     `json:"version"`
 	Candidates        int     `json:"candidates"`
@@ -55,9 +65,11 @@ var defaultSettings = settings{Version: settingsVersion, Candidates: 3, DenseWei
 
 // with returns the settings with the options that cfg sets.
 func (s settings) with(cfg *Config, dense bool) (settings, error) {
-	s.Candidates, s.DenseWeight = cmp.Or(cfg.Candidates, s.Candidates), cmp.Or(cfg.DenseWeight, s.DenseWeight)
-	s.Threshold, s.KeepAbbreviations = max(0, cmp.Or(cfg.Threshold, s.Threshold)), cfg.KeepAbbreviations || s.KeepAbbreviations
-	s.Encoder = cmp.Or(cfg.EncoderName, s.Encoder)
+	s.Candidates = cmp.Or(cfg.Candidates, s.Candidates)
+	s.DenseWeight = override(s.DenseWeight, cfg.DenseWeight, cfg.Explicit.DenseWeight)
+	s.Threshold = max(0, override(s.Threshold, cfg.Threshold, cfg.Explicit.Threshold))
+	s.KeepAbbreviations = override(s.KeepAbbreviations, cfg.KeepAbbreviations, cfg.Explicit.KeepAbbreviations)
+	s.Encoder = override(s.Encoder, cfg.EncoderName, cfg.Explicit.EncoderName)
 	switch {
 	case s.Candidates < 1:
 		return s, fmt.Errorf("the number of candidates is %d, and must be at least 1", s.Candidates)
@@ -75,9 +87,18 @@ func (s settings) with(cfg *Config, dense bool) (settings, error) {
 	return s, nil
 }
 
-// checkMaxTokens refuses a limit other than that of the vectors which a linker has.
+// override returns the given value of a setting, or the current one if the
+// given one is zero and not explicit.
+func override[T comparable](current, given T, explicit bool) T {
+	if explicit {
+		return given
+	}
+	return cmp.Or(given, current)
+}
+
+// checkMaxTokens refuses a limit other than the one that the linker's vectors were made with.
 func checkMaxTokens(cfg *Config, maxTokens int) error {
-	if cfg.MaxTokens != 0 && cfg.MaxTokens != maxTokens {
+	if override(maxTokens, cfg.MaxTokens, cfg.Explicit.MaxTokens) != maxTokens {
 		return errors.New("the linker's vectors were made with another limit of tokens: set none, or build it again")
 	}
 	return nil

@@ -41,7 +41,8 @@ func (l *Linker) Tune(ctx context.Context, dev []medspan.Term) (denseWeight, acc
 	return denseWeight, accuracy, nil
 }
 
-// weights has no 0 with an encoder, since in a [Config] that means the default.
+// weights returns the dense weights to try. With an encoder the lowest is above 0,
+// so that the result can be copied into a [Config], where a plain 0 means the default.
 func (l *Linker) weights() []float64 {
 	if l.embedder == nil {
 		return []float64{0}

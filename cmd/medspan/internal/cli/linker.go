@@ -3,10 +3,9 @@ package cli
 import (
 	"cmp"
 	"context"
-	"errors"
+	"flag"
 	"os"
 	"path/filepath"
-	"strconv"
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/corpusio"
@@ -27,6 +26,7 @@ type Linker struct {
 	// Save is the folder of -save.
 	Save string
 
+	flags   *flag.FlagSet
 	saved   string
 	pooling transformer.Pooling
 	options el.Config
@@ -36,7 +36,7 @@ type Linker struct {
 
 // LinkerFlags registers [TermsFlags], and those that open, set and save a linker.
 func LinkerFlags(c *Command, in *Input) *Linker {
-	l := &Linker{Terms: TermsFlags(c, in)}
+	l := &Linker{Terms: TermsFlags(c, in), flags: c.Flags}
 	c.Flags.StringVar(&l.saved, "linker", "", "`folder` of a saved linker, which -terms and -train extend")
 	c.Flags.StringVar(&l.Save, "save", "", "`folder` to save the linker in; an interrupted run goes on where it stopped")
 	c.Flags.StringVar(&l.options.EncoderName, "encoder", "", "the `encoder` that compares mentions with the terms (default: that of -linker, or else none)")
@@ -44,15 +44,20 @@ func LinkerFlags(c *Command, in *Input) *Linker {
 	PoolingFlag(c, &l.pooling)
 	c.Flags.IntVar(&l.options.Candidates, "candidates", 0, "the most links for a mention (default 3)")
 	c.Flags.Float64Var(&l.options.Threshold, "threshold", 0, "the lowest `score` of a link (default: none)")
-	c.Flags.Func("dense-weight", "the encoder's `share` of a score, above 0 and up to 1 (default 0.5, or the best on -dev)", func(value string) (err error) {
-		if l.options.DenseWeight, err = strconv.ParseFloat(value, 64); err == nil && l.options.DenseWeight == 0 {
-			err = errors.New("leave out -encoder to compare characters alone")
-		}
-		return err
-	})
+	c.Flags.Float64Var(&l.options.DenseWeight, "dense-weight", 0, "the encoder's `share` of a score, from 0 to 1 (default 0.5, or the best on -dev)")
 	c.Flags.IntVar(&l.options.MaxTokens, "max-tokens", 0, "the most tokens of a name that the encoder sees (default: all)")
-	c.Flags.BoolVar(&l.options.KeepAbbreviations, "keep-abbreviations", false, "do not spell out the abbreviations that a document defines")
+	c.Flags.BoolVar(&l.options.KeepAbbreviations, "keep-abbreviations", false, "do not spell out the abbreviations that a document defines; =false overrides a saved linker")
 	return l
+}
+
+// explicit returns the settings that the command line gives, so that a zero among them counts.
+func (l *Linker) explicit() el.Explicit {
+	given := map[string]bool{}
+	l.flags.Visit(func(f *flag.Flag) { given[f.Name] = true })
+	return el.Explicit{
+		DenseWeight: given["dense-weight"], Threshold: given["threshold"],
+		KeepAbbreviations: given["keep-abbreviations"], MaxTokens: given["max-tokens"],
+	}
 }
 
 // Wanted reports whether the flags ask for a linker.
@@ -82,6 +87,7 @@ func (l *Linker) cachePath() string { return filepath.Clean(l.Save) + ".partial"
 // Open returns the linker, tuned and saved if the flags ask for that, and a
 // function that closes it with its encoder. The caller has checked [Linker.Outputs].
 func (l *Linker) Open(ctx context.Context, runs *Engine, progress func(medspan.Progress)) (linker *el.Linker, closeAll func(), err error) {
+	l.options.Explicit = l.explicit()
 	terms, dev, err := l.check()
 	if err != nil {
 		return nil, nil, err
@@ -115,7 +121,7 @@ func (l *Linker) check() (terms, dev []medspan.Term, err error) {
 	switch {
 	case !l.Named() && l.saved == "":
 		return nil, nil, console.Usagef("name a terminology with -terms, or a saved linker with -linker")
-	case len(l.dev) > 0 && l.options.DenseWeight != 0:
+	case len(l.dev) > 0 && l.options.Explicit.DenseWeight:
 		return nil, nil, console.Usagef("-dev chooses the dense weight: leave out one of -dev and -dense-weight")
 	case l.Save != "":
 		if err := el.CheckFolder(l.Save); err != nil {

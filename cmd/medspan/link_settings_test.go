@@ -1,0 +1,72 @@
+package main
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/medspan/medspan/internal/testkit/fixture"
+)
+
+// inLinkerFolder gives the test a note whose mentions link differently under each setting.
+func inLinkerFolder(t *testing.T) {
+	fixture.InFolder(t, map[string]string{
+		"terms.txt": "R05||Tos\nI50||Insuficiencia cardiaca\nX1||IC\n",
+		"more.txt":  "R50||Fiebre\n",
+		"note.jsonl": `{"id":"a","text":"Insuficiencia cardiaca (IC). toses","entities":[` +
+			`{"start":24,"end":26,"label":"S"},{"start":29,"end":34,"label":"S"}]}` + "\n",
+	})
+	fixture.Check(t, os.CopyFS("encoder", os.DirFS(fixture.Dir("roberta"))))
+}
+
+func TestAFlagOfZeroReplacesTheSettingOfASavedLinker(t *testing.T) {
+	for _, c := range []struct{ encoder, saved, zero string }{
+		{"-encoder encoder", "-dense-weight 0.7", "-dense-weight 0"},
+		{"", "-threshold 0.9", "-threshold 0"},
+		{"", "-keep-abbreviations", "-keep-abbreviations=false"},
+	} {
+		t.Run(c.zero, func(t *testing.T) {
+			inLinkerFolder(t)
+			output := func(args ...string) string {
+				t.Helper()
+				out, _, err := medspanRun(t, strings.Join(args, " "))
+				fixture.Check(t, err)
+				return out
+			}
+			// A linker with no encoder and no flag has all three settings at zero.
+			plain, set := output("annotate -terms terms.txt note.jsonl"), output("annotate -terms terms.txt", c.encoder, c.saved, "note.jsonl")
+			if plain == set {
+				t.Fatalf("%s changes nothing in %s", c.saved, plain)
+			}
+			output("link -terms terms.txt -save first", c.encoder, c.saved)
+			output("link -linker first -save second", c.zero)
+			output("link -linker first -terms more.txt -save extended", c.zero)
+			for args, want := range map[string]string{
+				"-linker first":           set,
+				"-linker first " + c.zero: plain,
+				"-linker second":          plain,
+				"-linker extended":        output("annotate -terms terms.txt -terms more.txt note.jsonl"),
+
+				"-terms terms.txt " + c.encoder + " " + c.zero: plain,
+			} {
+				if got := output("annotate", args, "note.jsonl"); got != want {
+					t.Errorf("%s: got %s, want %s", args, got, want)
+				}
+			}
+		})
+	}
+}
+
+func TestAFlagOfZeroThatCannotApplyIsRefused(t *testing.T) {
+	inLinkerFolder(t)
+	_, _, err := medspanRun(t, "link -terms terms.txt -encoder encoder -max-tokens 5 -save saved")
+	fixture.Check(t, err)
+	for args, want := range map[string]string{
+		"-max-tokens 0":                 "another limit of tokens",
+		"-dev more.txt -dense-weight 0": "-dev chooses the dense weight",
+	} {
+		if _, _, err := medspanRun(t, "annotate -linker saved "+args+" note.jsonl"); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want an error with %q", args, err, want)
+		}
+	}
+}
