@@ -8,6 +8,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/medspan/medspan/internal/files/limit"
 	"github.com/medspan/medspan/internal/files/textio"
 )
 
@@ -77,9 +78,9 @@ func WriteHistory(w io.Writer, h History) error {
 
 // ReadHistory reads what [WriteHistory] wrote.
 func ReadHistory(r io.Reader) (History, error) {
-	text, err := textio.ReadAll(r)
+	text, line, err := textio.ReadText(r, limit.Header)
 	if err != nil {
-		return History{}, err
+		return History{}, &ParseError{textio.Name(r), line, err}
 	}
 	var file historyFile
 	switch err := json.Unmarshal([]byte(text), &file); {

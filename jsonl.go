@@ -33,23 +33,28 @@ func ScanJSONL(r io.Reader, cfg *JSONLConfig) iter.Seq2[*Document, error] {
 		cfg = &JSONLConfig{}
 	}
 	return func(yield func(*Document, error) bool) {
-		for line, err := range textio.LenientLines(r, cfg.Skip) {
-			if err != nil {
-				yield(nil, err)
+		file, number := textio.Name(r), 0
+		for line, err := range textio.SplitLines(r) {
+			number++
+			if err != nil && !textio.IsBadLine(err) {
+				yield(nil, &ParseError{file, number, err})
 				return
 			}
-			if line.Blank() {
-				continue
+			var doc *Document
+			if line := strings.TrimSpace(line); line != "" {
+				doc, err = parseJSONLine(line)
 			}
-			doc, err := parseJSONLine(strings.TrimSpace(line.Text))
-			if err == nil {
-				warnOfUnreadMentions(doc, line, cfg.Warn)
+			switch {
+			case err != nil && cfg.Skip == nil:
+				yield(nil, &ParseError{file, number, err})
+				return
+			case err != nil:
+				cfg.Skip(&ParseError{file, number, err})
+			case doc != nil:
+				warnOfUnreadMentions(doc, file, number, cfg.Warn)
 				if !yield(doc, nil) {
 					return
 				}
-			} else if err := line.Reject(err, cfg.Skip); err != nil {
-				yield(nil, err)
-				return
 			}
 		}
 	}
@@ -67,12 +72,12 @@ func parseJSONLine(line string) (*Document, error) {
 	return doc, err
 }
 
-func warnOfUnreadMentions(doc *Document, line textio.Line, warn func(error)) {
+func warnOfUnreadMentions(doc *Document, file string, line int, warn func(error)) {
 	if warn == nil {
 		return
 	}
 	for _, key := range unreadMentions(doc.Custom) {
-		warn(line.Reject(fmt.Errorf("lists of spans under the key %.40q were kept as they are, and not read as mentions", key), nil))
+		warn(&ParseError{file, line, fmt.Errorf("lists of spans under the key %.40q were kept as they are, and not read as mentions", key)})
 	}
 }
 

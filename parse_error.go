@@ -1,10 +1,13 @@
 package medspan
 
-import "github.com/medspan/medspan/internal/files/textio"
+import (
+	"errors"
+	"fmt"
+)
 
 // ErrColumns is the cause of errors about a table whose columns cannot be told
 // apart for sure. The reader's config can name them, in its Columns.
-var ErrColumns = textio.ErrColumns
+var ErrColumns = errors.New("the columns are not clear")
 
 // A ParseError says where a file is wrong, and why. [errors.As] finds one in
 // the errors that this module's readers return about a file's content.
@@ -17,7 +20,17 @@ type ParseError struct {
 }
 
 // Error has the form "file:line: cause".
-func (e *ParseError) Error() string { return (*textio.Error)(e).Error() }
+func (e *ParseError) Error() string {
+	switch {
+	case e.File != "" && e.Line > 0:
+		return fmt.Sprintf("%s:%d: %v", e.File, e.Line, e.Err)
+	case e.File != "":
+		return fmt.Sprintf("%s: %v", e.File, e.Err)
+	case e.Line > 0:
+		return fmt.Sprintf("line %d: %v", e.Line, e.Err)
+	}
+	return e.Err.Error()
+}
 
 // Unwrap returns the cause.
 func (e *ParseError) Unwrap() error { return e.Err }

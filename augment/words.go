@@ -11,6 +11,8 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/internal/files/textfile"
 	"github.com/medspan/medspan/internal/files/textio"
 	"github.com/medspan/medspan/internal/text/segment"
 )
@@ -57,7 +59,7 @@ func builtInList(name string) []string {
 // its words, and # starts a comment. The error is a [*medspan.ParseError].
 func ReadWords(r io.Reader) ([]string, error) {
 	var words []string
-	for line, err := range textio.Lines(r) {
+	for line, err := range textfile.Lines(r) {
 		if err != nil {
 			return nil, err
 		}
@@ -68,7 +70,7 @@ func ReadWords(r io.Reader) ([]string, error) {
 		words = append(words, bareWords(text)...)
 	}
 	if len(words) == 0 {
-		return nil, &textio.Error{File: textio.Name(r), Err: errors.New("the list has no words")}
+		return nil, &medspan.ParseError{File: textio.Name(r), Err: errors.New("the list has no words")}
 	}
 	return words, nil
 }

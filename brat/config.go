@@ -4,7 +4,7 @@ import (
 	"errors"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/files/textio"
+	"github.com/medspan/medspan/internal/files/textfile"
 )
 
 // Note is the key of an annotator's note in an entity's Attrs.
@@ -42,7 +42,7 @@ var (
 	errFolderLink  = errors.New("links to folders were passed over")
 )
 
-func (cfg *ReadConfig) warn(at textio.Line, cause error) {
+func (cfg *ReadConfig) warn(at textfile.Line, cause error) {
 	if cfg.Warn != nil {
 		_ = at.Reject(cause, cfg.Warn)
 	}

@@ -10,13 +10,13 @@ import (
 	"unicode"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/files/textio"
+	"github.com/medspan/medspan/internal/files/textfile"
 	"github.com/medspan/medspan/internal/text/offsets"
 )
 
 // A line is a line of an .ann file: ID, tab, body, and perhaps a tab and text.
 type line struct {
-	textio.Line
+	textfile.Line
 	id, body, text string
 	err            error // set once the line is found wrong
 	loss           error // what a document cannot hold of it
@@ -26,7 +26,7 @@ type line struct {
 	record medspan.Record // of any other
 }
 
-func splitLine(source textio.Line) *line {
+func splitLine(source textfile.Line) *line {
 	l := &line{Line: source}
 	id, rest, ok := strings.Cut(strings.TrimLeft(source.Text, " "), "\t")
 	body, text, _ := strings.Cut(rest, "\t")

@@ -9,6 +9,7 @@ import (
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/internal/files/limit"
+	"github.com/medspan/medspan/internal/files/textfile"
 	"github.com/medspan/medspan/internal/files/textio"
 	"github.com/medspan/medspan/internal/text/offsets"
 )
@@ -32,7 +33,7 @@ func readFiles(id string, text io.Reader, annotations []io.Reader, cfg *ReadConf
 	if start, _ := buffered.Peek(len("\ufeff")); string(start) == "\ufeff" {
 		newLocator = offsets.NewLocatorAfterBOM
 	}
-	content, err := textio.ReadWithin(textio.Named(buffered, textio.Name(text)), limit.Document)
+	content, err := textfile.ReadWithin(textio.Named(buffered, textio.Name(text)), limit.Document)
 	if err != nil {
 		return nil, err
 	}
@@ -64,7 +65,7 @@ type file struct {
 func parseFiles(readers []io.Reader) (*file, error) {
 	f := &file{defined: map[string]*line{}, referrers: map[string][]*line{}}
 	for _, r := range readers {
-		for source, err := range textio.Lines(r) {
+		for source, err := range textfile.Lines(r) {
 			if err != nil {
 				return nil, err
 			}

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/internal/files/textfile"
 	"github.com/medspan/medspan/internal/files/textio"
 )
 
@@ -71,7 +72,7 @@ func findDocuments(fsys fs.FS, cfg *ReadConfig) (map[string]paths, error) {
 		case hidden(entry.Name()) || entry.IsDir():
 			return nil
 		case entry.Type()&fs.ModeSymlink != 0 && isFolder(fsys, name):
-			cfg.warn(textio.Line{File: name}, errFolderLink)
+			cfg.warn(textfile.Line{File: name}, errFolderLink)
 			return nil
 		case !slices.Contains(extensions, extension):
 			return nil
@@ -120,7 +121,7 @@ func (p paths) annotations(fsys fs.FS, cfg *ReadConfig) []string {
 		return parts
 	}
 	for _, name := range parts {
-		cfg.warn(textio.Line{File: name}, errSuperseded)
+		cfg.warn(textfile.Line{File: name}, errSuperseded)
 	}
 	return []string{p[".ann"]}
 }
@@ -131,7 +132,7 @@ func isEmpty(fsys fs.FS, name string) bool {
 		return false
 	}
 	defer file.Close()
-	for line, err := range textio.Lines(file) {
+	for line, err := range textfile.Lines(file) {
 		if err != nil || !line.Blank() {
 			return false
 		}

@@ -5,7 +5,7 @@ import (
 	"math"
 	"strings"
 
-	"github.com/medspan/medspan/internal/files/textio"
+	"github.com/medspan/medspan/internal/files/textfile"
 )
 
 // A lookahead reads a file again, so that documents need not wait for its end.
@@ -37,7 +37,7 @@ func (a lookahead) mayHaveMarker() bool {
 	if a.file == nil {
 		return true
 	}
-	for source, err := range textio.Lines(a.open()) {
+	for source, err := range textfile.Lines(a.open()) {
 		if err != nil || classify(source).kind == markerLine {
 			return true
 		}

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/medspan/medspan/internal/files/textio"
+	"github.com/medspan/medspan/internal/files/textfile"
 )
 
 // Detect reports whether the start of a file, which may be cut anywhere, is
@@ -14,7 +14,7 @@ import (
 // need to be told the columns.
 func Detect(sample []byte) bool {
 	var lines []line
-	for source, err := range textio.Lines(bytes.NewReader(bytes.ToValidUTF8(sample, nil))) {
+	for source, err := range textfile.Lines(bytes.NewReader(bytes.ToValidUTF8(sample, nil))) {
 		if err != nil || len(lines) == 2*sampleRows {
 			break
 		}

@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/medspan/medspan/internal/files/textio"
+	"github.com/medspan/medspan/internal/files/textfile"
 )
 
 type kind int
@@ -18,7 +18,7 @@ const (
 
 // A line is a line of a file, with what it is for.
 type line struct {
-	textio.Line
+	textfile.Line
 	kind kind
 	id   string // the document that a marker names, if any
 	rest string // what follows -DOCSTART-
@@ -30,7 +30,7 @@ var (
 	remarkPattern = regexp.MustCompile(`^#\s*(?:[\w.]+\s*=|newpar$)`)
 )
 
-func classify(source textio.Line) line {
+func classify(source textfile.Line) line {
 	l := line{Line: source}
 	text := strings.TrimSpace(source.Text)
 	switch {

@@ -10,12 +10,12 @@ import (
 	"unicode/utf8"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/files/textio"
+	"github.com/medspan/medspan/internal/files/textfile"
 )
 
 // A row is one token of a file.
 type row struct {
-	textio.Line
+	textfile.Line
 	token, tag                string
 	document, sentence, index string // from their columns, if the file has them
 	start, end                int
@@ -41,7 +41,7 @@ func (sh *shape) isLabel(tag string, words []string) bool {
 		!slices.ContainsFunc(words, func(word string) bool { return word == "O" || isLabelled(word) })
 }
 
-func (sh *shape) parseRow(source textio.Line, c cells) (row, error) {
+func (sh *shape) parseRow(source textfile.Line, c cells) (row, error) {
 	r := row{
 		Line: source, token: c.at(sh.column[tokenRole]), tag: c.at(sh.column[tagRole]),
 		document: c.at(sh.column[documentRole]), sentence: c.at(sh.column[sentenceRole]), index: c.at(sh.index),

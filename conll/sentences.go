@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/medspan/medspan/internal/files/limit"
-	"github.com/medspan/medspan/internal/files/textio"
+	"github.com/medspan/medspan/internal/files/textfile"
 )
 
 // The causes that Warn takes.
@@ -67,7 +67,7 @@ func scanSentences(r io.Reader, cfg *ReadConfig, decode decodeFunc) iter.Seq2[se
 func (p *parser) parse(r io.Reader) error {
 	var held []line // until they settle the shape
 	rows, size := 0, 0
-	for source, err := range textio.Lines(r) {
+	for source, err := range textfile.Lines(r) {
 		if err != nil {
 			return cmp.Or(p.startQuietly(held), err)
 		}
@@ -137,7 +137,7 @@ func (p *parser) start(held []line) error {
 	return nil
 }
 
-func (p *parser) warn(at textio.Line, cause error) {
+func (p *parser) warn(at textfile.Line, cause error) {
 	if p.cfg.Warn != nil {
 		_ = at.Reject(cause, p.cfg.Warn)
 	}
@@ -181,7 +181,7 @@ func (p *parser) takeMarker(l line) error {
 	return err
 }
 
-func (p *parser) takeRow(source textio.Line) error {
+func (p *parser) takeRow(source textfile.Line) error {
 	if p.marker != nil {
 		marker := p.marker
 		if p.shape.column[documentRole] >= 0 {

@@ -106,7 +106,7 @@ func ReadPairs(r io.Reader, cfg *PairsConfig) ([]Pair, error) {
 		return nil
 	})
 	if err == nil && len(pairs) == 0 {
-		err = &textio.Error{File: textio.Name(r), Err: errors.New("the file has no pairs")}
+		err = &medspan.ParseError{File: textio.Name(r), Err: errors.New("the file has no pairs")}
 	}
 	if err != nil {
 		return nil, err

@@ -13,7 +13,7 @@ import (
 
 	"github.com/medspan/medspan/internal/files/limit"
 	"github.com/medspan/medspan/internal/files/save"
-	"github.com/medspan/medspan/internal/files/textio"
+	"github.com/medspan/medspan/internal/files/textfile"
 	"github.com/medspan/medspan/internal/search/index"
 	"github.com/medspan/medspan/transformer"
 )
@@ -112,7 +112,7 @@ func readSettings(path string) (s settings, err error) {
 		return s, err
 	}
 	defer file.Close()
-	text, err := textio.ReadAll(file)
+	text, err := textfile.ReadAll(file)
 	if errors.Is(err, limit.ErrTooLarge) {
 		return s, err
 	}

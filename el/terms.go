@@ -14,6 +14,7 @@ import (
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/internal/files/table"
+	"github.com/medspan/medspan/internal/files/textfile"
 	"github.com/medspan/medspan/internal/files/textio"
 	"github.com/medspan/medspan/internal/search/index"
 	"github.com/medspan/medspan/internal/text/codes"
@@ -74,7 +75,7 @@ func ReadTerms(r io.Reader, cfg *TermsConfig) ([]medspan.Term, error) {
 	}
 	terms, err := c.finish()
 	if err != nil {
-		return nil, &textio.Error{File: textio.Name(r), Err: err}
+		return nil, &medspan.ParseError{File: textio.Name(r), Err: err}
 	}
 	return terms, nil
 }
@@ -223,7 +224,7 @@ func (c *collector) finish() ([]medspan.Term, error) {
 
 // eachLine gives parse the lines that are not blank, and puts its errors in their place.
 func eachLine(r io.Reader, skip func(error), parse func(line string) error) error {
-	for line, err := range textio.Lines(r) {
+	for line, err := range textfile.Lines(r) {
 		if err == nil && !line.Blank() {
 			if err = parse(line.Text); err != nil {
 				err = line.Reject(err, skip)

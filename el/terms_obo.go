@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/medspan/medspan/internal/files/textio"
+	"github.com/medspan/medspan/internal/files/textfile"
 )
 
 var (
@@ -19,7 +19,7 @@ var (
 
 // A stanza is one [Term] of an OBO file.
 type stanza struct {
-	header   textio.Line
+	header   textfile.Line
 	id, name string
 	synonyms []string
 	obsolete bool
@@ -27,7 +27,7 @@ type stanza struct {
 
 func (c *collector) readOBO(r io.Reader) error {
 	var term *stanza // nil outside a [Term]
-	for line, err := range textio.Lines(r) {
+	for line, err := range textfile.Lines(r) {
 		text := strings.TrimSpace(line.Text)
 		tag, value, isPair := strings.Cut(text, ":")
 		switch {

@@ -96,7 +96,7 @@ func shapeOf(line []byte) (words, dimension int, err error) {
 	return words, dimension, checkDimension(dimension)
 }
 
-// scanLines splits at LF, CRLF or CR. Unlike [textio.Lines] it reuses its memory:
+// scanLines splits at LF, CRLF or CR. Unlike [textfile.Lines] it reuses its memory:
 // a string for each line would let garbage grow as large as the vectors.
 func scanLines(r io.Reader) *bufio.Scanner {
 	lines := bufio.NewScanner(textio.NewReader(r))

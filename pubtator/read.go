@@ -11,7 +11,7 @@ import (
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/internal/files/limit"
-	"github.com/medspan/medspan/internal/files/textio"
+	"github.com/medspan/medspan/internal/files/textfile"
 	"github.com/medspan/medspan/internal/text/offsets"
 )
 
@@ -35,7 +35,7 @@ func Scan(r io.Reader, cfg *ReadConfig) iter.Seq2[*medspan.Document, error] {
 			doc, err := current.finish(cfg)
 			return doc == nil && err == nil || yield(doc, err) && err == nil
 		}
-		for line, err := range textio.LenientLines(r, cfg.Skip) {
+		for line, err := range textfile.LenientLines(r, cfg.Skip) {
 			id, section, text := splitPassage(line.Text)
 			switch {
 			case err != nil, line.Blank():
@@ -72,7 +72,7 @@ func splitPassage(line string) (id, section, text string) {
 
 // An article is a document whose mentions are yet to be located.
 type article struct {
-	title       textio.Line
+	title       textfile.Line
 	doc         medspan.Document
 	hasAbstract bool
 	mentions    []mention
@@ -80,11 +80,11 @@ type article struct {
 }
 
 type mention struct {
-	textio.Line
+	textfile.Line
 	entity medspan.Entity
 }
 
-func (a *article) add(line textio.Line) error {
+func (a *article) add(line textfile.Line) error {
 	id, section, text := splitPassage(line.Text)
 	fields := strings.Split(strings.TrimRight(line.Text, "\t "), "\t")
 	for i, field := range fields {
@@ -124,7 +124,7 @@ func (a *article) addAbstract(text string) error {
 	return nil
 }
 
-func (a *article) addMention(line textio.Line, fields []string) error {
+func (a *article) addMention(line textfile.Line, fields []string) error {
 	if len(fields) < 5 || len(fields) > 7 {
 		return fmt.Errorf("a mention has 5 to 7 fields (document, start, end, text, type, identifier, parts), not %d", len(fields))
 	}

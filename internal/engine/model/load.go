@@ -9,7 +9,7 @@ import (
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/internal/engine/device"
-	"github.com/medspan/medspan/internal/files/textio"
+	"github.com/medspan/medspan/internal/files/textfile"
 	"github.com/medspan/medspan/internal/hf/hub"
 	"github.com/medspan/medspan/internal/hf/tokenizer"
 	"github.com/medspan/medspan/internal/hf/weights"
@@ -56,7 +56,7 @@ func (c *Checkpoint) Decode(ctx context.Context, name string, decode func(text [
 		return err
 	}
 	defer file.Close()
-	text, err := textio.ReadAll(file)
+	text, err := textfile.ReadAll(file)
 	if err != nil {
 		return err
 	}

@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/medspan/medspan/internal/files/textio"
+	"github.com/medspan/medspan"
 )
 
 // A Column is one that the caller looks for in the header.
@@ -177,7 +177,7 @@ func Unclear(format string, args ...any) error { return unclear(fmt.Sprintf(form
 type unclear string
 
 func (e unclear) Error() string { return string(e) }
-func (e unclear) Unwrap() error { return textio.ErrColumns }
+func (e unclear) Unwrap() error { return medspan.ErrColumns }
 
 // SameName reports whether two headings name the same column.
 func SameName(a, b string) bool { return Fold(a) == Fold(b) }

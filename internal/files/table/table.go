@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/medspan/medspan/internal/files/textfile"
 	"github.com/medspan/medspan/internal/files/textio"
 )
 
@@ -44,7 +45,7 @@ type Table struct {
 
 // Read starts to read a table in UTF-8, or in UTF-16 with a byte order mark.
 func (s *Schema) Read(r io.Reader) (*Table, error) {
-	t := &Table{Schema: s, file: textio.Name(r), more: textio.Blocks(r, lookahead), sought: s.sought()}
+	t := &Table{Schema: s, file: textio.Name(r), more: textfile.Blocks(r, lookahead), sought: s.sought()}
 	text, err := t.more()
 	if err != nil {
 		return nil, err
@@ -157,5 +158,5 @@ func (t *Table) TabSeparated() bool { return t.body.delimiter == '\t' }
 // Reject returns an error at a row's line. A lenient reader passes a skip
 // function, which then takes the error, and Reject returns nil.
 func (t *Table) Reject(line int, cause error, skip func(error)) error {
-	return textio.Line{File: t.file, Number: line}.Reject(cause, skip)
+	return textfile.Line{File: t.file, Number: line}.Reject(cause, skip)
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io"
 	"iter"
-	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
@@ -15,51 +14,34 @@ import (
 	"github.com/medspan/medspan/internal/files/limit"
 )
 
-// A Line is a line of a file, without its line end.
-type Line struct {
-	File   string
-	Number int // from 1
-	Text   string
-}
-
-// Lines yields the lines of r, which may end in LF, CRLF or CR. An error is an
-// [*Error], and is the last thing yielded.
-func Lines(r io.Reader) iter.Seq2[Line, error] { return LenientLines(r, nil) }
-
-// LenientLines is [Lines], but a line that is too long or not UTF-8 goes to
-// skip if that is not nil, and reading goes on.
-func LenientLines(r io.Reader, skip func(error)) iter.Seq2[Line, error] {
-	return func(yield func(Line, error) bool) {
+// SplitLines yields each line of r without its line end, which may be LF, CRLF
+// or CR, or an error in its place. It goes on after an error only if [IsBadLine].
+func SplitLines(r io.Reader) iter.Seq2[string, error] {
+	return func(yield func(string, error) bool) {
 		lines := lineReader{Reader: bufio.NewReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))}
-		for line := (Line{File: Name(r), Number: 1}); ; line.Number++ {
+		for {
 			text, err := lines.next()
 			if err == nil && !utf8.Valid(text) {
-				err = errEncoding
+				text, err = nil, errEncoding
 			}
-			switch {
-			case err == nil:
-				if line.Text = string(text); !yield(line, nil) {
-					return
-				}
-			case errors.Is(err, io.EOF):
-				return
-			case skip != nil && (errors.Is(err, ErrInvalidUTF8) || errors.Is(err, limit.ErrTooLarge)):
-				skip(&Error{line.File, line.Number, err})
-			default:
-				yield(Line{}, &Error{line.File, line.Number, err})
+			if errors.Is(err, io.EOF) || !yield(string(text), err) || err != nil && !IsBadLine(err) {
 				return
 			}
 		}
 	}
 }
 
+// IsBadLine reports whether an error of [SplitLines] is about one line, which is
+// too long or not UTF-8, and not a failure to read.
+func IsBadLine(err error) bool {
+	return errors.Is(err, ErrInvalidUTF8) || errors.Is(err, limit.ErrTooLarge)
+}
+
 type lineReader struct {
 	*bufio.Reader
-	text []byte
-	// refused is set inside a line that was too long, and returns counts the CRs
-	// after the last line.
-	refused bool
-	returns int
+	text    []byte
+	tooLong bool // the rest of the current line is to be discarded
+	returns int  // the CRs read since the last line
 }
 
 // next returns a line, which is valid until the next call, or io.EOF.
@@ -71,7 +53,7 @@ func (r *lineReader) next() ([]byte, error) {
 			return nil, err
 		}
 		ahead, _ := r.Peek(r.Buffered())
-		// Any run of CRs before an LF is one line end, as a file has that was converted twice.
+		// Any run of CRs before an LF is one line end, as in a file that was converted to CRLF twice.
 		switch {
 		case r.returns > 0 && ahead[0] == '\r':
 			r.returns++
@@ -87,9 +69,10 @@ func (r *lineReader) next() ([]byte, error) {
 		}
 		part, _, _ := bytes.Cut(ahead, []byte("\n"))
 		part, _, endsInReturn := bytes.Cut(part, []byte("\r"))
-		if r.returns = 0; !r.refused {
+		r.returns = 0
+		if !r.tooLong {
 			if err := limit.Line.Check("the line", len(r.text)+len(part)); err != nil {
-				r.refused = true
+				r.tooLong = true
 				return nil, err
 			}
 			r.text = append(r.text, part...)
@@ -99,24 +82,10 @@ func (r *lineReader) next() ([]byte, error) {
 			r.returns = 1
 		}
 		if len(part) < len(ahead) {
-			if !r.refused {
+			if !r.tooLong {
 				return r.text, nil
 			}
-			r.refused = false
+			r.tooLong = false
 		}
 	}
-}
-
-// Blank reports whether the line holds nothing but white space.
-func (l Line) Blank() bool { return strings.TrimSpace(l.Text) == "" }
-
-// Reject returns an [*Error] at the line. A lenient reader passes a skip
-// function, which then takes the error, and Reject returns nil.
-func (l Line) Reject(cause error, skip func(error)) error {
-	err := &Error{l.File, l.Number, cause}
-	if skip == nil {
-		return err
-	}
-	skip(err)
-	return nil
 }

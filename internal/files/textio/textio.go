@@ -1,9 +1,9 @@
-// Package textio turns a file's bytes into text and lines, and says where in
-// the file an error lies.
+// Package textio turns a file's bytes into text and lines. The root package
+// imports it, so its errors are bare causes: package textfile, which most
+// readers use, makes them into ParseErrors.
 package textio
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
 	"io"
@@ -39,72 +39,18 @@ func (r reader) Read(p []byte) (int, error) {
 	return n, err
 }
 
-// ReadAll is [ReadWithin] for a file that describes a model or its training.
-func ReadAll(r io.Reader) (string, error) { return ReadWithin(r, limit.Header) }
-
-// ReadWithin returns the whole text of r, line ends untouched. Its error is an [*Error].
-func ReadWithin(r io.Reader, l *limit.Limit) (string, error) {
-	var text strings.Builder
+// ReadText returns the whole text of r, line ends untouched. With an error it
+// returns the number of the line at fault, or 0 if the file is too large.
+func ReadText(r io.Reader, l *limit.Limit) (text string, line int, err error) {
+	var read strings.Builder
 	enough := int64(min(l.Max(), math.MaxInt-1)) + 1
-	if _, err := io.CopyBuffer(&text, io.LimitReader(NewReader(r), enough), make([]byte, 4096)); err != nil {
-		return "", &Error{Name(r), 1 + strings.Count(text.String(), "\n"), err}
+	if _, err := io.CopyBuffer(&read, io.LimitReader(NewReader(r), enough), make([]byte, 4096)); err != nil {
+		return "", 1 + strings.Count(read.String(), "\n"), err
 	}
-	if err := l.Check("the file", text.Len()); err != nil {
-		return "", &Error{File: Name(r), Err: err}
+	if err := l.Check("the file", read.Len()); err != nil {
+		return "", 0, err
 	}
-	return text.String(), nil
-}
-
-// Blocks returns a function that gives the text of r in blocks of whole lines,
-// of at least size bytes but for the last, and then "". Its error is an [*Error].
-func Blocks(r io.Reader, size int) func() (string, error) {
-	buffered, line := bufio.NewReader(NewReader(r)), 1
-	return func() (string, error) {
-		var block strings.Builder
-		_, err := io.CopyN(&block, buffered, int64(size))
-		if err == nil {
-			err = finishLine(&block, buffered)
-		}
-		text := block.String()
-		if at := longLine(text); at >= 0 {
-			text, err = text[:at], limit.Line.Check("the line", len(text)-at)
-		}
-		if line += strings.Count(text, "\n"); err != nil && !errors.Is(err, io.EOF) {
-			return "", &Error{Name(r), line, err}
-		}
-		return text, nil
-	}
-}
-
-// finishLine copies up to the end of a line, or until it is past the limit.
-func finishLine(block *strings.Builder, r *bufio.Reader) error {
-	for n, most := 0, limit.Line.Max(); n <= most; n++ {
-		b, err := r.ReadByte()
-		if err != nil {
-			return err
-		}
-		if block.WriteByte(b); b == '\n' {
-			break
-		} else if b == '\r' {
-			if next, err := r.Peek(1); err != nil || next[0] != '\n' {
-				return err
-			}
-			n--
-		}
-	}
-	return nil
-}
-
-// longLine returns the start of the first line that is past the limit, or -1.
-func longLine(text string) int {
-	for at, most := 0, limit.Line.Max(); len(text)-at > most; {
-		end := strings.LastIndexAny(text[at:at+most+1], "\r\n")
-		if end < 0 {
-			return at
-		}
-		at += end + 1
-	}
-	return -1
+	return read.String(), 0, nil
 }
 
 // Name returns the name of a reader that has one, as an *os.File does.

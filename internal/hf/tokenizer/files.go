@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/medspan/medspan/internal/files/limit"
+	"github.com/medspan/medspan/internal/files/textfile"
 	"github.com/medspan/medspan/internal/files/textio"
 )
 
@@ -56,7 +57,7 @@ func (f files) read(fsys fs.FS, name string) error {
 		return fmt.Errorf("%s is only a Git LFS pointer: run `git lfs pull` in the model's folder", name)
 	}
 	if !strings.HasSuffix(name, ".model") {
-		text, err := textio.ReadAll(textio.Named(bytes.NewReader(data), name))
+		text, err := textfile.ReadAll(textio.Named(bytes.NewReader(data), name))
 		if err != nil {
 			return err
 		}
@@ -96,6 +97,6 @@ func (f files) decode(name string, value any) error {
 	return nil
 }
 
-func (f files) lines(name string) iter.Seq2[textio.Line, error] {
-	return textio.Lines(textio.Named(bytes.NewReader(f[name]), name))
+func (f files) lines(name string) iter.Seq2[textfile.Line, error] {
+	return textfile.Lines(textio.Named(bytes.NewReader(f[name]), name))
 }

@@ -1,4 +1,4 @@
-package textio_test
+package textfile_test
 
 import (
 	"errors"
@@ -10,6 +10,7 @@ import (
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/internal/files/limit"
+	"github.com/medspan/medspan/internal/files/textfile"
 	"github.com/medspan/medspan/internal/files/textio"
 	"github.com/medspan/medspan/internal/testkit/corpustest"
 	"github.com/medspan/medspan/internal/testkit/fixture"
@@ -21,7 +22,7 @@ func TestLinesOfSavedForms(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			var texts []string
 			var numbers []int
-			for line, err := range textio.Lines(strings.NewReader(file)) {
+			for line, err := range textfile.Lines(strings.NewReader(file)) {
 				fixture.Check(t, err)
 				if !line.Blank() {
 					texts, numbers = append(texts, line.Text), append(numbers, line.Number)
@@ -34,20 +35,20 @@ func TestLinesOfSavedForms(t *testing.T) {
 }
 
 func TestReadAllKeepsLineEnds(t *testing.T) {
-	text, err := textio.ReadAll(iotest.OneByteReader(strings.NewReader("\ufeffaño\r\n\ufffd\r")))
+	text, err := textfile.ReadAll(iotest.OneByteReader(strings.NewReader("\ufeffaño\r\n\ufffd\r")))
 	fixture.Check(t, err)
 	corpustest.Equal(t, text, "año\r\n\ufffd\r")
 }
 
 func TestOtherEncodingsAreRefusedAtTheirLine(t *testing.T) {
 	for _, file := range []string{"tos\nn\xe1usea\n", "\ufefftos\nn\xe1usea\n", "tos\ncut \xc3"} {
-		_, wholeErr := textio.ReadAll(strings.NewReader(file))
+		_, wholeErr := textfile.ReadAll(strings.NewReader(file))
 		var linesErr error
-		for _, err := range textio.Lines(strings.NewReader(file)) {
+		for _, err := range textfile.Lines(strings.NewReader(file)) {
 			linesErr = err
 		}
 		for _, err := range []error{wholeErr, linesErr} {
-			corpustest.ErrorAt(t, err, 2, "save the file as UTF-8")
+			corpustest.ErrorAt(t, err, 2, "convert this file to UTF-8")
 			if !errors.Is(err, medspan.ErrInvalidUTF8) {
 				t.Errorf("%q: %v does not wrap ErrInvalidUTF8", file, err)
 			}
@@ -55,15 +56,18 @@ func TestOtherEncodingsAreRefusedAtTheirLine(t *testing.T) {
 	}
 }
 
-func TestErrorIsFoundAsParseErrorOnly(t *testing.T) {
-	cause := errors.New("cause")
-	err := fmt.Errorf("wrapped: %w", textio.Line{File: "a.ann", Number: 3}.Reject(cause, nil))
-	found, ok := errors.AsType[*medspan.ParseError](err)
-	if !ok || found.Error() != "a.ann:3: cause" || !errors.Is(found, cause) {
-		t.Errorf("found %v, %v", found, ok)
-	}
-	if _, ok := errors.AsType[*medspan.DocumentError](err); ok {
-		t.Error("it also passes for a DocumentError")
+func TestErrorsAreParseErrors(t *testing.T) {
+	const file = "tos\nn\xe1usea\n"
+	open := func() io.Reader { return textio.Named(strings.NewReader(file), "a.txt") }
+	_, whole := textfile.ReadAll(open())
+	_, blocks := textfile.Blocks(open(), 100)()
+	_, jsonl := medspan.ReadJSONL(textio.Named(strings.NewReader("\n\xe1"), "a.txt"), nil)
+	_, history := medspan.ReadHistory(open())
+	rejected := textfile.Line{File: "a.txt", Number: 2}.Reject(medspan.ErrInvalidUTF8, nil)
+	for _, err := range []error{whole, blocks, jsonl, history, rejected} {
+		if fmt.Sprintf("%T", err) != "*medspan.ParseError" || !strings.HasPrefix(err.Error(), "a.txt:2: text is not") || !errors.Is(err, medspan.ErrInvalidUTF8) {
+			t.Errorf("got %T: %[1]v", err)
+		}
 	}
 }
 
@@ -73,7 +77,7 @@ func TestLineEnds(t *testing.T) {
 	} {
 		for _, r := range []io.Reader{strings.NewReader(file), iotest.OneByteReader(strings.NewReader(file))} {
 			var got []string
-			for line, err := range textio.Lines(r) {
+			for line, err := range textfile.Lines(r) {
 				fixture.Check(t, err)
 				got = append(got, line.Text)
 			}
@@ -87,7 +91,7 @@ func TestLenientLinesGoOnAfterABadLine(t *testing.T) {
 	for _, end := range []string{"\n", "\r\n", "\r"} {
 		var skipped, kept []int
 		file := strings.Join([]string{strings.Repeat("a", 5000), strings.Repeat("a", 5001), "n\xe1usea", "b", strings.Repeat("a", 50_000), "c", strings.Repeat("a", 9000)}, end)
-		for line, err := range textio.LenientLines(strings.NewReader(file), corpustest.SkippedLines(t, &skipped)) {
+		for line, err := range textfile.LenientLines(strings.NewReader(file), corpustest.SkippedLines(t, &skipped)) {
 			fixture.Check(t, err)
 			kept = append(kept, line.Number, len(line.Text))
 		}
