@@ -2,6 +2,7 @@ package medspan
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"iter"
@@ -17,6 +18,7 @@ import (
 //
 // An entity or record that two of them have is kept once, unless its codes or
 // attributes disagree. Where IDs clash, the later annotation gets a new one.
+// Where Meta or Custom disagree, the later value gets a key such as "ward~2".
 func Merge(corpora ...Corpus) (Corpus, error) {
 	var merged Corpus
 	earlier := map[string]*Document{}
@@ -67,8 +69,8 @@ type merger struct {
 func mergeInto(into, from *Document) {
 	m := merger{into: into, taken: into.ids(), renamed: map[string]string{},
 		known: map[string]string{}, byID: map[string]*Record{}, finished: map[*Record]bool{}}
-	into.Meta = union(into.Meta, from.Meta)
-	into.Custom = union(into.Custom, from.Custom)
+	into.Meta = union(into.Meta, from.Meta, equalStrings)
+	into.Custom = unionOfCustom(into.Custom, from.Custom)
 	m.addEntities(from.Entities)
 
 	for _, r := range into.Extra {
@@ -103,8 +105,8 @@ func (m *merger) addEntities(entities []Entity) {
 		if len(twin.Links) == 0 {
 			twin.Links = e.Links
 		}
-		twin.Attrs = union(twin.Attrs, e.Attrs)
-		twin.Custom = union(twin.Custom, e.Custom)
+		twin.Attrs = union(twin.Attrs, e.Attrs, equalStrings)
+		twin.Custom = unionOfCustom(twin.Custom, e.Custom)
 	}
 	m.into.Add(added...)
 }
@@ -157,11 +159,41 @@ func (m *merger) rename(id string) string {
 	return free
 }
 
-// union may reuse either map. Where both have a key, first wins.
-func union[V any](first, second map[string]V) map[string]V {
-	if second == nil {
-		return first
+// union may reuse first. A value of second that differs from first's gets a new key.
+func union[V any](first, second map[string]V, same func(a, b V) bool) map[string]V {
+	if len(first) == 0 {
+		return second
 	}
-	maps.Copy(second, first)
-	return second
+	for _, key := range slices.Sorted(maps.Keys(second)) {
+		free := key
+		for n := 2; ; n++ {
+			if value, taken := first[free]; !taken || same(value, second[key]) {
+				break
+			}
+			free = fmt.Sprint(key, "~", n)
+		}
+		if _, taken := first[free]; !taken {
+			first[free] = second[key]
+		}
+	}
+	return first
+}
+
+func equalStrings(a, b string) bool { return a == b }
+
+// unionOfCustom is union for the user's own keys. Those that only spell out a field follow that field.
+func unionOfCustom(first, second jsonObject) jsonObject {
+	sameText := func(a, b json.RawMessage) bool { return textOf(a) == textOf(b) }
+	for _, key := range []string{"meta", "attrs"} {
+		earlier, _ := readAs[jsonObject](first[key])
+		later, _ := readAs[jsonObject](second[key])
+		if earlier != nil && later != nil {
+			first[key], _ = json.Marshal(union(earlier, later, sameText)) // these were decoded
+			delete(second, key)
+		}
+	}
+	if isNumber(first["id"]) && isNumber(second["id"]) { // each corpus numbers its own entities
+		delete(second, "id")
+	}
+	return union(first, second, sameText)
 }

@@ -55,6 +55,12 @@ func TestSpacysLinksAreRead(t *testing.T) {
 	})
 }
 
+func TestAMentionInTwoListsKeepsTheKeysOfBoth(t *testing.T) {
+	line := `{"text":"tos","ents":[{"start":0,"end":3,"label":"X"}],"spans":{"sc":[{"start":0,"end":3,"label":"X","kb_id":"C1"}],"model":[[0,1,"Y"]]}}`
+	corpustest.Equal(t, rewrite(t, line, func(*medspan.Document) {}),
+		`{"text":"tos","entities":[{"start":0,"end":3,"text":"tos","label":"X","links":[{"code":"C1"}],"kb_id":"C1"}],"spans":{"model":[[0,1,"Y"]]}}`)
+}
+
 func TestSpansThatAreNotReadAreTold(t *testing.T) {
 	const file = `{"text":"tos","gold":[[0,3,"X"]]}
 {"text":"tos","tokens":[{"start":0,"end":3,"tag":"NN"}]}
@@ -66,11 +72,11 @@ func TestSpansThatAreNotReadAreTold(t *testing.T) {
 }
 
 func TestCorpusOperationsKeepUsersKeys(t *testing.T) {
-	corpus, err := medspan.ReadJSONL(strings.NewReader(`{"id":1,"text":"Tos. Sed.","ward":3}`+"\n"+`{"id":1,"text":"Tos. Sed.","bed":4}`), nil)
+	corpus, err := medspan.ReadJSONL(strings.NewReader(`{"id":1,"text":"Tos. Sed.","ward":3,"meta":{"kg":70}}`+"\n"+`{"id":1,"text":"Tos. Sed.","bed":4,"ward":5,"meta":{"kg":71}}`), nil)
 	fixture.Check(t, err)
 	merged, err := medspan.Merge(corpus)
 	fixture.Check(t, err)
 	written, err := merged.Unannotated().Sentences()[1].MarshalJSON()
 	fixture.Check(t, err)
-	corpustest.Equal(t, string(written), `{"id":"1#2","text":"Sed.","origin":{"id":"1","offset":5},"bed":4,"ward":3}`)
+	corpustest.Equal(t, string(written), `{"id":"1#2","text":"Sed.","meta":{"kg":70,"kg~2":71},"origin":{"id":"1","offset":5},"bed":4,"ward":3,"ward~2":5}`)
 }

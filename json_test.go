@@ -72,6 +72,8 @@ func TestJSONLFromOtherTools(t *testing.T) {
 		`{"id":7,"text":"😷 tos","ents":[{"start":2,"end":5,"label":"X"}],"spans":{"sc":[{"start":2,"end":5,"label":"X"}]}}`,
 		`{"id":7,"text":"😷 tos","ents":[],"spans":{"sc":[{"start":2,"end":5,"label":"X","kb_id":""}]},"sents":[{"start":0,"end":5}]}`,
 		`{"id":7,"text":"😷 tos","spans":[[2,5,"X"]]}`,
+		`{"id":7,"text":"😷 tos","spans":[{"start":0,"end":1},{"start":2,"end":5,"label":"X"}]}`,
+		`{"id":7,"text":"😷 tos","spans":{"model":[[0,1,"Y"]],"sc":[[2,5,"X"]]}}`,
 		`{"id":7,"text":"😷 tos","entities":[{"entity_group":"X","word":"tos","start":2,"end":5,"score":0.5}]}`,
 		`["😷 tos",{"id":7,"entities":[[2,5,"X"]]}]`,
 		`{"id":"7","text":"\ud83d\ude37 tos","entities":[{"start":3,"end":6,"text":"tos","label":"X"}],"meta":null}`,

@@ -1,6 +1,7 @@
 package medspan
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -58,36 +59,67 @@ func takeMentions(keys jsonObject) (mentions []jsonObject, err error) {
 	return mentions, nil
 }
 
-// takeToolMentions leaves in their list the mentions that an annotator turned down.
+// takeToolMentions leaves in their list the spans that have no label, or that an annotator turned down.
 func takeToolMentions(keys jsonObject) (mentions []jsonObject) {
 	if isTurnedDown(keys) {
 		return nil
 	}
-	listed := map[string]string{} // spaCy may have one mention in both "ents" and "spans"
+	earlier := map[string]jsonObject{} // spaCy may have one mention in both "ents" and "spans"
 	for _, key := range toolLists {
-		list := mentionList(keys[key])
-		if list == nil {
+		list, putBack := openList(keys, key)
+		if !slices.ContainsFunc(list, isLabelledSpan) {
 			continue
 		}
 		var rest []json.RawMessage
+		fromList := map[string]jsonObject{}
 		for _, item := range list {
 			mention := mentionKeys(item)
 			identity := fmt.Sprintf("%s %s %s", mention["start"], mention["end"], mention["label"])
-			switch {
-			case mention == nil || isTurnedDown(mention):
+			switch twin := earlier[identity]; {
+			case mention["label"] == nil || isTurnedDown(mention):
 				rest = append(rest, item)
-			case listed[identity] == "" || listed[identity] == key:
-				listed[identity] = key
+			case twin != nil:
 				addKnowledgeBaseLink(mention)
-				mentions = append(mentions, mention)
+				unionOfCustom(twin, mention)
+			default:
+				addKnowledgeBaseLink(mention)
+				fromList[identity], mentions = mention, append(mentions, mention)
 			}
 		}
-		delete(keys, key)
-		if rest != nil {
-			keys[key], _ = json.Marshal(rest) // these were decoded
-		}
+		maps.Copy(earlier, fromList)
+		putBack(rest)
 	}
 	return mentions
+}
+
+// openList returns the list under a key, and a function that puts back what is left
+// of it. Of spaCy's groups of spans it takes "sc", or the only one: others may be
+// another annotator's or a model's.
+func openList(keys jsonObject, key string) (list []json.RawMessage, putBack func(rest []json.RawMessage)) {
+	groups, _ := readAs[map[string][]json.RawMessage](keys[key])
+	if groups == nil {
+		list, _ = readAs[[]json.RawMessage](keys[key])
+		return list, func(rest []json.RawMessage) { setUnlessEmpty(keys, key, rest, len(rest)) }
+	}
+	name := "sc"
+	filled := slices.DeleteFunc(slices.Collect(maps.Keys(groups)), func(name string) bool { return len(groups[name]) == 0 })
+	if len(filled) == 1 {
+		name = filled[0]
+	}
+	return groups[name], func(rest []json.RawMessage) {
+		groups[name] = rest
+		if rest == nil {
+			delete(groups, name)
+		}
+		setUnlessEmpty(keys, key, groups, len(groups))
+	}
+}
+
+func setUnlessEmpty(keys jsonObject, key string, value any, length int) {
+	delete(keys, key)
+	if length > 0 {
+		keys[key], _ = json.Marshal(value) // its parts were decoded
+	}
 }
 
 // isTurnedDown reports whether a user of Prodigy rejected or ignored a task or a span.
@@ -96,37 +128,30 @@ func isTurnedDown(keys jsonObject) bool {
 	return answer == `"reject"` || answer == `"ignore"`
 }
 
-// mentionList returns the items of a list of labelled spans, or of spaCy's
-// groups of them. For any other value it returns nil.
-func mentionList(value json.RawMessage) (list []json.RawMessage) {
-	var groups map[string][]json.RawMessage
-	switch {
-	case len(value) == 0:
-	case value[0] == '[':
-		_ = json.Unmarshal(value, &list) // what cannot be decoded is no such list
-	case value[0] == '{' && json.Unmarshal(value, &groups) == nil:
-		for _, name := range slices.Sorted(maps.Keys(groups)) {
-			list = append(list, groups[name]...)
-		}
+func isLabelledSpan(item json.RawMessage) bool {
+	keys := mentionKeys(item)
+	label, _ := readScalar(keys["label"])
+	return label != "" && keys["start"] != nil && keys["end"] != nil
+}
+
+// holdsMentions is true of a list with a labelled span, and of groups of such lists.
+func holdsMentions(value json.RawMessage) bool {
+	if !bytes.HasPrefix(value, []byte("{")) {
+		list, _ := readAs[[]json.RawMessage](value)
+		return slices.ContainsFunc(list, isLabelledSpan)
 	}
-	if len(list) == 0 {
-		return nil
-	}
-	first := mentionKeys(list[0])
-	if label, _ := readScalar(first["label"]); label == "" || first["start"] == nil || first["end"] == nil {
-		return nil
-	}
-	return list
+	groups, _ := readAs[map[string][]json.RawMessage](value)
+	return slices.ContainsFunc(slices.Concat(slices.Collect(maps.Values(groups))...), isLabelledSpan)
 }
 
 func hasToolMentions(keys jsonObject) bool {
-	return slices.ContainsFunc(toolLists, func(key string) bool { return mentionList(keys[key]) != nil })
+	return slices.ContainsFunc(toolLists, func(key string) bool { return holdsMentions(keys[key]) })
 }
 
 // unreadMentions returns the user's keys that hold what looks like mentions.
 func unreadMentions(custom jsonObject) []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(custom)), func(key string) bool {
-		return key == "tokens" || mentionList(custom[key]) == nil
+		return key == "tokens" || !holdsMentions(custom[key])
 	})
 }
 

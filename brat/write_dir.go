@@ -21,7 +21,7 @@ func WriteDir(dir string, corpus medspan.Corpus, cfg *WriteConfig) error {
 	if err != nil {
 		return err
 	}
-	return save.Access{}.Files(dir, files, cfg != nil && cfg.Overwrite)
+	return save.Access{}.Files(dir, files, func(string) bool { return cfg != nil && cfg.Overwrite })
 }
 
 // Render returns the content of the files that [WriteDir] writes, by their paths in the folder.

@@ -74,17 +74,20 @@ type target struct {
 	Output
 	real string      // "" for standard output
 	info fs.FileInfo // nil if nothing is there
-	// replacesInput says that it takes the place of one of Replaces.
-	replacesInput bool
+	// replaced has the files of those of Replaces whose place it takes. It is nil if there is none.
+	replaced fileSet
 }
 
-// isStream is true of a terminal, a pipe or a device, which is written to and not replaced.
-func (t target) isStream() bool {
+// isDevice is true of a terminal or a pipe too. Writing to one can harm no input.
+func (t target) isDevice() bool {
 	return t.info != nil && !t.info.IsDir() && !t.info.Mode().IsRegular()
 }
 
+// isStream is true of what is written to, and not replaced.
+func (t target) isStream() bool { return t.Path == Standard || save.IsStream(t.Path) }
+
 func (f *Files) check(output Output) (t target, err error) {
-	if t, err = locate(output); err != nil || t.isStream() {
+	if t, err = locate(output); err != nil || t.isDevice() {
 		return t, err
 	}
 	reached, err := t.reachedFiles()
@@ -97,14 +100,14 @@ func (f *Files) check(output Output) (t target, err error) {
 		case !slices.Contains(t.Replaces, in.path) || !t.standsFor(in):
 			return t, fmt.Errorf("%s %s: %w", t.name(), harm, ErrIsInput)
 		default:
-			t.replacesInput = true
+			t.replaced = t.replaced.with(in.files)
 		}
 	}
 	return t, cmp.Or(f.checkNoneSkipped(t), t.checkWritable())
 }
 
 func (f *Files) checkNoneSkipped(t target) error {
-	if t.replacesInput && f.skipped > 0 {
+	if t.replaced != nil && f.skipped > 0 {
 		return fmt.Errorf("%s is not replaced, since the records that were skipped would be lost: write elsewhere", t.Path)
 	}
 	return nil
@@ -148,7 +151,7 @@ func (t target) name() string {
 
 func (t target) checkWritable() error {
 	switch {
-	case t.Path == Standard:
+	case t.isStream():
 		return nil
 	case t.Kind == SharedFolder && t.info != nil:
 		return save.Writable(t.real)
@@ -162,6 +165,16 @@ type fileSet map[[2]int64][]fs.FileInfo
 func fileKey(info fs.FileInfo) [2]int64 { return [2]int64{info.Size(), info.ModTime().UnixNano()} }
 
 func (s fileSet) add(info fs.FileInfo) { s[fileKey(info)] = append(s[fileKey(info)], info) }
+
+func (s fileSet) with(files []inputFile) fileSet {
+	if s == nil {
+		s = fileSet{}
+	}
+	for _, file := range files {
+		s.add(file.info)
+	}
+	return s
+}
 
 func (s fileSet) has(info fs.FileInfo) bool {
 	return slices.ContainsFunc(s[fileKey(info)], func(other fs.FileInfo) bool { return os.SameFile(info, other) })
@@ -247,11 +260,13 @@ func (t target) wouldBeReadWith(in *input) bool {
 
 // standsFor reports whether the output is in an input's very place, and not in a part of it.
 func (t target) standsFor(in *input) bool {
-	if t.info == nil || t.Path == Standard {
+	if t.info == nil || t.isStream() {
 		return false
 	}
 	if t.Kind == SharedFolder && isDocumentFile(in.path) {
-		return liesIn(t.info, in.path)
+		dir, _ := filepath.Split(in.path)
+		folder, _ := os.Stat(dir + ".")
+		return os.SameFile(t.info, folder)
 	}
 	return os.SameFile(t.info, in.info)
 }
@@ -259,7 +274,7 @@ func (t target) standsFor(in *input) bool {
 // takes reports whether writing the output could replace another.
 func (t target) takes(other target) bool {
 	switch {
-	case t.isStream():
+	case t.isDevice():
 		return false
 	case t.info != nil && other.info != nil && os.SameFile(t.info, other.info):
 		return true

@@ -143,9 +143,13 @@ func (s *inputs) addFoldersAbove(real string) {
 	}
 }
 
-// addModelFiles leaves out the folders' access. A model under a private home
-// folder is no reason to hide the results from a team.
+// addModelFiles counts the folders' access only for a linker, whose index holds
+// mentions. A model under a private home folder is no reason to hide results from a team.
 func (s *inputs) addModelFiles(in *input) {
+	if _, err := os.Stat(below(in.path, "index.bin")); err == nil {
+		s.access = s.access.Within(in.info)
+		s.addFoldersAbove(in.real)
+	}
 	for _, name := range hub.ModelFiles(in.path) {
 		path := below(in.path, name)
 		if info, err := os.Stat(path); err == nil {

@@ -1,6 +1,7 @@
 package corpusio
 
 import (
+	"bufio"
 	"compress/gzip"
 	"errors"
 	"fmt"
@@ -35,7 +36,11 @@ func (f *Files) open(path, encoding string) (fs.File, error) {
 			return nil, errors.New("standard input is named twice, and can be read only once")
 		}
 		f.usedStdin = true
-		return stream{os.Stdin, stdinName, decode(os.Stdin, decoder)}, nil
+		content, err := maybeUnzipped(os.Stdin)
+		if err != nil {
+			return nil, fmt.Errorf("%s is no whole gzip stream: %w", stdinName, err)
+		}
+		return stream{os.Stdin, stdinName, decode(content, decoder)}, nil
 	}
 	file, err := os.Open(path)
 	switch {
@@ -51,6 +56,15 @@ func (f *Files) open(path, encoding string) (fs.File, error) {
 		return stream{file, path, decode(file, decoder)}, nil
 	}
 	return file, nil // a reader may seek in it
+}
+
+// maybeUnzipped serves standard input, which has no name to say that it is gzip.
+func maybeUnzipped(r io.Reader) (io.Reader, error) {
+	buffered := bufio.NewReader(r)
+	if magic, _ := buffered.Peek(2); string(magic) == "\x1f\x8b" {
+		return gzip.NewReader(buffered)
+	}
+	return buffered, nil
 }
 
 // decoderFor returns nil for UTF-8, whose decoder would replace bad bytes without a word.

@@ -38,9 +38,6 @@ type ReadConfig struct {
 	Rename map[string]string
 	// Bare leaves out all annotations, for a tagger to make anew.
 	Bare bool
-	// Gold leaves out the tasks that a user of Prodigy rejected or ignored, which
-	// would pass for texts with no mention.
-	Gold bool
 
 	// Skip makes reading lenient: it takes the error of each bad record, and
 	// reading goes on. By default the first one ends it.
@@ -219,8 +216,10 @@ func (r *reader) admit(doc *medspan.Document, i int) (repeated bool) {
 	}
 	other, known := r.textOf[doc.ID]
 	r.textOf[strings.Clone(doc.ID)] = text // without the line that it was cut from
-	if repeated = known && other == text; repeated && r.Bare {
-		r.files.note("documents that came again were read once", 1, r.paths[i])
+	repeated = known && other == text
+	if repeated && r.Bare {
+		r.files.note("documents that came again were left out, with their own keys", 1, r.paths[i])
+		r.files.skipped++ // so that no input is replaced
 	}
 	return repeated
 }

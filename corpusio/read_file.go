@@ -25,32 +25,32 @@ func (r *reader) scan(path string) iter.Seq2[*medspan.Document, error] {
 				yield(nil, err)
 				return
 			}
-			if doc = r.prepare(doc, path); doc != nil && !yield(doc, nil) {
+			r.prepare(doc, path)
+			if !yield(doc, nil) {
 				return
 			}
 		}
 	}
 }
 
-// prepare returns nil for a document that is left out.
-func (r *reader) prepare(doc *medspan.Document, path string) *medspan.Document {
-	switch {
-	case r.Gold && isTurnedDown(doc):
-		r.files.note("tasks that were rejected or ignored were left out", 1, path)
-		return nil
-	case r.Bare:
+func (r *reader) prepare(doc *medspan.Document, path string) {
+	if r.Bare {
 		r.files.note("annotations of the input were left out", len(doc.Entities)+len(doc.Extra), path)
 		doc.Entities, doc.Extra = nil, nil
 	}
 	for i, e := range doc.Entities {
 		doc.Entities[i].Label = cmp.Or(r.Rename[e.Label], e.Label)
 	}
-	return doc
 }
 
-func isTurnedDown(doc *medspan.Document) bool {
+// IsRejected reports whether a user of Prodigy rejected or ignored a document. It
+// has no mentions, but that says nothing of its text: leave it out of training and scoring.
+func IsRejected(doc *medspan.Document) bool {
+	if doc == nil || len(doc.Entities) > 0 {
+		return false
+	}
 	answer := string(doc.Custom["answer"])
-	return (answer == `"reject"` || answer == `"ignore"`) && len(doc.Entities) == 0
+	return answer == `"reject"` || answer == `"ignore"`
 }
 
 func (r *reader) scanPath(path string) iter.Seq2[*medspan.Document, error] {

@@ -94,6 +94,8 @@ func TestTexts(t *testing.T) {
 	checkReads(t, nil, ".hidden.txt", "Tiene tos")
 	onStdin(t, "Tiene tos")
 	checkReads(t, nil, "-", "Tiene tos")
+	onStdin(t, zipped("Tiene tos"))
+	checkReads(t, nil, "-", "Tiene tos")
 }
 
 func TestErrorsNameTheFileAndTheCause(t *testing.T) {
@@ -123,14 +125,15 @@ func TestTheReportTellsWhatWasNotRead(t *testing.T) {
 		"a.jsonl": document + "\nnot JSON\n" + `{"id":"b","text":"tos","spans":[{"start":0,"end":3,"label":"S"}],"answer":"reject"}`,
 	})
 	var files corpusio.Files
-	corpus, err := files.Read(&corpusio.ReadConfig{Gold: true, Skip: func(error) {}}, "a.jsonl", "notes")
+	corpus, err := files.Read(&corpusio.ReadConfig{Skip: func(error) {}}, "a.jsonl", "notes")
 	fixture.Check(t, err)
-	corpustest.Equal(t, []string{corpus[0].ID, corpus[1].ID}, []string{"a", "a~2"})
+	corpustest.Equal(t, []string{corpus[0].ID, corpus[2].ID}, []string{"a", "a~2"})
+	fixture.Check(t, files.Write("out.conll", corpus, nil))
 	corpustest.Equal(t, files.TakeReport().String(), `bad records were skipped (1)
 lists of spans under the key "spans" were kept as they are, and not read as mentions (1, from a.jsonl:3)
-tasks that were rejected or ignored were left out (1, from a.jsonl)
 files in a folder were passed over, since they are neither .txt nor annotations (2, from notes/b.docx)
 added ~2 to the IDs that other texts already have (1, from notes)
+conll has no place for rejected and ignored tasks, which were left out (1)
 `)
 	corpustest.Equal(t, files.TakeReport(), corpusio.Report{})
 }

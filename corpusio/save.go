@@ -6,12 +6,23 @@ import (
 	"compress/gzip"
 	"io"
 	"os"
+
+	"github.com/medspan/medspan/internal/files/save"
 )
 
 // recheck checks an output as it is about to be written, since more may have been read or skipped.
 func (f *Files) recheck(output Output) (target, error) {
 	output.Replaces = f.replacing[output.Path]
 	return f.check(output)
+}
+
+// accessOf returns the access of a new output. It tells of an old one that stays more open.
+func (f *Files) accessOf(t target) save.Access {
+	access := f.inputs.accessAt(t.real)
+	if t.info != nil && access.HidesFrom(t.info) {
+		f.note("outputs that were there before keep their mode, which lets more users read them than an input's", 1, t.Path)
+	}
+	return access
 }
 
 // WriteFile writes an output that is no corpus, such as a report, all or nothing.
@@ -28,12 +39,12 @@ func (f *Files) WriteFile(path string, write func(io.Writer) error) error {
 		// A stream may skip records while it is being written.
 		return f.checkNoneSkipped(t)
 	}
-	if path != Standard && !t.isStream() {
-		return f.inputs.accessAt(t.real).File(path, writeAll)
+	if !t.isStream() {
+		return f.accessOf(t).File(path, writeAll)
 	}
 	file := os.Stdout
 	if path != Standard {
-		if file, err = os.OpenFile(path, os.O_WRONLY, 0); err != nil {
+		if file, err = os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0); err != nil {
 			return err
 		}
 		defer file.Close()
@@ -56,7 +67,7 @@ func writeMaybeZipped(w io.Writer, zipped bool, write func(io.Writer) error) err
 // the error says where.
 func (f *Files) SaveFolder(dir string, save, check func(dir string) error) error {
 	t, _ := locate(Output{Path: dir, Kind: WholeFolder}) // an error comes again, once the result is safe
-	return f.inputs.accessAt(t.real).Dir(dir, save, func(dir string) error {
+	return f.accessOf(t).Dir(dir, save, func(dir string) error {
 		_, err := f.recheck(t.Output)
 		if err == nil && check != nil {
 			err = check(dir)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/medspan/medspan"
@@ -13,7 +14,6 @@ import (
 	"github.com/medspan/medspan/conll"
 	"github.com/medspan/medspan/corpusio/internal/bioc"
 	"github.com/medspan/medspan/eval"
-	"github.com/medspan/medspan/internal/files/save"
 	"github.com/medspan/medspan/pubtator"
 )
 
@@ -44,8 +44,9 @@ func (f *Files) Write(path string, corpus medspan.Corpus, cfg *WriteConfig) erro
 	if err != nil {
 		return err
 	}
+	corpus = w.withoutRejected(corpus)
 	if w.Format == Brat {
-		err = f.writeBrat(w, corpus)
+		err = w.writeBrat(f, corpus)
 	} else {
 		err = f.WriteFile(path, func(out io.Writer) error { return w.encode(out, corpus) })
 	}
@@ -73,29 +74,7 @@ func (f *Files) CheckWrite(path string, corpus medspan.Corpus, cfg *WriteConfig)
 	if w.Format != Brat {
 		return w.encode(io.Discard, corpus.Unannotated())
 	}
-	files, err := brat.Render(corpus.Unannotated(), &w.Brat)
-	if err != nil {
-		return err
-	}
-	for name := range files {
-		if isStandoff(name) {
-			delete(files, name)
-		}
-	}
-	_, err = save.Changed(path, files, w.Brat.Overwrite || t.replacesInput)
-	return err
-}
-
-func (f *Files) writeBrat(w *writer, corpus medspan.Corpus) error {
-	t, err := f.recheck(w.output())
-	if err != nil {
-		return err
-	}
-	files, err := brat.Render(corpus, &w.Brat)
-	if err != nil {
-		return err
-	}
-	return f.inputs.accessAt(t.real).Files(w.path, files, w.Brat.Overwrite || t.replacesInput)
+	return w.checkBratTexts(t, corpus)
 }
 
 // A writer writes one corpus. Its Format is never empty.
@@ -128,6 +107,16 @@ func (w *writer) output() Output {
 		return Output{Path: w.path, Kind: SharedFolder}
 	}
 	return Output{Path: w.path}
+}
+
+// withoutRejected leaves out the tasks that only their own keys tell from texts with nothing to find.
+func (w *writer) withoutRejected(corpus medspan.Corpus) medspan.Corpus {
+	if w.Format == JSONL || w.Format == BioCJSON || w.Format == HTML {
+		return corpus
+	}
+	kept := slices.DeleteFunc(slices.Clone(corpus), IsRejected)
+	w.lose("rejected and ignored tasks, which were left out", len(corpus)-len(kept))
+	return kept
 }
 
 func (w *writer) encode(out io.Writer, corpus medspan.Corpus) (err error) {

@@ -5,11 +5,11 @@ import (
 	"context"
 	"errors"
 	"iter"
-	"os"
 	"path/filepath"
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/corpusio"
+	"github.com/medspan/medspan/internal/files/save"
 	"github.com/medspan/medspan/pipeline/internal/journal"
 )
 
@@ -65,8 +65,7 @@ type Job struct {
 // JournalPath returns where a job with this output keeps its journal. It is ""
 // for standard output, a pipe or a device, where a job cannot be resumed.
 func JournalPath(output string) string {
-	info, err := os.Stat(output)
-	if output == corpusio.Standard || err == nil && !info.IsDir() && !info.Mode().IsRegular() {
+	if output == corpusio.Standard || save.IsStream(output) {
 		return ""
 	}
 	path := filepath.Clean(output)

@@ -47,8 +47,11 @@ func runConvert(ctx context.Context, c *cli.Command) error {
 	if err := in.Declare(paths...); err != nil {
 		return err
 	}
-	out.Plain = *stats
-	if err := out.Check(in.Paths(paths...)); err != nil {
+	own := in.Paths(paths...)
+	if *stats { // a table of counts takes the place of no corpus
+		out.Plain, own = true, nil
+	}
+	if err := out.Check(own); err != nil {
 		return err
 	}
 

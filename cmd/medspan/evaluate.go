@@ -77,6 +77,7 @@ func runEvaluate(ctx context.Context, c *cli.Command) (err error) {
 	if e.gold, e.goldTexts, err = e.in.MentionsAndTexts(*goldPath); err != nil {
 		return err
 	}
+	e.goldTexts, e.rejected = cli.WithoutRejected(e.goldTexts)
 	e.goldPath, e.predIn = *goldPath, predIn()
 	for _, doc := range e.goldTexts {
 		e.cfg.Documents = append(e.cfg.Documents, doc.ID)
@@ -145,6 +146,8 @@ type evaluation struct {
 	cfg        eval.Config
 	gold       []medspan.Mention
 	goldTexts  medspan.Corpus
+	// rejected has the IDs of the gold's documents that are not scored.
+	rejected map[string]bool
 }
 
 // score returns the report on the predictions at a path, and the texts that
@@ -154,6 +157,7 @@ func (e *evaluation) score(ctx context.Context, path string) (*eval.Report, meds
 	if err != nil {
 		return nil, nil, err
 	}
+	predicted = slices.DeleteFunc(predicted, func(m medspan.Mention) bool { return e.rejected[m.Document] })
 	report, err := e.scorer(e.gold, predicted, &e.cfg)
 	if err == nil && len(predicted) == 0 && len(texts) > 0 && !e.sharesDocument(texts) {
 		err = fmt.Errorf("%w: they share no document", eval.ErrDisjoint)

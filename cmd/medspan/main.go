@@ -67,7 +67,9 @@ func run(ctx context.Context) error {
 	if i < 0 {
 		return unknownSubcommand(args[0])
 	}
-	err := subcommands[i].run(ctx, cli.New(args[0], subcommands[i].help, args[1:]))
+	c := cli.New(args[0], subcommands[i].help, args[1:])
+	err := subcommands[i].run(ctx, c)
+	cli.Tell(c.Files)
 	if errors.Is(err, flag.ErrHelp) {
 		return nil
 	}

@@ -55,7 +55,6 @@ func runTrainNER(ctx context.Context, c *cli.Command) error {
 	if err != nil {
 		return err
 	}
-	in.Gold = true
 	if err := cmp.Or(in.Declare(trainPaths...), in.Files.AddInputs(devIn().Paths(devPaths...)...)); err != nil {
 		return err
 	}
@@ -87,11 +86,11 @@ func runTrainNER(ctx context.Context, c *cli.Command) error {
 }
 
 func readCorpora(in, devIn *cli.Input, trainPaths, devPaths []string, holdOut float64, seed uint64) (train, dev medspan.Corpus, err error) {
-	if train, err = in.Read(trainPaths...); err != nil {
+	if train, err = in.ReadGold(trainPaths...); err != nil {
 		return nil, nil, err
 	}
 	if len(devPaths) > 0 {
-		dev, err = devIn.Read(devPaths...)
+		dev, err = devIn.ReadGold(devPaths...)
 		return train, dev, err
 	}
 	train, dev = train.HoldOut(holdOut, seed)

@@ -54,6 +54,9 @@ func (a Access) narrow(allowed fs.FileMode, info fs.FileInfo) Access {
 // withoutGroup gives the group no more than the others have.
 func withoutGroup(mode fs.FileMode) fs.FileMode { return mode &^ (^mode & 0o007 << 3) }
 
+// HidesFrom reports whether some who can read a file or a folder would be kept from a new one.
+func (a Access) HidesFrom(old fs.FileInfo) bool { return old.Mode()&a.denied&0o044 != 0 }
+
 // mode returns what is left of the mode that a new file or folder would have.
 func (a Access) mode(usual fs.FileMode) fs.FileMode {
 	unreadable := a.denied & 0o044

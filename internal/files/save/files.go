@@ -12,11 +12,11 @@ import (
 
 // Files writes contents by their paths in a folder. A new folder appears whole or
 // not at all. In an existing one each file does, and other files are left alone.
-func (a Access) Files(dir string, files map[string]string, overwrite bool) error {
+func (a Access) Files(dir string, files map[string]string, mayReplace func(path string) bool) error {
 	if _, err := os.Stat(dir); errors.Is(err, fs.ErrNotExist) {
 		return a.Dir(dir, func(draft string) error { return create(draft, files) }, nil)
 	}
-	changed, err := Changed(dir, files, overwrite)
+	changed, err := Changed(dir, files, mayReplace)
 	if err != nil {
 		return err
 	}
@@ -41,9 +41,9 @@ func create(dir string, files map[string]string) error {
 	return nil
 }
 
-// Changed returns the files that dir lacks, or has with other content. Without
-// overwrite, one that would lose its content is an error that wraps [fs.ErrExist].
-func Changed(dir string, files map[string]string, overwrite bool) (names []string, err error) {
+// Changed returns the files that dir lacks, or has with other content. One that
+// would lose its content is an error that wraps [fs.ErrExist], unless mayReplace allows it.
+func Changed(dir string, files map[string]string, mayReplace func(path string) bool) (names []string, err error) {
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		path := filepath.Join(dir, name)
 		old, err := os.ReadFile(path)
@@ -52,7 +52,7 @@ func Changed(dir string, files map[string]string, overwrite bool) (names []strin
 			return nil, err
 		case err == nil && string(old) == files[name]:
 			continue
-		case len(old) > 0 && !overwrite:
+		case len(old) > 0 && !mayReplace(path):
 			return nil, fmt.Errorf("%s: %w with other content", path, fs.ErrExist)
 		}
 		names = append(names, name)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -50,4 +51,13 @@ func absolute(dir, path string) string {
 		return path
 	}
 	return dir + string(filepath.Separator) + path
+}
+
+var descriptorPath = regexp.MustCompile(`^/dev/(stdout|stderr|fd/\d+)$|^/proc/self/fd/\d+$`)
+
+// IsStream reports whether a path must be written to and not replaced: a device, a
+// pipe, or a name such as /dev/stdout, behind which a shell may be appending to a file.
+func IsStream(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.IsDir() && (!info.Mode().IsRegular() || descriptorPath.MatchString(filepath.Clean(path)))
 }

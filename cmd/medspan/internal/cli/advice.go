@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/corpusio"
@@ -19,6 +20,18 @@ func Tell(files *corpusio.Files) {
 
 // advise names the flag that mends an error in reading some paths.
 func (in *Input) advise(err error, paths []string) error {
+	if _, done := errors.AsType[advisedError](err); done || err == nil {
+		return err
+	}
+	return advisedError{in.withFlag(err, paths)}
+}
+
+// An advisedError is about one input. Another that is being read meanwhile must not add its own flags.
+type advisedError struct{ error }
+
+func (e advisedError) Unwrap() error { return e.error }
+
+func (in *Input) withFlag(err error, paths []string) error {
 	unclear, _ := errors.AsType[*corpusio.FormatError](err)
 	switch {
 	case unclear != nil && unclear.Likely != "":
@@ -29,12 +42,21 @@ func (in *Input) advise(err error, paths []string) error {
 		return console.Usagef("%w: name their folder with -%stexts (or, for tokens and tags, use -%[2]sfrom conll)", err, in.prefix)
 	case errors.Is(err, medspan.ErrColumns):
 		return fmt.Errorf("%w (-%scolumns names them)", err, in.prefix)
-	case errors.Is(err, medspan.ErrInvalidUTF8) && isOneFile(in.Paths(paths...)):
+	case errors.Is(err, medspan.ErrInvalidUTF8) && isOneFile(in.Paths(paths...)) && !in.sharesEncoding():
 		return fmt.Errorf("%w (as in -%sencoding latin1, if none of it is in UTF-8)", err, in.prefix)
 	case errors.Is(err, medspan.ErrTextMismatch), errors.Is(err, medspan.ErrInvalidSpan):
 		return fmt.Errorf("%w (-lenient skips such records)", err)
 	}
 	return adviseOnLimits(err)
+}
+
+// sharesEncoding reports whether the encoding flag is also for files that other flags name.
+func (in *Input) sharesEncoding() bool {
+	named := in.command.given(func(name string) bool { return slices.Contains(in.followers, name) })
+	if in.prefix == "" {
+		return len(named) > 0
+	}
+	return len(named) > 1 // one is the file at fault
 }
 
 // isOneFile says whether an encoding flag would do no harm. It applies to all the files of its input.

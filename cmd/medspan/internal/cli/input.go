@@ -16,6 +16,9 @@ type Input struct {
 	// A program may give the config's other fields flags of its own.
 	corpusio.ReadConfig
 
+	command *Command
+	// followers are the flags whose files are read in this input's encoding.
+	followers []string
 	prefix    string // of this input's flags, such as "pred-"
 	textsPath string
 	labels    []string
@@ -27,7 +30,7 @@ type Input struct {
 // InputFlags registers the flags that say how to read a corpus.
 func InputFlags(c *Command) *Input {
 	defer c.Section(inputSection)()
-	in := &Input{Files: c.Files, seenLabels: map[string]bool{}}
+	in := &Input{Files: c.Files, command: c, followers: []string{"pred", "baseline", "train", "dev"}, seenLabels: map[string]bool{}}
 	in.Rename = map[string]string{}
 	c.Flags.Func("from", "input `format`: brat, jsonl, conll, pubtator, tsv, bioc, label-studio or text (default: by the extension)", in.setFormat)
 	c.Flags.Func("texts", "`folder` of the texts that a mention TSV, or .ann files alone, refer to", in.setTexts)
@@ -55,6 +58,7 @@ func (in *Input) Second(c *Command, name string) func() *Input {
 	c.Flags.StringVar(&own.Encoding, name+"-encoding", "", "`name` of the encoding of -"+name+", where it differs")
 	return func() *Input {
 		second := *in
+		second.followers = []string{name, "baseline"}
 		second.prefix, second.Format, second.Encoding = name+"-", cmp.Or(own.Format, in.Format), cmp.Or(own.Encoding, in.Encoding)
 		if own.textsPath != "" {
 			second.textsPath, second.Texts = own.textsPath, nil
@@ -82,7 +86,7 @@ func (in *Input) Other(c *Command, name string) func() *Input {
 // They do not follow -encoding, which would garble one in UTF-8 without an error.
 // Call the result once the flags are parsed.
 func (in *Input) Side(c *Command, name, columnsExample string) func() *Input {
-	side := &Input{Files: in.Files, prefix: name + "-"}
+	side := &Input{Files: in.Files, command: c, followers: []string{name, "dev", "synonyms", "pairs"}, prefix: name + "-"}
 	c.Flags.StringVar(&side.Encoding, name+"-encoding", "", "`name` of the encoding of -"+name+" (default: UTF-8, or UTF-16 with a byte order mark)")
 	c.Flags.Func(name+"-columns", "name the columns of -"+name+", by heading or number, as a `list` such as "+columnsExample, side.addColumns)
 	return func() *Input {

@@ -90,6 +90,29 @@ func (in *Input) Read(paths ...string) (medspan.Corpus, error) {
 	return corpus.KeepLabels(in.labels...), nil
 }
 
+// ReadGold is [Input.Read] without the tasks that an annotator rejected or ignored.
+func (in *Input) ReadGold(paths ...string) (medspan.Corpus, error) {
+	corpus, err := in.Read(paths...)
+	corpus, _ = WithoutRejected(corpus)
+	return corpus, err
+}
+
+// WithoutRejected removes the tasks that an annotator rejected or ignored, and returns their IDs.
+func WithoutRejected(corpus medspan.Corpus) (kept medspan.Corpus, rejected map[string]bool) {
+	rejected = map[string]bool{}
+	for _, doc := range corpus {
+		if corpusio.IsRejected(doc) {
+			rejected[doc.ID] = true
+		} else {
+			kept = append(kept, doc)
+		}
+	}
+	if len(rejected) > 0 {
+		console.Notef("tasks that were rejected or ignored were left out (%d)", len(corpus)-len(kept))
+	}
+	return kept, rejected
+}
+
 // Scan is [Input.Read] for one document at a time, without its annotations if bare
 // is set. It goes on after a bad record, which it gives to failed unless -lenient
 // excuses it. An error is the last thing yielded.
