@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"io"
+	"os"
 
 	"github.com/medspan/medspan/cmd/medspan/internal/cli"
 	"github.com/medspan/medspan/internal/files/console"
@@ -29,6 +30,7 @@ func runLink(ctx context.Context, c *cli.Command) error {
 	in := cli.InputFlags(c)
 	out := cli.FileFlags(c)
 	links := cli.LinkerFlags(c, in)
+	force := c.Flags.Bool("force", false, "discard the vectors that an interrupted run with the same -save has made")
 	runs := cli.EngineFlags(c)
 	paths, err := c.Parse()
 	if err != nil {
@@ -43,6 +45,9 @@ func runLink(ctx context.Context, c *cli.Command) error {
 	comma, err := cli.TableHasCommas(out.Path())
 	if err = cmp.Or(err, out.Check(paths, links.Outputs()...)); err != nil {
 		return err
+	}
+	if *force && links.Save != "" {
+		_ = os.Remove(links.CachePath()) // there may be none
 	}
 	texts, err := in.ReadTexts()
 	if err != nil {

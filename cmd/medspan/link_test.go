@@ -69,3 +69,14 @@ func TestLinkErrors(t *testing.T) {
 		}
 	}
 }
+
+func TestForceDiscardsTheVectorsOfAnInterruptedSave(t *testing.T) {
+	fixture.InFolder(t, map[string]string{"terms.txt": "R05||tos\n", "saved.partial": "medspan vector cache 9 of a later release\n"})
+	fixture.Check(t, os.CopyFS("encoder", os.DirFS(fixture.Dir("roberta"))))
+	const args = "link -terms terms.txt -encoder encoder -save saved"
+	if _, _, err := medspanRun(t, args); err == nil {
+		t.Error("a cache that does not fit was used")
+	}
+	_, _, err := medspanRun(t, args+" -force")
+	fixture.Check(t, err)
+}

@@ -34,7 +34,7 @@ func pages(t *testing.T) map[string]string {
 
 // given is what a snippet may use without saying where it came from.
 const given = `package snippet
-import ("context"; "errors"; "fmt"; "io/fs"; "log"; "os"; "@"; "@/augment"; "@/brat"; "@/corpusio"; "@/el"; "@/embed"; "@/eval"; "@/ner"; "@/transformer")
+import ("context"; "errors"; "fmt"; "io/fs"; "log"; "os"; "@"; "@/augment"; "@/brat"; "@/corpusio"; "@/el"; "@/embed"; "@/eval"; "@/ner"; "@/pipeline"; "@/transformer")
 var (
 	ctx                                            context.Context
 	file, in, out                                  *os.File
@@ -42,7 +42,7 @@ var (
 	doc                                            *medspan.Document
 	corpus, train, dev, test, gold, tagged, docs, others medspan.Corpus
 	terms, moreTerms, gazetteer                    []medspan.Term
-	pipeline                                       medspan.Pipeline
+	stages                                         medspan.Pipeline
 	encoder                                        *transformer.Encoder
 	tagger, first, second, third                   *ner.Tagger
 	matcher                                        *ner.Gazetteer

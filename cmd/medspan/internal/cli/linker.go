@@ -79,10 +79,11 @@ func (l *Linker) Outputs() []corpusio.Output {
 	if l.Save == "" {
 		return nil
 	}
-	return []corpusio.Output{{Path: l.Save, Kind: corpusio.WholeFolder, Replaces: []string{l.saved}}, {Path: l.cachePath()}}
+	return []corpusio.Output{{Path: l.Save, Kind: corpusio.WholeFolder, Replaces: []string{l.saved}}, {Path: l.CachePath()}}
 }
 
-func (l *Linker) cachePath() string { return filepath.Clean(l.Save) + ".partial" }
+// CachePath returns where the vectors are kept until -save has them.
+func (l *Linker) CachePath() string { return filepath.Clean(l.Save) + ".partial" }
 
 // Open returns the linker, tuned and saved if the flags ask for that, and a
 // function that closes it with its encoder. The caller has checked [Linker.Outputs].
@@ -104,7 +105,7 @@ func (l *Linker) Open(ctx context.Context, runs *Engine, progress func(medspan.P
 	}
 	l.options.Threads, l.options.Progress = loading.Threads, progress
 	if l.Save != "" && encoder != nil {
-		l.options.Cache = l.cachePath()
+		l.options.Cache = l.CachePath()
 	}
 	if linker, err = l.build(ctx, encoder, terms); err == nil {
 		if err = l.tuneAndSave(ctx, linker, dev); err == nil {
@@ -127,7 +128,7 @@ func (l *Linker) check() (terms, dev []medspan.Term, err error) {
 		if err := el.CheckFolder(l.Save); err != nil {
 			return nil, nil, err
 		}
-		if err := l.in.Files.MakeFolder(filepath.Dir(l.cachePath())); err != nil {
+		if err := l.in.Files.MakeFolder(filepath.Dir(l.CachePath())); err != nil {
 			return nil, nil, err
 		}
 	}
