@@ -204,7 +204,8 @@ func (t target) reachedFiles() (reached, error) {
 		if isDocumentFile(path) {
 			link.Kind = File
 		}
-		if link.real, _ = save.Resolve(path); link.real != "" && (link.Kind == File || info != nil && info.IsDir()) {
+		link.real, _ = save.Resolve(path)
+		if link.real != "" && (link.Kind == File || info != nil && info.IsDir()) {
 			r.places = append(r.places, link)
 		}
 	})

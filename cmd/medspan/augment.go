@@ -8,14 +8,13 @@ import (
 	"os"
 	"slices"
 
-	"github.com/medspan/medspan/cmd/medspan/internal/cli"
-	"github.com/medspan/medspan/internal/files/console"
-
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/augment"
+	"github.com/medspan/medspan/cmd/medspan/internal/cli"
 	"github.com/medspan/medspan/corpusio"
 	"github.com/medspan/medspan/el"
 	"github.com/medspan/medspan/embed"
+	"github.com/medspan/medspan/internal/files/console"
 	"github.com/medspan/medspan/transformer"
 )
 

@@ -6,12 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/medspan/medspan/cmd/medspan/internal/cli"
-	"github.com/medspan/medspan/internal/files/console"
-
 	"github.com/medspan/medspan/augment"
+	"github.com/medspan/medspan/cmd/medspan/internal/cli"
 	"github.com/medspan/medspan/corpusio"
 	"github.com/medspan/medspan/el"
+	"github.com/medspan/medspan/internal/files/console"
 	"github.com/medspan/medspan/transformer"
 )
 

@@ -6,12 +6,11 @@ import (
 	"io"
 	"slices"
 
-	"github.com/medspan/medspan/cmd/medspan/internal/cli"
-	"github.com/medspan/medspan/internal/files/console"
-
 	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/cmd/medspan/internal/cli"
 	"github.com/medspan/medspan/conll"
 	"github.com/medspan/medspan/eval"
+	"github.com/medspan/medspan/internal/files/console"
 )
 
 const convertHelp = `

@@ -12,12 +12,11 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/medspan/medspan/cmd/medspan/internal/cli"
-	"github.com/medspan/medspan/internal/files/console"
-
 	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/cmd/medspan/internal/cli"
 	"github.com/medspan/medspan/corpusio"
 	"github.com/medspan/medspan/eval"
+	"github.com/medspan/medspan/internal/files/console"
 )
 
 const evaluateHelp = `
@@ -54,7 +53,8 @@ func runEvaluate(ctx context.Context, c *cli.Command) (err error) {
 	if *goldPath == "" || *predPath == "" {
 		return console.Usagef("name the gold with -gold and the predictions with -pred")
 	}
-	if e.scorer = scorers[strings.ToLower(*task)]; e.scorer == nil {
+	e.scorer = scorers[strings.ToLower(*task)]
+	if e.scorer == nil {
 		return console.Usagef("-task is ner or link, not %q", *task)
 	}
 	formats := []corpusio.Format{e.in.FormatOf(*goldPath), predIn().FormatOf(*predPath)}
@@ -97,12 +97,14 @@ func runEvaluate(ctx context.Context, c *cli.Command) (err error) {
 		return err
 	}
 	if slices.Contains(formats, corpusio.CoNLL) {
-		if report.Mode = "lenient"; e.in.Strict != "" {
+		report.Mode = "lenient"
+		if e.in.Strict != "" {
 			report.Mode = "strict " + strings.ToUpper(e.in.Strict)
 		}
 	}
 
-	if report.History = history; *htmlPath != "" {
+	report.History = history
+	if *htmlPath != "" {
 		if err := files.WriteFile(*htmlPath, func(w io.Writer) error { return report.WriteHTML(w, texts) }); err != nil {
 			return err
 		}

@@ -6,11 +6,10 @@ import (
 	"io"
 	"os"
 
-	"github.com/medspan/medspan/cmd/medspan/internal/cli"
-	"github.com/medspan/medspan/internal/files/console"
-
 	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/cmd/medspan/internal/cli"
 	"github.com/medspan/medspan/eval"
+	"github.com/medspan/medspan/internal/files/console"
 )
 
 const linkHelp = `
@@ -83,7 +82,8 @@ func runLink(ctx context.Context, c *cli.Command) error {
 func pick(rows []medspan.Mention, in *cli.Input) (mentions []medspan.Mention, places []int, labels []string) {
 	for i, m := range rows {
 		var kept bool
-		if m.Label, kept = in.Label(m.Label); kept {
+		m.Label, kept = in.Label(m.Label)
+		if kept {
 			mentions, places, labels = append(mentions, m), append(places, i), append(labels, m.Label)
 		}
 	}

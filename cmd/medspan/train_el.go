@@ -7,9 +7,8 @@ import (
 	"os"
 
 	"github.com/medspan/medspan/cmd/medspan/internal/cli"
-	"github.com/medspan/medspan/internal/files/console"
-
 	"github.com/medspan/medspan/el"
+	"github.com/medspan/medspan/internal/files/console"
 	"github.com/medspan/medspan/transformer"
 )
 
@@ -92,7 +91,8 @@ func runTrainEL(ctx context.Context, c *cli.Command) error {
 	if err := in.Files.SaveFolder(*dir, trained.Save, transformer.CheckFolder); err != nil {
 		return err
 	}
-	if describeTrainedEncoder(report, *dir, recipe.MaxTokens); err == nil && recipe.Checkpoint != "" {
+	describeTrainedEncoder(report, *dir, recipe.MaxTokens)
+	if err == nil && recipe.Checkpoint != "" {
 		return os.Remove(recipe.Checkpoint)
 	}
 	return err

@@ -8,11 +8,10 @@ import (
 	"io"
 	"os"
 
-	"github.com/medspan/medspan/cmd/medspan/internal/cli"
-	"github.com/medspan/medspan/internal/files/console"
-
 	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/cmd/medspan/internal/cli"
 	"github.com/medspan/medspan/corpusio"
+	"github.com/medspan/medspan/internal/files/console"
 	"github.com/medspan/medspan/ner"
 	"github.com/medspan/medspan/transformer"
 )

@@ -7,7 +7,6 @@ import (
 
 	"github.com/medspan/medspan/cmd/medspan/internal/cli"
 	"github.com/medspan/medspan/internal/files/console"
-
 	"github.com/medspan/medspan/ner"
 )
 
@@ -71,7 +70,8 @@ func (m *megabytes) String() string { return fmt.Sprint(int64(*m) >> 20) }
 
 func (m *megabytes) Set(text string) error {
 	n, err := strconv.ParseUint(text, 10, 32)
-	if *m = megabytes(n << 20); err != nil {
+	*m = megabytes(n << 20)
+	if err != nil {
 		return fmt.Errorf("give a whole number of MB: %w", err)
 	}
 	return nil

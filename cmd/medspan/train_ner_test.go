@@ -53,7 +53,8 @@ func TestTrainNER(t *testing.T) {
 		}
 		tagger, err := ner.Load(t.Context(), "out", nil)
 		fixture.Check(t, err)
-		if fixture.Check(t, tagger.Close()); !slices.Equal(tagger.Labels(), []string{"SINTOMA"}) {
+		fixture.Check(t, tagger.Close())
+		if !slices.Equal(tagger.Labels(), []string{"SINTOMA"}) {
 			t.Errorf("%s: the tagger has the labels %v", args, tagger.Labels())
 		}
 	}

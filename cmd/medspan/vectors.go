@@ -8,11 +8,10 @@ import (
 	"strings"
 
 	"github.com/medspan/medspan/cmd/medspan/internal/cli"
-	"github.com/medspan/medspan/internal/files/console"
-	"github.com/medspan/medspan/internal/files/table"
-
 	"github.com/medspan/medspan/corpusio"
 	"github.com/medspan/medspan/embed"
+	"github.com/medspan/medspan/internal/files/console"
+	"github.com/medspan/medspan/internal/files/table"
 )
 
 const vectorsHelp = `

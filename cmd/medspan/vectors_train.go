@@ -12,10 +12,9 @@ import (
 	"strings"
 
 	"github.com/medspan/medspan/cmd/medspan/internal/cli"
-	"github.com/medspan/medspan/internal/files/console"
-
 	"github.com/medspan/medspan/corpusio"
 	"github.com/medspan/medspan/embed"
+	"github.com/medspan/medspan/internal/files/console"
 )
 
 func bindVectorsRecipe(flags *flag.FlagSet, r *embed.Recipe) {

@@ -31,7 +31,7 @@ func Resolve(path string) (string, error) {
 			links++
 			continue
 		}
-		dir, name := filepath.Split(strings.TrimRight(path, `/`+string(filepath.Separator)))
+		dir, name := filepath.Split(strings.TrimRight(filepath.FromSlash(path), string(filepath.Separator)))
 		if target, err := os.Readlink(dir + name); err == nil {
 			path = absolute(dir, target)
 			links++

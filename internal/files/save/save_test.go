@@ -109,7 +109,8 @@ func TestLoadDoesNotMixTwoSaves(t *testing.T) {
 	}
 	file, err := Load(dir, func() (*os.File, error) {
 		file, err := os.Open(filepath.Join(dir, "f"))
-		if loads++; loads == 1 {
+		loads++
+		if loads == 1 {
 			err = errors.Join(err, Dir(dir, filling("newer", nil)), Dir(dir, filling("newest", nil)))
 		}
 		return file, err

@@ -70,7 +70,8 @@ func list(t *testing.T) (ours, all map[string]listed) {
 	for decoder := json.NewDecoder(bytes.NewReader(output)); decoder.More(); {
 		var p listed
 		fixture.Check(t, decoder.Decode(&p))
-		if all[p.ImportPath] = p; strings.HasPrefix(p.ImportPath, module) {
+		all[p.ImportPath] = p
+		if strings.HasPrefix(p.ImportPath, module) {
 			ours[short(p.ImportPath)] = p
 			_, _ = os.ReadDir(p.Dir) // tells the test cache what this test depends on
 		}

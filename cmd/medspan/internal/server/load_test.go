@@ -45,7 +45,8 @@ func serialExchanges(t *testing.T, url string, n int) (all []exchange) {
 		request, err := json.Marshal(medspan.Document{ID: fmt.Sprint(i), Text: text.String()})
 		fixture.Check(t, err)
 		answer, err := ask(t.Context(), http.DefaultClient, "POST", url, string(request))
-		if fixture.Check(t, err); !strings.HasPrefix(answer, "200") {
+		fixture.Check(t, err)
+		if !strings.HasPrefix(answer, "200") {
 			t.Fatal(answer)
 		}
 		all = append(all, exchange{string(request), answer})
@@ -114,7 +115,8 @@ func TestLoad(t *testing.T) {
 		}
 	})
 	for wait := time.Millisecond; runtime.NumGoroutine() > goroutines; wait *= 2 {
-		if time.Sleep(wait); wait > 5*time.Second {
+		time.Sleep(wait)
+		if wait > 5*time.Second {
 			stacks := make([]byte, 1<<20)
 			t.Fatalf("goroutines are left:\n%s", stacks[:runtime.Stack(stacks, true)])
 		}
