@@ -17,7 +17,7 @@ type head struct {
 	scratch  *arena
 	index    int
 	first, n int
-	// width is n in whole panels, the row step of the attention weights.
+	// width is n rounded up to whole panels: the row stride of the attention weights.
 	width int
 	scale float32
 }
@@ -28,7 +28,7 @@ func (d *Device) newHead(op device.Attention, sequence, index int, scratch *aren
 	return head{d, op, scratch, index, first, n, roundUp(n, panelWidth), scoreScale(op.HeadSize)}
 }
 
-// scoreScale keeps a sum of so many products near the size of one.
+// scoreScale is 1/√products, which keeps a sum of that many products as large as one of them.
 func scoreScale(products int) float32 { return float32(1 / math.Sqrt(float64(products))) }
 
 func (d *Device) eachHead(op device.Attention, task func(h head)) {
@@ -37,7 +37,8 @@ func (d *Device) eachHead(op device.Attention, task func(h head)) {
 	})
 }
 
-// columns returns the head's n×HeadSize share of one of a buffer's parts.
+// columns returns the head's n×HeadSize block of a buffer. Each row of the buffer
+// has parts sections of the hidden size, and part picks one.
 func (h *head) columns(b device.Buffer, part, parts int) matrix {
 	hidden := h.op.Heads * h.op.HeadSize
 	return rowMajor(floats(b)[(h.first*parts+part)*hidden+h.index*h.op.HeadSize:], parts*hidden)
@@ -64,28 +65,28 @@ func (h *head) blocks(task func(start, rows int)) {
 	}
 }
 
-// against returns base plus the rows×n product of a with a packed transpose.
-func (h *head) against(base, a, bT matrix, rows int) matrix {
+// multiplyT returns base + a·bT, which is rows×n. bT is a packed transpose.
+func (h *head) multiplyT(base, a, bT matrix, rows int) matrix {
 	c := rowMajor(h.scratch.take(rows*h.width), h.width)
 	h.run(product{rows: rows, cols: h.width, depth: h.op.HeadSize, a: a, b: bT, base: base, c: c}, h.scratch)
 	return c
 }
 
-// mix sets c to the sums of b's packed rows by the rows×n weights.
-func (h *head) mix(c, weights, b matrix, rows int) {
+// weightedSum sets c to weights·b, for rows×n weights and a packed b.
+func (h *head) weightedSum(c, weights, b matrix, rows int) {
 	h.run(product{rows: rows, cols: h.op.HeadSize, depth: h.n, a: weights, b: b, base: zero, c: c}, h.scratch)
 }
 
-// mixTransposed is c = base + weightsᵀ·b, for rows×cols weights in whole panels
-// and a b that is not packed yet.
-func (h *head) mixTransposed(c, base, weights, b matrix, rows, cols int) {
+// weightedSumT sets c to base + weightsᵀ·b. weights is rows×cols, with its rows
+// padded to whole panels, and b is not packed yet.
+func (h *head) weightedSumT(c, base, weights, b matrix, rows, cols int) {
 	width := weights.rowStep
 	a := rowMajor(h.scratch.take(width*queryBlock), queryBlock)
 	h.kernels.transpose(a.data, queryBlock, weights.data, width, rows, width)
 	h.run(product{rows: cols, cols: h.op.HeadSize, depth: rows, a: a, b: h.pack(b, rows), base: base, c: c}, h.scratch)
 }
 
-// mask sets the columns after n of a row of scores, so that they get no weight.
+// mask sets the padding after the first n scores of a row to −∞, so that it gets no weight.
 func (h *head) mask(scores []float32) {
 	for j := h.n; j < h.width; j++ {
 		scores[j] = float32(math.Inf(-1))
@@ -101,7 +102,7 @@ func (h *head) noBias() matrix {
 
 // weights returns softmax(scale·(bias + q·kᵀ)), for a bias that is masked.
 func (h *head) weights(bias, q, kT matrix, rows int) matrix {
-	scores := h.against(bias, q, kT, rows)
+	scores := h.multiplyT(bias, q, kT, rows)
 	h.kernels.softmaxRows(scores.data, h.width, h.scale)
 	return scores
 }
@@ -114,18 +115,18 @@ func (h *head) dropWeights(weights matrix, start, rows int) {
 	}
 }
 
-// forward computes the head's share of y. bias, n×n, is added to q·kᵀ.
+// forward computes the head's columns of y. bias, n×n, is added to q·kᵀ.
 func (h *head) forward(y device.Buffer, bias matrix) {
 	q, k, v := h.split(h.op.QKV)
 	kT, values := h.packT(k), h.pack(v, h.n)
 	h.blocks(func(start, rows int) {
 		weights := h.weights(bias.at(start, 0), q.at(start, 0), kT, rows)
 		h.dropWeights(weights, start, rows)
-		h.mix(h.columns(y, 0, 1).at(start, 0), weights, values, rows)
+		h.weightedSum(h.columns(y, 0, 1).at(start, 0), weights, values, rows)
 	})
 }
 
-// backward computes the head's share of dQKV, and dBias unless that is nil.
+// backward computes the head's columns of dQKV, and dBias unless that is nil.
 func (h *head) backward(dQKV, dy device.Buffer, bias matrix, dBias []float32) {
 	q, k, v := h.split(h.op.QKV)
 	dq, dk, dv := h.split(dQKV)
@@ -135,7 +136,7 @@ func (h *head) backward(dQKV, dy device.Buffer, bias matrix, dBias []float32) {
 		dOut := h.columns(dy, 0, 1).at(start, 0)
 		weights := h.weights(bias.at(start, 0), q.at(start, 0), kT, rows)
 
-		dScores := h.against(zero, dOut, vT, rows)
+		dScores := h.multiplyT(zero, dOut, vT, rows)
 		h.dropWeights(dScores, start, rows)
 		for r := range rows {
 			w, ds := row(weights.data, r, h.width), row(dScores.data, r, h.width)
@@ -145,11 +146,11 @@ func (h *head) backward(dQKV, dy device.Buffer, bias matrix, dBias []float32) {
 		if dBias != nil {
 			copy(dBias[start*h.width:], dScores.data)
 		}
-		h.mix(dq.at(start, 0), dScores, keys, rows)
-		h.mixTransposed(dk, dkSoFar, dScores, q.at(start, 0), rows, h.n)
+		h.weightedSum(dq.at(start, 0), dScores, keys, rows)
+		h.weightedSumT(dk, dkSoFar, dScores, q.at(start, 0), rows, h.n)
 
 		h.dropWeights(weights, start, rows)
-		h.mixTransposed(dv, dvSoFar, weights, dOut, rows, h.n)
+		h.weightedSumT(dv, dvSoFar, weights, dOut, rows, h.n)
 		dkSoFar, dvSoFar = dk, dv
 	})
 }

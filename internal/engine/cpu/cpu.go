@@ -15,7 +15,7 @@ import (
 // Device implements [device.Device]. It holds no goroutine while it is idle.
 type Device struct {
 	kernels kernels
-	team
+	threadPool
 }
 
 var _ device.Device = (*Device)(nil)
@@ -28,17 +28,17 @@ func New(threads int) *Device {
 	return d
 }
 
-// NewPortable is like [New] with no assembly: the oracle for other devices.
+// NewPortable is like [New] with no assembly: the reference for other devices.
 func NewPortable(threads int) *Device {
 	if threads <= 0 {
 		threads = runtime.GOMAXPROCS(0)
 	}
-	return &Device{kernels: portable{}, team: team{threads: threads, seats: make([]atomic.Bool, threads)}}
+	return &Device{kernels: portable{}, threadPool: threadPool{threads: threads, slots: make([]atomic.Bool, threads)}}
 }
 
 // Streams is 2: one graph keeps all threads busy, and a second fills the gaps.
 func (d *Device) Streams() int { return min(2, d.threads) }
 
-// BatchRows are enough for the products to pay for reading the weights, and
+// BatchRows are large enough to pay for reading the weights, and small enough to
 // keep the activations in cache.
 func (d *Device) BatchRows() (inference, training int) { return 512, 1024 }

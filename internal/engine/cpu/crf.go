@@ -8,9 +8,9 @@ import (
 // A goldPath is one chain's targets in one sequence.
 type goldPath struct {
 	chain tags.Chain
-	// sequence and transitions say where its loss and its chain's square are.
+	// sequence is the index of its loss, and transitions the offset of its chain's transition matrix.
 	sequence, transitions int
-	// Each word has a class, some logits, and the offset of those in the matrix.
+	// For each word: its gold class, its logits, and their offset in op.Logits.
 	classes, offsets []int
 	logits           [][]float32
 }
@@ -44,39 +44,39 @@ func (d *Device) CRF(losses device.Buffer, op device.CRF) {
 	})
 }
 
-// CRFBackward computes the gradients of [device.CRF]. That of each score is how
-// often the paths are expected to use it, less how often the targets do.
+// CRFBackward computes the gradients of [device.CRF]. The gradient of a score is its
+// expected count over all paths, minus its count in the gold path.
 func (d *Device) CRFBackward(dLogits, dTransitions, dLosses device.Buffer, op device.CRF) {
 	rows, size, end := int(ints(op.Sequences.Starts)[op.Sequences.Count]), op.Classes+1, op.Classes
 	clear(floats(dLogits)[:rows*len(op.Targets)*op.Classes])
-	uses := make([]float64, size*size)
+	transitionGrads := make([]float64, size*size)
 	eachGoldPath(op, func(p goldPath) {
 		lattice, scale, last := p.chain.Lattice(p.logits), float64(floats(dLosses)[p.sequence]), len(p.classes)-1
-		clear(uses)
+		clear(transitionGrads)
 		for word, gold := range p.classes {
 			for class := range op.Classes {
-				surplus := lattice.Marginal(word, class)
+				grad := lattice.Marginal(word, class)
 				if class == gold {
-					surplus--
+					grad--
 				}
-				floats(dLogits)[p.offsets[word]+class] = float32(scale * surplus)
+				floats(dLogits)[p.offsets[word]+class] = float32(scale * grad)
 				if word == 0 {
-					uses[end*size+class] += surplus
+					transitionGrads[end*size+class] += grad
 				}
 				if word == last {
-					uses[class*size+end] += surplus
+					transitionGrads[class*size+end] += grad
 					continue
 				}
 				for next := range op.Classes {
-					uses[class*size+next] += lattice.PairMarginal(word, class, next)
+					transitionGrads[class*size+next] += lattice.PairMarginal(word, class, next)
 				}
 			}
 			if word < last {
-				uses[gold*size+p.classes[word+1]]--
+				transitionGrads[gold*size+p.classes[word+1]]--
 			}
 		}
-		for i, surplus := range uses {
-			floats(dTransitions)[p.transitions+i] += float32(scale * surplus)
+		for i, grad := range transitionGrads {
+			floats(dTransitions)[p.transitions+i] += float32(scale * grad)
 		}
 	})
 }

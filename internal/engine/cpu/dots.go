@@ -1,12 +1,12 @@
 package cpu
 
-// The products of a search run on the calling thread, and on the caller's own
-// memory, which may be a mapped file. Their scores have a row for each query.
+// The products of a search run on the calling thread, and read the caller's memory
+// directly. Their scores have a row for each query.
 
 // Dots sets scores to the products of row-major queries and vectors.
 func (d *Device) Dots(scores, queries, vectors []float32, depth int) {
-	scratch := borrowArena()
-	defer scratch.giveBack()
+	scratch := getArena()
+	defer scratch.release()
 	count := len(vectors) / depth
 	for start := 0; start < count; start += blockCols {
 		cols := min(blockCols, count-start)
@@ -22,7 +22,7 @@ func (d *Device) Dots(scores, queries, vectors []float32, depth int) {
 // QuantizedDots sets scores to the products of queries and row-major vectors,
 // each times its vector's scale. The sums are exact if they fit in 32 bits.
 func (d *Device) QuantizedDots(scores []float32, queries [][]int16, vectors []int8, scales []float32) {
-	const block = 128 // vectors that stay in cache while all queries pass
+	const block = 128 // vectors that stay in cache until every query has used them
 	count := len(scales)
 	for start := 0; start < count; start += block {
 		end, depth := min(start+block, count), len(vectors)/count

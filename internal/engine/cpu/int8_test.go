@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/medspan/medspan/internal/engine/device"
+	"github.com/medspan/medspan/internal/testkit/fixture"
 )
 
 // linear runs a layer with no bias on rows of in values.
@@ -19,29 +20,25 @@ func linear(d device.Device, x, weight []float32, in int) []float32 {
 	return y.values
 }
 
-func relativeError(got, want []float32) float64 {
-	gaps := make([]float32, len(want))
-	portable{}.addScaled(gaps, got, -1, want)
-	return math.Sqrt(float64(portable{}.dot(gaps, gaps) / portable{}.dot(want, want)))
-}
-
 func TestByteKernelsMatchTheirTwins(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for _, shape := range [][3]int{{1, 1, 1}, {2, 7, 16}, {3, 128, 131}, {4, 129, 144}, {5, 33, 48}, {6, 384, 128}, {13, 3201, 301}} {
 		rows, in, out := shape[0], shape[1], shape[2]
 		x, weight := normal(random, rows*in, 1), normal(random, out*in, 0.1)
 		got, want := linear(Int8{New(3)}, x, weight, in), linear(Int8{NewPortable(1)}, x, weight, in)
-		if gap := relativeError(got, want); !(gap < 5e-4) {
+		if gap := fixture.RelativeError(got, want); !(gap < 5e-4) {
 			t.Errorf("shape %v: the twins differ by %.2g", shape, gap)
 		}
-		if gap := relativeError(got, linear(New(1), x, weight, in)); !(gap < 0.025) {
+		if gap := fixture.RelativeError(got, linear(New(1), x, weight, in)); !(gap < 0.025) {
 			t.Errorf("shape %v: the error is %.2g", shape, gap)
 		}
 	}
 }
 
 func TestInt8NeverSaturates(t *testing.T) {
-	// Rotating twice gives a multiple of the start, so these become the top level times lanes of one sign.
+	// Rotating twice gives a multiple of the input. So after the kernel's own rotation
+	// these are the worst case: activations at the highest level, times lanes of weights
+	// with one sign.
 	unrotate := func(pattern ...float32) []float32 {
 		x := make([]float32, 768)
 		portable{}.rotate(x, slices.Repeat(pattern, len(x)/len(pattern)))
@@ -49,7 +46,7 @@ func TestInt8NeverSaturates(t *testing.T) {
 	}
 	x := slices.Concat(unrotate(1), unrotate(-1), unrotate(1, 1, -1, -1))
 	weight := slices.Repeat(slices.Concat(unrotate(1), unrotate(-1), unrotate(1, 1, -1, -1), unrotate(1, 0, 0, 0, 0, 0, 0, 0)), 32)
-	if gap := relativeError(linear(Int8{New(1)}, x, weight, 768), linear(New(1), x, weight, 768)); !(gap < 0.01) {
+	if gap := fixture.RelativeError(linear(Int8{New(1)}, x, weight, 768), linear(New(1), x, weight, 768)); !(gap < 0.01) {
 		t.Errorf("the error is %.2g", gap)
 	}
 }
@@ -62,7 +59,7 @@ func TestInt8KeepsSmallValuesBesideAnOutlier(t *testing.T) {
 	for out := range 256 {
 		weight[out*in+308] = 0
 	}
-	if gap := relativeError(linear(Int8{New(1)}, x, weight, in), linear(New(1), x, weight, in)); !(gap < 0.07) {
+	if gap := fixture.RelativeError(linear(Int8{New(1)}, x, weight, in), linear(New(1), x, weight, in)); !(gap < 0.07) {
 		t.Errorf("the error is %.2g", gap)
 	}
 }

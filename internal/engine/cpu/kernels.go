@@ -7,8 +7,8 @@ import (
 	"github.com/medspan/medspan/internal/engine/device"
 )
 
-// kernels are the inner loops. The methods of [portable] define them. Vectors
-// are as long as the first one, and an output may be one of the inputs.
+// kernels are the inner loops. The methods of [portable] define what each computes.
+// The first slice gives the length of all, and an output may be one of the inputs.
 type kernels interface {
 	strip(p *product)
 	transpose(dst []float32, dstStep int, src []float32, srcStep, rows, cols int)
@@ -43,7 +43,7 @@ const (
 	// expFloor is where exp gives 0, well before its results become subnormal,
 	// which many processors handle a hundred times slower.
 	expFloor = -80
-	// meanFloor does the same for the momentum of a row that is long unused.
+	// meanFloor does the same for AdamW's momentum, which decays in a row that is long unused.
 	meanFloor = 1e-30
 )
 
@@ -123,7 +123,8 @@ func (portable) exp(dst, x []float32, a, b float32) {
 	}
 }
 
-// softmaxRows turns each of one or more rows, which are whole panels, into softmax(scale·row).
+// softmaxRows replaces each row of x with softmax(scale·row). There is at least one
+// row, and width is a multiple of panelWidth.
 func (k portable) softmaxRows(x []float32, width int, scale float32) {
 	for row := range slices.Chunk(x, width) {
 		k.exp(row, row, scale, -scale*k.maximum(row))
@@ -194,15 +195,17 @@ func (portable) quantizedDots(scores [2][]float32, queries [2][]int16, vectors [
 	}
 }
 
-// rowDots multiplies x with some rows of a table that is as wide as x is long.
+// rowDots sets scores to the dot products of x with the given rows of a table, whose
+// width is len(x).
 func (k portable) rowDots(scores, x, table []float32, rows []int32) {
 	for i, r := range rows {
 		scores[i] = k.dot(x, row(table, int(r), len(x)))
 	}
 }
 
-// exchange adds x to each row, and each row to x, times the row's gain. The
-// assembly also fetches as many next rows into the cache.
+// exchange adds gain·x to each of the rows, and the sum of gain·row to x, both from
+// the old values. The assembly also prefetches the rows in next, one for each of
+// rows.
 func (portable) exchange(x, table []float32, rows []int32, gains []float32, _ []int32) {
 	for j, old := range x {
 		var sum float32

@@ -8,7 +8,7 @@ type avx2 struct{ rest portable }
 
 const lanes = 8
 
-// whole is the length of the part of x that fills whole vectors.
+// whole returns len(x), rounded down to whole vectors.
 func whole(x []float32) int { return len(x) &^ (lanes - 1) }
 
 // A stripKernel is the assembly for one number of rows.
@@ -34,7 +34,8 @@ func (avx2) rotate(dst, x []float32) float32 { return rotateAVX2(dst, x[:len(dst
 
 func (avx2) round(dst []int8, x []float32, a, b float32) { roundAVX2(dst, x[:len(dst)], a, b) }
 
-// transpose ends each side with a square that overlaps the one before.
+// transpose handles a size that is no multiple of lanes with a last square that
+// overlaps the one before.
 func (k avx2) transpose(dst []float32, dstStep int, src []float32, srcStep, rows, cols int) {
 	switch {
 	case rows < lanes || cols < lanes:
@@ -138,8 +139,9 @@ func (k avx2) quantizedDots(scores [2][]float32, queries [2][]int16, vectors []i
 	k.rest.quantizedDots([2][]float32{scores[0][n:], scores[1][n:]}, queries, vectors[n*depth:], scales[n:])
 }
 
-// fitRows reports whether the assembly can take the rows. If not, its twin does the work or panics.
-func fitRows(x, table []float32, rows []int32) bool {
+// assemblyTakesRows reports whether the rows are in the table and are whole panels.
+// If not, the portable kernel does the work, or panics.
+func assemblyTakesRows(x, table []float32, rows []int32) bool {
 	for _, r := range rows {
 		if r < 0 || (int(r)+1)*len(x) > len(table) {
 			return false
@@ -149,7 +151,7 @@ func fitRows(x, table []float32, rows []int32) bool {
 }
 
 func (k avx2) rowDots(scores, x, table []float32, rows []int32) {
-	if fitRows(x, table, rows) {
+	if assemblyTakesRows(x, table, rows) {
 		rowDotsAVX2(scores[:len(rows)], x, table, rows)
 	} else {
 		k.rest.rowDots(scores, x, table, rows)
@@ -157,7 +159,7 @@ func (k avx2) rowDots(scores, x, table []float32, rows []int32) {
 }
 
 func (k avx2) exchange(x, table []float32, rows []int32, gains []float32, next []int32) {
-	if fitRows(x, table, rows) {
+	if assemblyTakesRows(x, table, rows) {
 		exchangeAVX2(x, table, rows, gains[:len(rows)], next[:len(rows)])
 	} else {
 		k.rest.exchange(x, table, rows, gains, next)

@@ -14,8 +14,8 @@ func fastest() kernels {
 	return vnni{}
 }
 
-// avx512 widens the kernels that are bound by arithmetic. The others wait for
-// memory, and stay as they are.
+// avx512 widens the kernels that are bound by arithmetic. The others are bound by
+// memory, and stay AVX2.
 type avx512 struct{ avx2 }
 
 // vnni also widens the product of bytes.

@@ -19,6 +19,9 @@ func normal(random *rand.Rand, n int, scale float64) []float32 {
 
 func expectClose(t *testing.T, name string, got, want []float32, tolerance float64) {
 	t.Helper()
+	if len(got) != len(want) {
+		t.Fatalf("%s: %d values, want %d", name, len(got), len(want))
+	}
 	for i := range want {
 		if gap := math.Abs(float64(got[i] - want[i])); !(gap <= tolerance*max(1, math.Abs(float64(want[i])))) {
 			t.Fatalf("%s: value %d of %d is %v, want %v", name, i, len(want), got[i], want[i])
@@ -84,7 +87,7 @@ func TestExtremeValues(t *testing.T) {
 	for _, k := range []kernels{fastest(), portable{}} {
 		got := make([]float32, 8)
 		k.gelu(got, []float32{-1e4, -20, 0, 20, 1e4, 1e18, -1e18, nan})
-		expectClose(t, "gelu", got, []float32{0, 0, 0, 20, 1e4, 1e18, 0}, 1e-7)
+		expectClose(t, "gelu", got[:7], []float32{0, 0, 0, 20, 1e4, 1e18, 0}, 1e-7)
 		if !math.IsNaN(float64(got[7])) {
 			t.Errorf("gelu hides a NaN as %v", got[7])
 		}

@@ -6,12 +6,12 @@ import (
 	"github.com/medspan/medspan/internal/engine/device"
 )
 
-// A weight is kept as its packed transpose, in×out, which the forward product
-// reads as it lies. Its gradient and moments share the layout, so training
-// never repacks it. The columns that fill up the last panel stay zero.
+// A weight is stored as its packed transpose, in×out, which the forward product
+// reads directly. Its gradient and moments have the same layout, so training never
+// repacks it. The padding columns of the last panel stay zero.
 
 // A block of b is at most blockDepth × blockCols: 192 KB, so that a second-level
-// cache of 512 also has room for the next one.
+// cache of 512 KB also has room for the next one.
 const (
 	blockDepth = 768
 	blockCols  = 64
@@ -50,10 +50,10 @@ func (d *Device) tiles(rows, groups, cols, width int, task func(t tile, scratch 
 	})
 }
 
-// runDeep computes a product of any depth, asking for one block of b at a time.
-func (d *Device) runDeep(p product, scratch *arena, blockOf func(start, depth int) (b matrix, next region)) {
+// runBlocked computes a product of any depth, asking for one block of b at a time.
+func (d *Device) runBlocked(p product, scratch *arena, blockOf func(start, depth int) (b matrix, next region)) {
 	step := roundUp(ceilDiv(p.depth, ceilDiv(p.depth, blockDepth)), panelWidth)
-	if p.inBytes {
+	if p.quantized {
 		step = p.depth // the scales come at the end
 	}
 	block, mark := p, scratch.used
@@ -70,7 +70,7 @@ func (d *Device) Linear(y device.Buffer, op device.Linear) {
 	d.forward(y, op, product{depth: op.In, a: rowMajor(floats(op.X), op.In), b: packed(floats(op.Weight), op.In)})
 }
 
-// forward computes a linear layer whose factors are those of whole.
+// forward computes a linear layer, and takes the two factors and the depth from whole.
 func (d *Device) forward(y device.Buffer, op device.Linear, whole product) {
 	sums := floats(y)
 	if op.Saved != nil {
@@ -81,7 +81,7 @@ func (d *Device) forward(y device.Buffer, op device.Linear, whole product) {
 		p, corner, panels := whole, t.row*op.Out+t.col, ceilDiv(t.cols, panelWidth)
 		p.rows, p.cols, p.a, p.b = t.rows, t.cols, whole.a.at(t.row, 0), whole.b.at(0, t.col/panelWidth)
 		p.base, p.c = repeated(floats(op.Bias)[t.col:]), rowMajor(sums[corner:], op.Out)
-		d.runDeep(p, scratch, func(start, depth int) (matrix, region) {
+		d.runBlocked(p, scratch, func(start, depth int) (matrix, region) {
 			next := region{p.b.from(0, panels), panels, depth * panelWidth, p.b.panelStep} // the next tile's
 			if start+depth < p.depth {
 				next.data = p.b.from(start+depth, 0)
@@ -113,7 +113,7 @@ func (d *Device) LinearBackward(dx, dWeight, dBias, dy device.Buffer, op device.
 func (d *Device) inputGradient(dx, dy []float32, op device.Linear) {
 	weight := packed(floats(op.Weight), op.In)
 	d.tiles(op.Rows, 1, op.In, blockCols, func(t tile, scratch *arena) {
-		d.runDeep(product{
+		d.runBlocked(product{
 			rows: op.Rows, cols: t.cols, depth: op.Out,
 			a: rowMajor(dy, op.Out), base: zero, c: rowMajor(dx[t.col:], op.In),
 		}, scratch, func(out, depth int) (matrix, region) {
@@ -121,31 +121,31 @@ func (d *Device) inputGradient(dx, dy []float32, op device.Linear) {
 			if out+depth < op.Out {
 				next.data = weight.from(t.col, (out+depth)/panelWidth)
 			}
-			return d.turnOver(weight.at(t.col, out/panelWidth), t.cols, roundUp(depth, panelWidth), scratch), next
+			return d.transposePacked(weight.at(t.col, out/panelWidth), t.cols, roundUp(depth, panelWidth), scratch), next
 		})
 	})
 }
 
-// turnOver packs the transpose of a packed rows×cols matrix, a square at a time.
-func (d *Device) turnOver(m matrix, rows, cols int, scratch *arena) matrix {
-	turned := packed(scratch.take(packedLen(cols, rows)), cols)
+// transposePacked returns the packed transpose of a packed rows×cols matrix, one square at a time.
+func (d *Device) transposePacked(m matrix, rows, cols int, scratch *arena) matrix {
+	result := packed(scratch.take(packedLen(cols, rows)), cols)
 	if rows%panelWidth != 0 {
-		clear(turned.data)
+		clear(result.data)
 	}
 	for c := 0; c < cols; c += panelWidth {
 		for r := 0; r < rows; r += panelWidth {
-			d.kernels.transpose(turned.from(c, r/panelWidth), panelWidth, m.from(r, c/panelWidth), panelWidth, min(panelWidth, rows-r), panelWidth)
+			d.kernels.transpose(result.from(c, r/panelWidth), panelWidth, m.from(r, c/panelWidth), panelWidth, min(panelWidth, rows-r), panelWidth)
 		}
 	}
-	return turned
+	return result
 }
 
 var ones = repeated(slices.Repeat([]float32{1}, blockDepth))
 
 // weightGradient is dWeightᵀ += Xᵀ·dy, and dBias += 1ᵀ·dy.
 func (d *Device) weightGradient(dWeight, dBias, dy []float32, op device.Linear) {
-	shared := borrowArena()
-	defer shared.giveBack()
+	shared := getArena()
+	defer shared.release()
 	step := roundUp(op.Rows, panelWidth) | panelWidth // an odd number of cache lines spreads rows over the cache's sets
 	xT := rowMajor(shared.take(op.In*step), step)
 	d.chunks(op.In, blockCols, func(start, end int, _ *arena) {
@@ -154,7 +154,7 @@ func (d *Device) weightGradient(dWeight, dBias, dy []float32, op device.Linear) 
 
 	d.tiles(op.In, 1, op.Out, 3*blockCols/2, func(t tile, scratch *arena) {
 		c, bias := packed(dWeight[t.col*op.In:], op.In), repeated(dBias[t.col:])
-		d.runDeep(product{rows: op.In, cols: t.cols, depth: op.Rows, a: xT, base: c, c: c}, scratch, func(r, depth int) (matrix, region) {
+		d.runBlocked(product{rows: op.In, cols: t.cols, depth: op.Rows, a: xT, base: c, c: c}, scratch, func(r, depth int) (matrix, region) {
 			b := d.pack(scratch.take(packedLen(depth, t.cols)), rowMajor(dy[r*op.Out+t.col:], op.Out), depth, t.cols)
 			d.run(product{rows: 1, cols: t.cols, depth: depth, a: ones, b: b, base: bias, c: bias}, scratch)
 			return b, region{}

@@ -41,7 +41,7 @@ func (d *Device) Alloc(n int) (device.Buffer, error) {
 	if n < small {
 		return &buffer{values: make([]float32, n)}, nil
 	}
-	b, err := allocPages(n)
+	b, err := allocOffHeap(n)
 	if err != nil {
 		return nil, fmt.Errorf("allocating %d MB: %w", n>>18, err)
 	}
@@ -51,7 +51,7 @@ func (d *Device) Alloc(n int) (device.Buffer, error) {
 // Share returns a buffer that aliases values.
 func (d *Device) Share(values []float32) (device.Buffer, error) { return &buffer{values: values}, nil }
 
-// Free releases a buffer. A later use of it panics, and cannot fault.
+// Free releases a buffer. A later use of it panics, and never touches unmapped memory.
 func (d *Device) Free(b device.Buffer) {
 	if b, ok := b.(*buffer); ok {
 		if b.release != nil {
@@ -86,7 +86,7 @@ func (d *Device) Copy(dst, src device.Buffer) { copy(floats(dst)[:src.Len()], fl
 type arena struct {
 	memory []float32
 	used   int
-	// strip is the argument of a kernel, which would escape from the stack.
+	// strip holds the argument of a strip kernel. As a local variable it would escape to the heap.
 	strip product
 }
 
@@ -107,9 +107,9 @@ func (a *arena) zeros(n int) []float32 {
 	return values
 }
 
-func borrowArena() *arena { return arenas.Get().(*arena) }
+func getArena() *arena { return arenas.Get().(*arena) }
 
-func (a *arena) giveBack() {
+func (a *arena) release() {
 	a.used, a.strip = 0, product{}
 	arenas.Put(a)
 }

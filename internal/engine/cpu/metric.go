@@ -8,30 +8,30 @@ import (
 
 // similarities is what both passes of [device.MultiSimilarity] need.
 type similarities struct {
-	// units are the rows at length 1, and inverses what took them there.
-	units, inverses []float32
-	losses          []float32
-	// slopes is Rows×Rows: the derivative of each anchor's loss by each cosine.
-	slopes []float32
+	// normalized is the rows scaled to length 1, and inverseNorms the factor of each.
+	normalized, inverseNorms []float32
+	losses                   []float32
+	// dCosines is Rows×Rows: the derivative of each anchor's loss by each cosine.
+	dCosines []float32
 }
 
 func (d *Device) similarities(op device.MultiSimilarity, memory *arena) similarities {
 	s := similarities{memory.take(op.Rows * op.Cols), memory.take(op.Rows), memory.take(op.Rows), memory.take(op.Rows * op.Rows)}
 	for r := range op.Rows {
 		x := row(floats(op.X), r, op.Cols)
-		s.inverses[r] = float32(1 / math.Sqrt(float64(d.kernels.dot(x, x))))
-		d.kernels.affine(row(s.units, r, op.Cols), x, s.inverses[r], 0)
+		s.inverseNorms[r] = float32(1 / math.Sqrt(float64(d.kernels.dot(x, x))))
+		d.kernels.affine(row(s.normalized, r, op.Cols), x, s.inverseNorms[r], 0)
 	}
 	d.chunks(op.Rows, queryBlock, func(start, end int, _ *arena) {
-		d.Dots(s.slopes[start*op.Rows:end*op.Rows], s.units[start*op.Cols:end*op.Cols], s.units, op.Cols)
+		d.Dots(s.dCosines[start*op.Rows:end*op.Rows], s.normalized[start*op.Cols:end*op.Cols], s.normalized, op.Cols)
 		for a := start; a < end; a++ {
-			s.losses[a] = anchorLoss(row(s.slopes, a, op.Rows), a, ints(op.Classes), op.Similarity)
+			s.losses[a] = anchorLoss(row(s.dCosines, a, op.Rows), a, ints(op.Classes), op.Similarity)
 		}
 	})
 	return s
 }
 
-// anchorLoss mines one anchor's cosines, and replaces them with their slopes.
+// anchorLoss mines one anchor's cosines, and replaces them with the loss's derivatives by them.
 func anchorLoss(cosines []float32, anchor int, classes []int32, c device.Similarity) float32 {
 	distance := func(j int) float64 { return math.Sqrt(max(0, 2-2*float64(cosines[j]))) }
 	farthestPositive, nearestNegative := math.Inf(-1), math.Inf(1)
@@ -59,11 +59,12 @@ func anchorLoss(cosines []float32, anchor int, classes []int32, c device.Similar
 	}
 	for j, term := range terms {
 		const negligible = 1e-20 // smaller ones end as subnormal gradients, which are slow
-		slope := term / negatives
+		dCosine := term / negatives
 		if classes[j] == classes[anchor] {
-			slope = -term / positives
+			dCosine = -term / positives
 		}
-		if cosines[j] = float32(slope); math.Abs(slope) < negligible {
+		cosines[j] = float32(dCosine)
+		if math.Abs(dCosine) < negligible {
 			cosines[j] = 0
 		}
 	}
@@ -72,29 +73,29 @@ func anchorLoss(cosines []float32, anchor int, classes []int32, c device.Similar
 
 // MultiSimilarity computes [device.MultiSimilarity].
 func (d *Device) MultiSimilarity(losses device.Buffer, op device.MultiSimilarity) {
-	memory := borrowArena()
-	defer memory.giveBack()
+	memory := getArena()
+	defer memory.release()
 	copy(floats(losses), d.similarities(op, memory).losses)
 }
 
 // MultiSimilarityBackward computes the gradient of [device.MultiSimilarity].
 // The mining has none.
 func (d *Device) MultiSimilarityBackward(dx, dLosses device.Buffer, op device.MultiSimilarity) {
-	memory := borrowArena()
-	defer memory.giveBack()
-	s, shares := d.similarities(op, memory), floats(dLosses)
+	memory := getArena()
+	defer memory.release()
+	s, scales := d.similarities(op, memory), floats(dLosses)
 	d.chunks(op.Rows, rowChunk, func(start, end int, _ *arena) {
 		for a := start; a < end; a++ {
-			grad, unit := row(floats(dx), a, op.Cols), row(s.units, a, op.Cols)
+			grad, unit := row(floats(dx), a, op.Cols), row(s.normalized, a, op.Cols)
 			clear(grad)
 			for j := range op.Rows {
-				if slope := shares[a]*s.slopes[a*op.Rows+j] + shares[j]*s.slopes[j*op.Rows+a]; slope != 0 {
-					d.kernels.addScaled(grad, row(s.units, j, op.Cols), slope, grad)
+				if dCosine := scales[a]*s.dCosines[a*op.Rows+j] + scales[j]*s.dCosines[j*op.Rows+a]; dCosine != 0 {
+					d.kernels.addScaled(grad, row(s.normalized, j, op.Cols), dCosine, grad)
 				}
 			}
-			// The gradient loses its part along the row, which scaling to length 1 removes.
+			// Normalizing ignores a change along the row, so subtract that component of the gradient.
 			d.kernels.addScaled(grad, unit, -d.kernels.dot(grad, unit), grad)
-			d.kernels.affine(grad, grad, s.inverses[a], 0)
+			d.kernels.affine(grad, grad, s.inverseNorms[a], 0)
 		}
 	})
 }

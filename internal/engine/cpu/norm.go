@@ -38,8 +38,8 @@ func (d *Device) Norm(y device.Buffer, op device.Norm) {
 
 // NormBackward computes the gradients of [device.Norm].
 func (d *Device) NormBackward(dx, dResidual, dGain, dBias, dy device.Buffer, op device.Norm) {
-	shared := borrowArena()
-	defer shared.giveBack()
+	shared := getArena()
+	defer shared.release()
 	chunks, n := ceilDiv(op.Rows, rowChunk), float32(op.Cols)
 	dGains, dBiases := shared.zeros(chunks*op.Cols), shared.zeros(chunks*op.Cols)
 
@@ -51,7 +51,7 @@ func (d *Device) NormBackward(dx, dResidual, dGain, dBias, dy device.Buffer, op 
 			d.kernels.multiplyAdd(gainSum, dOut, z, gainSum)
 			d.accumulate(biasSum, dOut)
 
-			// The gradient loses its parts along 1 and z, which standardizing removes.
+			// Standardizing ignores a change along 1 or z, so subtract those components of the gradient.
 			d.kernels.multiply(dz, dOut, floats(op.Gain))
 			mean, alongZ := d.kernels.sum(dz)/n, d.kernels.dot(dz, z)/n
 			d.kernels.addScaled(dz, z, -alongZ, dz)

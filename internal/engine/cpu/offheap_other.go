@@ -2,4 +2,4 @@
 
 package cpu
 
-func allocPages(n int) (*buffer, error) { return &buffer{values: make([]float32, n)}, nil }
+func allocOffHeap(n int) (*buffer, error) { return &buffer{values: make([]float32, n)}, nil }

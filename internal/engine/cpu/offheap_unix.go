@@ -8,9 +8,9 @@ import (
 	"github.com/medspan/medspan/internal/engine/offheap"
 )
 
-// allocPages takes memory that costs nothing until it is touched, so a graph's
+// allocOffHeap takes memory that costs nothing until it is touched, so a graph's
 // unused capacity is free.
-func allocPages(n int) (*buffer, error) {
+func allocOffHeap(n int) (*buffer, error) {
 	memory, free, err := offheap.Alloc(4*n, offheap.Dense)
 	if err != nil {
 		return nil, err

@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-func TestCallersShareATeamThatThenEnds(t *testing.T) {
+func TestCallersShareWorkersThatThenExit(t *testing.T) {
 	d := New(4)
 	var callers sync.WaitGroup
 	for range 3 {
@@ -24,7 +24,7 @@ func TestCallersShareATeamThatThenEnds(t *testing.T) {
 		})
 	}
 	callers.Wait()
-	for d.working.Load() != 0 { // a helper that stays makes the test time out
+	for d.active.Load() != 0 { // a worker that never exits makes the test time out
 		time.Sleep(time.Millisecond)
 	}
 }

@@ -9,7 +9,8 @@ import (
 	"testing"
 )
 
-// An emulator that lacked an extension would pass the other tests with narrower kernels.
+// An emulator without an extension would fall back to narrower kernels, and the
+// other tests would still pass.
 func TestTheExpectedKernelsAreChosen(t *testing.T) {
 	want := os.Getenv("MEDSPAN_TEST_KERNELS")
 	if want == "" {
@@ -20,8 +21,8 @@ func TestTheExpectedKernelsAreChosen(t *testing.T) {
 	}
 }
 
-// Small integers make every sum exact, so a strip must equal its twin to the
-// bit, in every kernel and with gaps around all its matrices.
+// Small integers make every sum exact, so each strip kernel must equal the portable
+// one to the bit. The matrices are padded, so that a stray read or write shows.
 func TestEveryStripEqualsItsTwin(t *testing.T) {
 	for rows := 1; rows <= stripRows; rows++ {
 		for panels := 1; panels <= 8; panels++ {
@@ -34,13 +35,13 @@ func TestEveryStripEqualsItsTwin(t *testing.T) {
 					}
 					return values
 				}
-				cols, inBytes := panels*panelWidth, depth%(rotationSize/4) == 0
+				cols, quantized := panels*panelWidth, depth%(rotationSize/4) == 0
 				p := product{
-					rows: rows, cols: cols, depth: depth, inBytes: inBytes, a: rowMajor(integers(rows*(depth+3)), depth+3),
+					rows: rows, cols: cols, depth: depth, quantized: quantized, a: rowMajor(integers(rows*(depth+3)), depth+3),
 					b: packed(integers((depth+3)*cols), depth+3), base: rowMajor(integers(rows*(cols+5)), cols+5),
 				}
 				strip := kernels.strip
-				if inBytes {
+				if quantized {
 					strip = kernels.byteStrip
 					fillWithBytes(random, &p)
 				}
@@ -84,7 +85,8 @@ func TestRotatingAndRoundingEqualTheirTwins(t *testing.T) {
 	}
 	got, gotLevels := run(fastest())
 	want, wantLevels := run(portable{})
-	if expectClose(t, "rotate", got, want, 0); !slices.Equal(gotLevels, wantLevels) {
+	expectClose(t, "rotate", got, want, 0)
+	if !slices.Equal(gotLevels, wantLevels) {
 		t.Errorf("round gives %v, want %v", gotLevels, wantLevels)
 	}
 }
@@ -112,7 +114,8 @@ func TestExtremeValuesInEveryLane(t *testing.T) {
 			k.geluBackward(out[33:], slices.Repeat([]float32{1}, 33), in)
 			return out
 		}
-		if got := run(fastest()); !math.IsNaN(float64(x)) {
+		got := run(fastest())
+		if !math.IsNaN(float64(x)) {
 			expectClose(t, fmt.Sprint("gelu and its slope at ", x), got, run(portable{}), 1e-6)
 		} else if slices.ContainsFunc(got, func(y float32) bool { return !math.IsNaN(float64(y)) }) {
 			t.Errorf("a NaN is hidden: %v", got)

@@ -35,10 +35,10 @@ func (m *matrix) from(row, panel int) []float32 { return m.data[row*m.rowStep+pa
 type product struct {
 	rows, cols, depth int
 	a, b, base, c     matrix
-	// inBytes says that a and b are laid out as [portable.byteStrip] reads them.
-	inBytes bool
-	// next is memory that is read after the product, and ahead a strip's share of
-	// it, which a kernel may fetch into the cache meanwhile.
+	// quantized says that a and b are laid out as [portable.byteStrip] reads them.
+	quantized bool
+	// next is memory that will be read after this product. ahead is the part of it that
+	// the current strip's kernel may prefetch.
 	next  region
 	ahead []float32
 }
@@ -49,8 +49,8 @@ type region struct {
 	count, length, step int
 }
 
-// share returns the part of the region that the ith of n strips fetches.
-func (r *region) share(i, n int) []float32 {
+// prefetchPart returns the part of the region that the ith of n strips prefetches.
+func (r *region) prefetchPart(i, n int) []float32 {
 	if r.count == 0 {
 		return nil
 	}
@@ -66,7 +66,7 @@ func (r *region) share(i, n int) []float32 {
 // checkBounds panics if the assembly would leave one of the matrices.
 func (p *product) checkBounds() {
 	row, panel, word, line := p.rows-1, p.cols/panelWidth-1, p.depth-1, p.depth-1
-	if p.inBytes {
+	if p.quantized {
 		word, line = word+1, line+2
 	}
 	_ = p.a.data[row*p.a.rowStep+word]
@@ -75,8 +75,8 @@ func (p *product) checkBounds() {
 	_ = p.c.data[row*p.c.rowStep+panel*p.c.panelStep+panelWidth-1]
 }
 
-// prefetches spreads p.ahead over a kernel that prefetches at every fourth step
-// of the depth. It returns the first address, and the bytes from one to the next.
+// prefetches spreads p.ahead over a kernel that prefetches at every fourth step of
+// the depth. It returns the first address, and the stride in bytes.
 func (p *product) prefetches() (first *float32, step int) {
 	if len(p.ahead) == 0 {
 		return &p.a.data[0], 0
@@ -84,7 +84,7 @@ func (p *product) prefetches() (first *float32, step int) {
 	return &p.ahead[0], min(4*panelWidth, ceilDiv(16*len(p.ahead), p.depth*p.cols/panelWidth))
 }
 
-// run computes a product on the calling thread. Each strip of a meets all of b,
+// run computes a product on the calling thread. Each strip of a reads all of b,
 // which should therefore fit in the second-level cache.
 func (d *Device) run(p product, scratch *arena) {
 	if rest := p.cols % panelWidth; rest != 0 {
@@ -99,8 +99,8 @@ func (d *Device) run(p product, scratch *arena) {
 	for r := 0; r < p.rows; r += stripRows {
 		strip.rows = min(stripRows, p.rows-r)
 		strip.a.data, strip.base.data, strip.c.data = p.a.from(r, 0), p.base.from(r, 0), p.c.from(r, 0)
-		strip.ahead = p.next.share(r/stripRows, strips)
-		if p.inBytes {
+		strip.ahead = p.next.prefetchPart(r/stripRows, strips)
+		if p.quantized {
 			d.kernels.byteStrip(strip)
 		} else {
 			d.kernels.strip(strip)
@@ -112,7 +112,7 @@ func (d *Device) run(p product, scratch *arena) {
 func (d *Device) runLastColumns(p product, n int, scratch *arena) {
 	panel := p.cols / panelWidth
 	tile := packed(scratch.take(p.rows*panelWidth), p.rows)
-	d.run(product{rows: p.rows, cols: panelWidth, depth: p.depth, a: p.a, b: p.b.at(0, panel), base: zero, c: tile, inBytes: p.inBytes}, scratch)
+	d.run(product{rows: p.rows, cols: panelWidth, depth: p.depth, a: p.a, b: p.b.at(0, panel), base: zero, c: tile, quantized: p.quantized}, scratch)
 	for r := range p.rows {
 		d.kernels.addScaled(p.c.at(r, panel).data[:n], tile.at(r, 0).data, 1, p.base.at(r, panel).data)
 	}

@@ -2,9 +2,9 @@ package cpu
 
 import "github.com/medspan/medspan/internal/engine/device"
 
-// eachShare calls task with every query, key and value of every head, as it lies
-// in the input of a [device.Regroup] and in its output.
-func (d *Device) eachShare(x, y device.Buffer, op device.Regroup, task func(x, y []float32)) {
+// eachHeadVector calls task for every query, key and value vector of every head,
+// with its slices in the input x and the output y of a [device.Regroup].
+func (d *Device) eachHeadVector(x, y device.Buffer, op device.Regroup, task func(x, y []float32)) {
 	d.chunks(op.Rows, rowChunk, func(start, end int, _ *arena) {
 		for r := start; r < end; r++ {
 			for i := range 3 * op.Heads {
@@ -17,7 +17,7 @@ func (d *Device) eachShare(x, y device.Buffer, op device.Regroup, task func(x, y
 
 // Regroup computes [device.Regroup].
 func (d *Device) Regroup(y device.Buffer, op device.Regroup) {
-	d.eachShare(op.X, y, op, func(x, y []float32) { copy(y, x) })
+	d.eachHeadVector(op.X, y, op, func(x, y []float32) { copy(y, x) })
 	for r := range op.Rows {
 		d.accumulate(row(floats(y), 3*r, op.Heads*op.HeadSize), floats(op.QueryBias))
 		d.accumulate(row(floats(y), 3*r+2, op.Heads*op.HeadSize), floats(op.ValueBias))
@@ -26,16 +26,16 @@ func (d *Device) Regroup(y device.Buffer, op device.Regroup) {
 
 // RegroupBackward computes the gradients of [device.Regroup].
 func (d *Device) RegroupBackward(dx, dQueryBias, dValueBias, dy device.Buffer, op device.Regroup) {
-	d.eachShare(dx, dy, op, func(dx, dy []float32) { copy(dx, dy) })
+	d.eachHeadVector(dx, dy, op, func(dx, dy []float32) { copy(dx, dy) })
 	for r := range op.Rows {
 		d.accumulate(floats(dQueryBias), row(floats(dy), 3*r, op.Heads*op.HeadSize))
 		d.accumulate(floats(dValueBias), row(floats(dy), 3*r+2, op.Heads*op.HeadSize))
 	}
 }
 
-// eachNeighbour clears result, which has cols columns. It then calls task with
-// each row of the input, and each place from which the output of a
-// [device.Unfold] has that row's values, Width apart.
+// eachNeighbour clears result, which has cols columns. Then, for each output row of
+// a [device.Unfold] and each input row in its window, it calls task with that input
+// row and the part of the output row where its values go, Width apart.
 func (d *Device) eachNeighbour(x, y, result device.Buffer, cols int, op device.Unfold, task func(x, y []float32)) {
 	starts := ints(op.Sequences.Starts)
 	d.parallel(op.Sequences.Count, func(s int, _ *arena) {

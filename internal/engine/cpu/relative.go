@@ -10,17 +10,19 @@ import (
 //
 //	S[r][c] = tokens[r]·distances[n−1−r+c]
 //
-// of n tokens' vectors with those of 2n−1 distances, in which a row of S is a
-// run of a row of the plain product. One term has the tokens' queries. The other
-// has their keys and the distances in the opposite order, and is transposed.
+// of n tokens' vectors with the vectors of 2n−1 distances. So a row of S is n
+// consecutive values from a row of the plain product. One term uses the tokens'
+// queries. The other uses their keys, with the distances in the opposite order, and
+// is transposed.
 
 // A term is one of the two, for one head and sequence.
 type term struct {
 	head
 	relative *device.RelativeAttention
-	// part picks the tokens' share of QKV, and column the distances' share of their buffer.
+	// part picks the queries or the keys in QKV. column is where the distances' vectors
+	// start in their buffer.
 	part, column int
-	// direction is the distance from one row of distances to the next.
+	// direction is 1 or −1: how the distance changes from one row of distances to the next.
 	direction int
 }
 
@@ -30,7 +32,7 @@ func (d *Device) terms(op *device.RelativeAttention, sequence, index int, scratc
 	return h, term{h, op, 0, op.KeyColumn, -1}, term{h, op, 1, 0, 1}
 }
 
-// vectors yields the head's share of each distance's row in a buffer.
+// vectors yields the head's columns of each distance's row in a buffer.
 func (t term) vectors(b device.Buffer) iter.Seq2[int, []float32] {
 	return func(yield func(int, []float32) bool) {
 		op, size := t.relative, t.op.HeadSize
@@ -51,8 +53,8 @@ func (t term) gather(b device.Buffer) matrix {
 	return distances
 }
 
-// band returns the distances that a block of tokens meets, from the start of a
-// panel. Row r of the block meets n of them, from shift−r on.
+// band returns the range of distances that a block of tokens needs, extended back to
+// the start of a panel. Row r of the block uses n of them, from shift−r on.
 func (t term) band(start, rows int) (first, count, shift int) {
 	first = (t.n - start - rows) / panelWidth * panelWidth
 	shift = t.n - 1 - start - first
@@ -87,18 +89,18 @@ func (t term) backward(dQKV, dFrom device.Buffer, dScores matrix, from device.Bu
 		}
 		dBlock, dBand := dTokens.at(start, 0), dDistances.at(first, 0)
 		t.run(product{rows: rows, cols: size, depth: count, a: dPlain, b: distances.at(first, 0), base: dBlock, c: dBlock}, t.scratch)
-		t.mixTransposed(dBand, dBand, dPlain, tokens.at(start, 0), rows, count)
+		t.weightedSumT(dBand, dBand, dPlain, tokens.at(start, 0), rows, count)
 	})
 	for m, dVector := range t.vectors(dFrom) {
 		t.accumulate(dVector, dDistances.at(m, 0).data)
 	}
 }
 
-// transposed returns the transpose of a square of the attention weights' width.
+// transposed returns the transpose of a square matrix, whose side is h.width.
 func (h *head) transposed(square matrix) matrix {
-	turned := rowMajor(h.scratch.take(h.width*h.width), h.width)
-	h.kernels.transpose(turned.data, h.width, square.data, h.width, h.width, h.width)
-	return turned
+	result := rowMajor(h.scratch.take(h.width*h.width), h.width)
+	h.kernels.transpose(result.data, h.width, square.data, h.width, h.width, h.width)
+	return result
 }
 
 func (h *head) zeroSquare() matrix { return rowMajor(h.scratch.zeros(h.width*h.width), h.width) }
@@ -124,7 +126,8 @@ func (d *Device) RelativeAttention(y device.Buffer, op device.RelativeAttention)
 }
 
 // RelativeAttentionBackward computes the gradients of [device.RelativeAttention].
-// All sequences add to those of the distances, so one thread takes a whole head.
+// All sequences add to the gradients of the distances, so one thread takes a whole
+// head.
 func (d *Device) RelativeAttentionBackward(dQKV, dQueries, dKeys, dy device.Buffer, op device.RelativeAttention) {
 	clear(floats(dQueries)[:op.Rows*op.Cols])
 	clear(floats(dKeys)[:op.Rows*op.Cols])

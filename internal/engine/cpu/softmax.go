@@ -6,8 +6,7 @@ import (
 	"github.com/medspan/medspan/internal/engine/device"
 )
 
-// softmax sets p to softmax(scale·x). The divisor of exp(scale·x) was
-// exp(shift)·total.
+// softmax sets p to softmax(scale·x). The sum of exp(scale·x) is exp(shift)·total.
 func (d *Device) softmax(p, x []float32, scale float32) (shift, total float32) {
 	shift = scale * d.kernels.maximum(x)
 	d.kernels.exp(p, x, scale, -shift)

@@ -54,9 +54,9 @@ func (t *Table) Dots(scores, x []float32, rows []int32) {
 	t.device.kernels.rowDots(scores, x, t.buffer.values, rows)
 }
 
-// Exchange adds x to each of some rows, and each of them to x, times the row's
-// gain: a step along the gradient of [Table.Dots]. As many next rows are
-// fetched into the cache meanwhile.
+// Exchange takes a step along the gradient of [Table.Dots]: it adds gain·x to each of
+// the rows, and the sum of gain·row to x. Meanwhile it prefetches the rows in next,
+// which must be at least as many.
 func (t *Table) Exchange(x []float32, rows []int32, gains []float32, next []int32) {
 	t.device.kernels.exchange(x, t.buffer.values, rows, gains, next)
 }

@@ -35,8 +35,8 @@ func TestTable(t *testing.T) {
 	expectClose(t, "dots with the mean", scores, []float32{10, 0}, 0)
 	table.Exchange(x, []int32{0}, []float32{2}, []int32{1})
 	table.Add(x, []int32{1, 1})
-	expectClose(t, "the exchanged row", table.Row(0), []float32{5, 0}, 0)
-	expectClose(t, "twice the exchanged vector", table.Row(1), []float32{8, 6}, 0)
+	expectClose(t, "the updated row", table.Row(0), []float32{5, 0}, 0)
+	expectClose(t, "twice the updated vector", table.Row(1), []float32{8, 6}, 0)
 
 	defer func() {
 		if recover() == nil {

@@ -19,7 +19,8 @@ struct Head {
   Dropout dropout;
 
   // In relative attention, ofQueries and ofKeys hold the products of each token's
-  // query and key with so many distances' vectors, and rowOf[i − j] picks one.
+  // query and key with the vector of each distance. distances is their row stride, and
+  // rowOf[i − j] picks the product for tokens i and j.
   const int *rowOf;
   const float *ofQueries, *ofKeys;
   int distances;
@@ -27,8 +28,8 @@ struct Head {
   // The sequence has n tokens from first on, in a batch of total. The block's tile starts at own.
   int first, n, total, own;
 
-  // in finds the block's tile. Sequence s has the blocks from starts[s]/tileRows + s on,
-  // which are enough for it, and at most one too many.
+  // in finds the block's sequence and tile. The blocks of sequence s start at
+  // starts[s]/tileRows + s, which gives it enough blocks, and at most one too many.
   INLINE Head in(const int *starts, int sequences) {
     auto firstBlock = [&](int s) { return starts[s] / tileRows + s; };
     int s = firstNot(sequences, [&](int s) { return firstBlock(s + 1) <= int(blockIdx.x); });
@@ -39,7 +40,7 @@ struct Head {
 
   static INLINE int column() { return blockIdx.z * tileCols; }
 
-  // tile returns the head's share of the rows from start on, in one of a matrix's parts.
+  // tile returns the head's columns of the rows from start on, in one of a matrix's parts.
   template <class T> INLINE Rows<T> tile(T *matrix, int start, int part = 0, int parts = 1) const {
     int hidden = gridDim.y * size;
     return {row(matrix, first + start, parts * hidden) + part * hidden + blockIdx.y * size, parts * hidden, min(tileRows, n - start), size};
@@ -100,7 +101,7 @@ KERNEL(attention, tileThreads, float *y, ATTENTION_PARAMS) {
 // A Summary is what the backward pass needs of a query's whole row of weights.
 struct alignas(8) Summary {
   float logSum;
-  // meanGrad is the mean of the weights' gradients, by the weights.
+  // meanGrad is the weighted mean of the weights' gradients, with the attention weights as weights.
   float meanGrad;
 };
 
@@ -125,7 +126,8 @@ KERNEL(summarizeAttention, tileThreads, Summary *summaries, const float *dy, ATT
 }
 
 // backward computes the gradients of the block's own queries, or of its keys and
-// values. In relative attention it also adds up that of their products with the distances.
+// values. In relative attention it also adds up the gradients of their products with
+// the distances.
 template <Part mine> INLINE void backward(float *dQKV, float *dProducts, const Summary *summaries, const float *dy, Head h) {
   __shared__ Stage stage;
   if (h.own >= h.n) return;

@@ -21,11 +21,11 @@ type matrix struct {
 	transposed bool
 }
 
-func rowMajor(b device.Buffer, cols int) matrix { return matrix{start: at(b), step: cols} }
+func rowMajor(b device.Buffer, cols int) matrix { return matrix{start: addressOf(b), step: cols} }
 
 func (m matrix) t() matrix { return matrix{m.start, m.step, !m.transposed} }
 
-// alignment is that of the first value, in bytes. One head's columns may have little.
+// alignment is that of the first value, in bytes. It can be small for one head's columns.
 func (m matrix) alignment() int32 { return int32(min(m.start&-m.start, 256)) }
 
 // A product is c = a·b, where c is rows×cols.
@@ -34,7 +34,7 @@ type product struct {
 	rows, cols, depth int
 	// bias, if it is not 0, is added to each row.
 	bias pointer
-	// adds keeps what c holds, and exact keeps float32 where the device has TF32.
+	// adds adds the product to c. exact forbids TF32.
 	adds, exact bool
 }
 
@@ -43,7 +43,7 @@ type product struct {
 type blas struct {
 	handle                        uintptr
 	chooseAlgorithm, matmul       function
-	operation, layout, preference class
+	operation, layout, preference descriptorKind
 	workspace                     buffer
 }
 
@@ -52,8 +52,8 @@ type function struct {
 	address uintptr
 }
 
-// A class is the functions of one kind of cuBLASLt's descriptors.
-type class struct{ create, set, destroy function }
+// A descriptorKind holds the functions for one kind of cuBLASLt descriptor.
+type descriptorKind struct{ create, set, destroy function }
 
 // The values of cublasLt.h and cublas_api.h.
 const (
@@ -94,16 +94,17 @@ func openBLAS(capability int) (*blas, error) {
 		err = errors.Join(err, missing)
 		return function{"cublasLt" + name, address}
 	}
-	classOf := func(name string) class {
-		return class{find(name + "Create"), find(name + "SetAttribute"), find(name + "Destroy")}
+	kindOf := func(name string) descriptorKind {
+		return descriptorKind{find(name + "Create"), find(name + "SetAttribute"), find(name + "Destroy")}
 	}
 	create := find("Create")
 	b := &blas{
 		chooseAlgorithm: find("MatmulAlgoGetHeuristic"), matmul: find("Matmul"),
-		operation: classOf("MatmulDesc"), layout: classOf("MatrixLayout"), preference: classOf("MatmulPreference"),
+		operation: kindOf("MatmulDesc"), layout: kindOf("MatrixLayout"), preference: kindOf("MatmulPreference"),
 	}
 	q := &queue{err: err}
-	if q.invoke(create, uintptr(unsafe.Pointer(&b.handle))); q.err == nil {
+	q.invoke(create, uintptr(unsafe.Pointer(&b.handle)))
+	if q.err == nil {
 		b.workspace, q.err = allocate(workspaceBytes / 4)
 	}
 	return b, q.err
@@ -128,14 +129,14 @@ func (q *queue) invoke(f function, args ...uintptr) {
 
 // A descriptor is an object of cuBLASLt's.
 type descriptor struct {
-	class
+	descriptorKind
 	handle uintptr
 }
 
-func (q *queue) describe(c class, args ...uintptr) *descriptor {
+func (q *queue) describe(c descriptorKind, args ...uintptr) *descriptor {
 	var padded [4]uintptr // a function ignores the arguments that it does not have
 	copy(padded[:], args)
-	d := &descriptor{class: c}
+	d := &descriptor{descriptorKind: c}
 	q.invoke(c.create, uintptr(unsafe.Pointer(&d.handle)), padded[0], padded[1], padded[2], padded[3])
 	return d
 }

@@ -10,33 +10,33 @@ import (
 // A CRF is small, and goes word by word, so the host computes it.
 var host = cpu.New(1)
 
-// A twin is the host's copy of the start of a buffer.
-type twin struct {
+// A hostCopy is the host's copy of the start of a buffer.
+type hostCopy struct {
 	device.Buffer
 	values   []float32
 	original pointer
 }
 
-func (q *queue) twin(b device.Buffer, n int) twin {
+func (q *queue) newHostCopy(b device.Buffer, n int) hostCopy {
 	values := make([]float32, n)
-	fetch(q, values, at(b))
+	copyToHost(q, values, addressOf(b))
 	shared, _ := host.Share(values) // the CPU's never fails
-	return twin{shared, values, at(b)}
+	return hostCopy{shared, values, addressOf(b)}
 }
 
-func (t twin) writeBack(q *queue) { send(q, t.original, t.values) }
+func (t hostCopy) writeBack(q *queue) { copyToDevice(q, t.original, t.values) }
 
 func logitsLen(op device.CRF) int { return op.Sequences.Rows * len(op.Targets) * op.Classes }
 
 func (q *queue) crfOnHost(op device.CRF) device.CRF {
-	whole := func(b device.Buffer) device.Buffer { return q.twin(b, b.Len()).Buffer }
+	whole := func(b device.Buffer) device.Buffer { return q.newHostCopy(b, b.Len()).Buffer }
 	moved := device.CRF{
-		Logits: q.twin(op.Logits, logitsLen(op)).Buffer, Transitions: whole(op.Transitions), Barriers: whole(op.Barriers),
+		Logits: q.newHostCopy(op.Logits, logitsLen(op)).Buffer, Transitions: whole(op.Transitions), Barriers: whole(op.Barriers),
 		Sequences: op.Sequences, Classes: op.Classes,
 	}
-	moved.Sequences.Starts = q.twin(op.Sequences.Starts, op.Sequences.Count+1).Buffer
+	moved.Sequences.Starts = q.newHostCopy(op.Sequences.Starts, op.Sequences.Count+1).Buffer
 	for _, targets := range op.Targets {
-		moved.Targets = append(moved.Targets, q.twin(targets, op.Sequences.Rows).Buffer)
+		moved.Targets = append(moved.Targets, q.newHostCopy(targets, op.Sequences.Rows).Buffer)
 	}
 	return moved
 }
@@ -44,7 +44,8 @@ func (q *queue) crfOnHost(op device.CRF) device.CRF {
 // CRF computes [device.CRF].
 func (d *Device) CRF(losses device.Buffer, op device.CRF) {
 	d.enqueue(func(q *queue) {
-		if op, losses := q.crfOnHost(op), q.twin(losses, op.Sequences.Count); q.err == nil {
+		op, losses := q.crfOnHost(op), q.newHostCopy(losses, op.Sequences.Count)
+		if q.err == nil {
 			host.CRF(losses.Buffer, op)
 			losses.writeBack(q)
 		}
@@ -54,8 +55,9 @@ func (d *Device) CRF(losses device.Buffer, op device.CRF) {
 // CRFBackward computes the gradients of [device.CRF].
 func (d *Device) CRFBackward(dLogits, dTransitions, dLosses device.Buffer, op device.CRF) {
 	d.enqueue(func(q *queue) {
-		dLogits, dTransitions := q.twin(dLogits, logitsLen(op)), q.twin(dTransitions, dTransitions.Len())
-		if op, dLosses := q.crfOnHost(op), q.twin(dLosses, op.Sequences.Count); q.err == nil {
+		dLogits, dTransitions := q.newHostCopy(dLogits, logitsLen(op)), q.newHostCopy(dTransitions, dTransitions.Len())
+		op, dLosses := q.crfOnHost(op), q.newHostCopy(dLosses, op.Sequences.Count)
+		if q.err == nil {
 			host.CRFBackward(dLogits.Buffer, dTransitions.Buffer, dLosses.Buffer, op)
 			dLogits.writeBack(q)
 			dTransitions.writeBack(q)

@@ -53,7 +53,7 @@ func Open(cfg Config) (device.Device, error) {
 	if opened[cfg.Ordinal] == nil {
 		g, err := open(cfg.Ordinal)
 		if err != nil {
-			return nil, fmt.Errorf("opening GPU %d: %w", cfg.Ordinal, ours(err))
+			return nil, fmt.Errorf("opening GPU %d: %w", cfg.Ordinal, translateError(err))
 		}
 		opened[cfg.Ordinal] = g
 	}
@@ -96,7 +96,8 @@ func open(ordinal int) (*gpu, error) {
 	return g, nil
 }
 
-// call gives work the GPU. A context belongs to a thread, and a goroutine may be on any.
+// call runs work with the GPU locked and its context current. A context is bound to
+// a thread, so the goroutine is pinned to one meanwhile.
 func (g *gpu) call(work func() error) error {
 	g.mu.Lock()
 	defer g.mu.Unlock()
@@ -114,8 +115,8 @@ func (g *gpu) call(work func() error) error {
 // Streams is 1: a batch fills the GPU.
 func (d *Device) Streams() int { return 1 }
 
-// BatchRows grow with the card's memory, of which training BERT-base then takes
-// up to a third for its activations.
+// BatchRows grow with the card's memory. At these sizes, the activations of training
+// BERT-base take up to a third of it.
 func (d *Device) BatchRows() (inference, training int) {
 	if rows := d.config.BatchRows; rows > 0 {
 		return rows, rows

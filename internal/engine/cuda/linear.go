@@ -17,7 +17,7 @@ func (d *Device) Linear(y device.Buffer, op device.Linear) {
 	}
 	d.enqueue(func(q *queue) {
 		q.multiply(product{
-			c: rowMajor(sums, op.Out), a: rowMajor(op.X, op.In), b: rowMajor(op.Weight, op.In).t(), bias: at(op.Bias),
+			c: rowMajor(sums, op.Out), a: rowMajor(op.X, op.In), b: rowMajor(op.Weight, op.In).t(), bias: addressOf(op.Bias),
 			rows: op.Rows, cols: op.Out, depth: op.In,
 		})
 		if op.GELU {
@@ -30,7 +30,8 @@ func (d *Device) Linear(y device.Buffer, op device.Linear) {
 func (d *Device) LinearBackward(dx, dWeight, dBias, dy device.Buffer, op device.Linear) {
 	d.enqueue(func(q *queue) {
 		dSums := rowMajor(dy, op.Out)
-		if n := op.Rows * op.Out; op.GELU {
+		if op.GELU {
+			n := op.Rows * op.Out
 			q.launch("geluBackward", quads(n), op.Saved, dy, n)
 			dSums = rowMajor(op.Saved, op.Out)
 		}

@@ -34,15 +34,15 @@ KERNEL(unitRows, blockThreads, float *units, const float *x, int cols) {
   EACH(c, cols) row(units, blockIdx.x, cols)[c] = inverse * x[c];
 }
 
-// unitRowsBackward takes from a gradient its part along the row, which scaling to length 1 removes.
+// unitRowsBackward subtracts the gradient's component along the row, which normalizing ignores.
 KERNEL(unitRowsBackward, blockThreads, float *grad, const float *x, int cols) {
   x = row(x, blockIdx.x, cols), grad = row(grad, blockIdx.x, cols);
   float squares = dot(x, x, cols), along = dot(grad, x, cols) / squares;
   EACH(c, cols) grad[c] = (grad[c] - along * x[c]) / sqrtf(squares);
 }
 
-// anchorLoss mines the block's row of cosines. Given the losses' gradient, it
-// replaces the cosines with theirs. The exponentials need the range of a double.
+// anchorLoss mines the block's row of cosines. Given dLosses, it replaces the
+// cosines with their gradient. The exponentials need the range of a double.
 KERNEL(anchorLoss, blockThreads, float *losses, float *cosines, const float *dLosses, const int *classes, int rows, double margin, double alpha,
        double beta, double base) {
   int anchor = blockIdx.x;

@@ -18,8 +18,8 @@ func (d *Device) CrossEntropyBackward(dLogits, dLosses device.Buffer, op device.
 	})
 }
 
-// anchorLosses sets losses or, given dLosses, leaves the cosines' gradient in
-// their place. The loss magnifies a cosine's error by Beta, so it takes no TF32.
+// anchorLosses sets losses or, given dLosses, replaces the cosines with their
+// gradient. The loss magnifies a cosine's error by Beta, so it never uses TF32.
 func (q *queue) anchorLosses(losses, dLosses device.Buffer, op device.MultiSimilarity) (units, cosines matrix) {
 	units, cosines = matrix{start: q.take(op.Rows * op.Cols), step: op.Cols}, matrix{start: q.take(op.Rows * op.Rows), step: op.Rows}
 	q.launch("unitRows", blocks(op.Rows), units.start, op.X, op.Cols)
@@ -37,8 +37,8 @@ func (d *Device) MultiSimilarity(losses device.Buffer, op device.MultiSimilarity
 func (d *Device) MultiSimilarityBackward(dx, dLosses device.Buffer, op device.MultiSimilarity) {
 	d.enqueue(func(q *queue) {
 		units, dCosines := q.anchorLosses(nil, dLosses, op)
-		for i, slopes := range []matrix{dCosines, dCosines.t()} { // a row is an anchor, and the others' partner
-			q.multiply(product{c: rowMajor(dx, op.Cols), a: slopes, b: units, rows: op.Rows, cols: op.Cols, depth: op.Rows, adds: i > 0, exact: true})
+		for i, grad := range []matrix{dCosines, dCosines.t()} { // a cosine depends on both of its rows
+			q.multiply(product{c: rowMajor(dx, op.Cols), a: grad, b: units, rows: op.Rows, cols: op.Cols, depth: op.Rows, adds: i > 0, exact: true})
 		}
 		q.launch("unitRowsBackward", blocks(op.Rows), dx, op.X, op.Cols)
 	})

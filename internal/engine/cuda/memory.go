@@ -25,9 +25,9 @@ type buffer struct {
 
 func (b *buffer) Len() int { return b.n }
 
-// at returns a buffer's address, or 0 for a nil one. A kernel that followed a
-// freed buffer would break the GPU for all models, so that panics here.
-func at(b device.Buffer) pointer {
+// addressOf returns a buffer's address, or 0 for a nil one. It panics on a freed
+// buffer, since a kernel that read one would break the GPU for all models.
+func addressOf(b device.Buffer) pointer {
 	if b == nil {
 		return 0
 	}
@@ -54,15 +54,16 @@ func outOfMemory(detail string) error {
 	return fmt.Errorf("%w: %s: lower BatchTokens (the flag -batch-tokens), or take a smaller model", device.ErrOutOfMemory, detail)
 }
 
-// ours translates the driver's word for a full memory. It loads a kernel at its first launch.
-func ours(err error) error {
+// translateError turns the driver's out-of-memory error into ours. A launch can give
+// one too, since the driver loads a kernel at its first launch.
+func translateError(err error) error {
 	if errors.Is(err, cu.OutOfMemory) {
 		return outOfMemory("the driver has no room")
 	}
 	return err
 }
 
-// release waits for the kernels that may use the memory.
+// release frees the memory, after the kernels that may use it have finished.
 func (b *buffer) release() {
 	if b.start != 0 {
 		_ = cu.MemFree(cu.DevicePtr(b.start)) // fails only on a broken GPU, which other calls report
@@ -116,7 +117,8 @@ func (q *queue) take(n int) pointer {
 		q.scratch = append(q.scratch, buffer{})
 	}
 	b := &q.scratch[q.scratchTaken]
-	if q.scratchTaken++; q.err == nil && b.n < n {
+	q.scratchTaken++
+	if q.err == nil && b.n < n {
 		b.release()
 		*b, q.err = allocate(n + n/4) // batches vary, and growing waits for the GPU
 	}
@@ -136,29 +138,29 @@ func (q *queue) clear(p pointer, n int) {
 // size is the number of bytes in values.
 func size[T any](values []T) int { return len(values) * int(unsafe.Sizeof(*new(T))) }
 
-func send[T any](q *queue, dst pointer, values []T) {
+func copyToDevice[T any](q *queue, dst pointer, values []T) {
 	q.do("writing", func() error {
 		return cu.MemcpyHtoD(cu.DevicePtr(dst), unsafe.Pointer(unsafe.SliceData(values)), int64(size(values)))
 	})
 }
 
-// fetch waits for the queued kernels, and so also reports their faults.
-func fetch[T any](q *queue, values []T, src pointer) {
+// copyToHost waits for the queued kernels, and so also reports their faults.
+func copyToHost[T any](q *queue, values []T, src pointer) {
 	q.do("reading", func() error {
 		return cu.MemcpyDtoH(unsafe.Pointer(unsafe.SliceData(values)), cu.DevicePtr(src), int64(size(values)))
 	})
 }
 
-// room returns the address of a buffer that must hold some bytes.
-func room(b device.Buffer, bytes int) pointer {
+// checkedAddress returns a buffer's address, and panics if the buffer is smaller than bytes.
+func checkedAddress(b device.Buffer, bytes int) pointer {
 	if bytes > 4*b.Len() {
 		panic(fmt.Sprintf("%d bytes do not fit in %d values", bytes, b.Len()))
 	}
-	return at(b)
+	return addressOf(b)
 }
 
 func write[T any](d *Device, dst device.Buffer, values []T) error {
-	return d.try(func(q *queue) { send(q, room(dst, size(values)), values) })
+	return d.try(func(q *queue) { copyToDevice(q, checkedAddress(dst, size(values)), values) })
 }
 
 // Write copies values to the start of dst.
@@ -169,7 +171,7 @@ func (d *Device) WriteInts(dst device.Buffer, values []int32) error { return wri
 
 // Read fills values from the start of src.
 func (d *Device) Read(values []float32, src device.Buffer) error {
-	return d.try(func(q *queue) { fetch(q, values, room(src, size(values))) })
+	return d.try(func(q *queue) { copyToHost(q, values, checkedAddress(src, size(values))) })
 }
 
 // Copy copies src to the start of dst.
@@ -177,7 +179,7 @@ func (d *Device) Copy(dst, src device.Buffer) {
 	d.enqueue(func(q *queue) {
 		bytes := 4 * src.Len()
 		q.do("copying", func() error {
-			return cu.MemcpyDtoD(cu.DevicePtr(room(dst, bytes)), cu.DevicePtr(at(src)), int64(bytes))
+			return cu.MemcpyDtoD(cu.DevicePtr(checkedAddress(dst, bytes)), cu.DevicePtr(addressOf(src)), int64(bytes))
 		})
 	})
 }

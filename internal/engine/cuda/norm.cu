@@ -30,7 +30,7 @@ KERNEL(normBackward, blockThreads, float *__restrict__ dx, float *__restrict__ d
   int r = blockIdx.x;
   dy = row(dy, r, cols);
 
-  // The gradient loses its parts along 1 and z, which standardizing removes.
+  // Standardizing ignores a change along 1 or z, so subtract those components of the gradient.
   float mean = 0, alongZ = 0;
   EACH(c, cols) {
     mean += dy[c] * gain[c];

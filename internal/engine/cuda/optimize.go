@@ -19,7 +19,7 @@ func (d *Device) SumOfSquares(buffers []device.Buffer) (total float64, err error
 			q.launch("sumOfSquares", blocks(ceilDiv(b.Len(), run)), next, b, b.Len(), run)
 			next = next.plus(ceilDiv(b.Len(), run))
 		}
-		fetch(q, sums, first)
+		copyToHost(q, sums, first)
 	})
 	for _, sum := range sums {
 		total += float64(sum)

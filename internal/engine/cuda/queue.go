@@ -28,9 +28,10 @@ type queue struct {
 	err          error
 }
 
-// enqueue runs an op, whose failure comes from the next call that has an error to return.
+// enqueue runs an op that cannot return an error. If it breaks the GPU, the next
+// call that can return an error reports that.
 func (d *Device) enqueue(op func(q *queue)) {
-	if err := d.try(op); isHarmless(err) {
+	if err := d.try(op); isRecoverable(err) {
 		panic(err) // as [device.Device] allows
 	}
 }
@@ -39,15 +40,16 @@ func (d *Device) enqueue(op func(q *queue)) {
 func (d *Device) try(op func(q *queue)) error {
 	return d.call(func() error {
 		q := &queue{Device: d}
-		if op(q); q.err != nil && !isHarmless(q.err) {
+		op(q)
+		if q.err != nil && !isRecoverable(q.err) {
 			d.failure = q.err
 		}
 		return q.err
 	})
 }
 
-// isHarmless reports whether a call was refused, and so has left the GPU sound.
-func isHarmless(err error) bool {
+// isRecoverable reports whether a call was only refused, which leaves the GPU usable.
+func isRecoverable(err error) bool {
 	return errors.Is(err, device.ErrOutOfMemory) || errors.Is(err, errNoAlgorithm)
 }
 
@@ -57,7 +59,7 @@ func (q *queue) do(what string, call func() error) {
 		return
 	}
 	if err := call(); err != nil {
-		q.err = fmt.Errorf("%s on the GPU: %w", what, ours(err))
+		q.err = fmt.Errorf("%s on the GPU: %w", what, translateError(err))
 	}
 }
 
@@ -99,7 +101,7 @@ func appendWords(words []uint64, args ...any) []uint64 {
 		switch arg := arg.(type) {
 		case nil:
 		case device.Buffer:
-			word = uint64(at(arg))
+			word = uint64(addressOf(arg))
 		case pointer:
 			word = uint64(arg)
 		case int:

@@ -14,7 +14,7 @@ KERNEL(sortRows, blockThreads, int *order, const int *indices, int rows) {
   if (threadIdx.x == 0) order[earlier] = r;
 }
 
-// In lookupBackward the first row with an index sums all that have it.
+// In lookupBackward, the block of the first row with each index sums all the rows with that index.
 KERNEL(lookupBackward, blockThreads, float *dTable, const float *dy, const int *indices, const int *order, int rows, int cols) {
   int start = blockIdx.x, index = indices[order[start]], c = blockIdx.y * blockThreads + threadIdx.x;
   if (c >= cols || (start > 0 && indices[order[start - 1]] == index)) return;

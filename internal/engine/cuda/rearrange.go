@@ -51,7 +51,7 @@ func (d *Device) RegroupBackward(dx, dQueryBias, dValueBias, dy device.Buffer, o
 	d.enqueue(func(q *queue) {
 		q.launch("regroupBackward", blocks(op.Rows), dx, dy, hidden, op.HeadSize)
 		q.addColumnSums(dQueryBias, rowMajor(dy, 3*hidden), op.Rows, hidden)
-		q.addColumnSums(dValueBias, matrix{start: at(dy).plus(2 * hidden), step: 3 * hidden}, op.Rows, hidden)
+		q.addColumnSums(dValueBias, matrix{start: addressOf(dy).plus(2 * hidden), step: 3 * hidden}, op.Rows, hidden)
 	})
 }
 

@@ -19,7 +19,7 @@ func terms(op *device.RelativeAttention) (ofQueries, ofKeys term) {
 	return term{op, 0, op.KeyColumn, op.Keys}, term{op, op.Heads * op.HeadSize, 0, op.Queries}
 }
 
-// step is the number of distances, in the whole quads that cuBLAS is quickest with.
+// step is the number of distances, rounded up to a multiple of 4, with which cuBLAS is fastest.
 func (t term) step() int { return 4 * ceilDiv(t.op.Rows, 4) }
 
 // len is the number of products.
@@ -30,11 +30,11 @@ func (t term) products(all pointer, head int) matrix {
 }
 
 func (t term) tokens(qkv device.Buffer, head int) matrix {
-	return matrix{start: at(qkv).plus(t.tokenColumn + head*t.op.HeadSize), step: 3 * t.op.Heads * t.op.HeadSize}
+	return matrix{start: addressOf(qkv).plus(t.tokenColumn + head*t.op.HeadSize), step: 3 * t.op.Heads * t.op.HeadSize}
 }
 
 func (t term) distances(b device.Buffer, head int) matrix {
-	return matrix{start: at(b).plus(t.distanceColumn + head*t.op.HeadSize), step: t.op.Cols}
+	return matrix{start: addressOf(b).plus(t.distanceColumn + head*t.op.HeadSize), step: t.op.Cols}
 }
 
 func (t term) forward(q *queue) pointer {
@@ -66,7 +66,7 @@ func (t term) backward(q *queue, dQKV, dFrom device.Buffer, dAll pointer) {
 
 func (q *queue) relative(op *device.RelativeAttention) attention {
 	ofQueries, ofKeys := terms(op)
-	return attention{op.Attention, 3, at(op.RowOf).plus(op.Reach), ofQueries.forward(q), ofKeys.forward(q), ofKeys.step()}
+	return attention{op.Attention, 3, addressOf(op.RowOf).plus(op.Reach), ofQueries.forward(q), ofKeys.forward(q), ofKeys.step()}
 }
 
 // RelativeAttention computes [device.RelativeAttention].
@@ -81,7 +81,7 @@ func (d *Device) RelativeAttentionBackward(dQKV, dQueries, dKeys, dy device.Buff
 		a := q.relative(&op)
 		dOfQueries, dOfKeys := q.zeros(ofQueries.len()), q.zeros(ofKeys.len())
 		q.attendBackward(dQKV, dOfQueries, dOfKeys, dy, a)
-		q.clear(at(dQueries), op.Rows*op.Cols) // a shared buffer also has values, which nothing reads
+		q.clear(addressOf(dQueries), op.Rows*op.Cols) // a shared buffer also has values, which nothing reads
 		ofQueries.backward(q, dQKV, dKeys, dOfQueries)
 		ofKeys.backward(q, dQKV, dQueries, dOfKeys)
 	})

@@ -34,10 +34,10 @@ func (v *vectors) Dots(scores []float32, queries [][]int16, start, end int) erro
 	rows, cols, packed := len(queries), end-start, slices.Concat(queries...)
 	return v.device.try(func(q *queue) {
 		result, words := q.take(rows*cols), q.take(ceilDiv(len(packed), 2))
-		send(q, words, packed)
+		copyToDevice(q, words, packed)
 		q.launch("quantizedDots", grid{ceilDiv(cols, tileRows), ceilDiv(rows, tileRows), 1, tileThreads},
-			result, words, at(v.values)+pointer(start*v.depth), at(v.scales).plus(start), rows, cols, v.depth)
-		fetch(q, scores[:rows*cols], result)
+			result, words, addressOf(v.values)+pointer(start*v.depth), addressOf(v.scales).plus(start), rows, cols, v.depth)
+		copyToHost(q, scores[:rows*cols], result)
 	})
 }
 

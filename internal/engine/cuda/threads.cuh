@@ -11,7 +11,7 @@
 // blockThreads is the size of a block, unless its kernel says otherwise.
 constexpr int blockThreads = 128, warpThreads = 32;
 
-// lowest stands for −∞, and gives no NaN when it is taken from itself.
+// lowest stands for −∞. Unlike −∞, subtracting it from itself gives no NaN.
 constexpr float lowest = -1e30f;
 
 // EACH gives the threads of a block the indices below n in turn.
@@ -27,7 +27,7 @@ struct Max {
   template <class T> INLINE T operator()(T a, T b) const { return a > b ? a : b; }
 };
 
-// overLanes combines a value over each group of so many neighbouring threads.
+// overLanes reduces a value over each group of lanes neighbouring threads.
 template <int lanes, class T, class Op> INLINE T overLanes(T value, Op op) {
   UNROLL for (int distance = lanes / 2; distance > 0; distance /= 2) value = op(value, __shfl_xor_sync(~0u, value, distance));
   return value;
@@ -45,7 +45,7 @@ template <class T, class Op> INLINE T overBlock(T value, Op op) {
   return value;
 }
 
-// A Quad is four values that move in one instruction, which memory needs to reach its speed.
+// A Quad is four values that move in one instruction, as full memory bandwidth requires.
 struct alignas(16) Quad {
   float at[4];
 };
@@ -72,7 +72,8 @@ struct Share {
   }
 };
 
-// firstNot returns the first of [0, n) that is not before, or n.
+// firstNot is a binary search. It returns the first i in [0, n) for which before(i)
+// is false, or n.
 template <class Before> INLINE int firstNot(int n, Before before) {
   int low = 0;
   while (low < n) {

@@ -35,8 +35,7 @@ struct Band {
   }
 };
 
-// A Stage is a block's shared memory. Its rows are padded, so that the threads
-// of a warp use different banks.
+// A Stage is a block's shared memory. Its rows are padded, to avoid bank conflicts within a warp.
 struct Stage {
   using Tile = Quad[tileRows][tileCols / 4 + 1];
   Tile a, b;
@@ -82,8 +81,7 @@ struct Stage {
 
   INLINE float &weight(int r, int c) { return weights[r][c / 4].at[c % 4]; }
 
-  // mix adds to each row of sums the rows of y, by that row of the square. The
-  // square stays readable through weight until the next mix.
+  // mix adds square·y to sums. The square stays readable through weight until the next mix.
   INLINE void mix(Band &sums, const Square &square, Rows<const float> y, int column) {
     __syncthreads();
     EACH_OF_4(i) EACH_OF_4(j) weight(myRow(i), myCol(j)) = square.at[i][j];

@@ -1,5 +1,6 @@
-// Package offheap allocates memory outside the Go heap. On the heap, a model or an
-// index would let as much garbage again pile up, and would outlive Close.
+// Package offheap allocates memory outside the Go heap. On the heap, a large model
+// or index would let the collector pile up as much garbage as its own size, and
+// Close could not free it.
 package offheap
 
 import (
@@ -12,14 +13,14 @@ import (
 type Use int
 
 const (
-	// Dense memory gets huge pages, which spare most faults and address translations.
+	// Dense memory gets huge pages, which avoid most page faults and TLB misses.
 	Dense Use = iota
-	// Sparse memory gets small pages, so that little more than what is touched takes room.
+	// Sparse memory gets small pages, so that little more than what is touched is resident.
 	Sparse
 )
 
-// Alloc returns some zeros, which cost nothing until they are touched. They must
-// not be used after free, which may be repeated.
+// Alloc returns zeroed memory, which costs nothing until it is touched. It must not
+// be used after free. Calling free again does nothing.
 func Alloc(size int, use Use) (memory []byte, free func(), err error) {
 	if size == 0 {
 		return nil, func() {}, nil

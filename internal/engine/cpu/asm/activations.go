@@ -18,8 +18,8 @@ func activations() {
 	kernel("geluBackward", "(dx, dy, x []float32)")
 	mapping(func(in ...Mem) reg.VecVirtual {
 		x := load(in[1])
-		cdf, bell := normal(x)
-		return times(fma(times(bell, constant(1/(math.Sqrt2*math.SqrtPi))), x, cdf), in[0])
+		cdf, gaussian := normal(x)
+		return times(fma(times(gaussian, constant(1/(math.Sqrt2*math.SqrtPi))), x, cdf), in[0])
 	}, "dx", "dy", "x")
 }
 
@@ -42,7 +42,7 @@ func gelu() {
 	finish()
 }
 
-// softmaxRows goes over each row three times.
+// softmaxRows makes three passes over each row: maximum, exponentials, division.
 func softmaxRows() {
 	const floor = -80 * math.Log2E // as in package cpu
 	kernel("softmaxRows", "(x []float32, width int, scale float32)")
@@ -78,12 +78,12 @@ func softmaxRows() {
 	finish()
 }
 
-// polynomial evaluates coefficients, the highest power's first.
+// polynomial evaluates a polynomial in x. The coefficients start at the highest power.
 func polynomial(x reg.VecVirtual, coefficients ...float32) reg.VecVirtual {
 	return wide{x}.polynomial(coefficients...)[0]
 }
 
-// exp spends x. It splits eˣ into 2ⁿ·eʳ with |r| ≤ ln(2)/2, where six terms of
+// exp overwrites x. It splits eˣ into 2ⁿ·eʳ with |r| ≤ ln(2)/2, where six terms of
 // the series are right to about one unit in the last place.
 func exp(x reg.VecVirtual) reg.VecVirtual {
 	const (
@@ -104,15 +104,15 @@ func exp(x reg.VecVirtual) reg.VecVirtual {
 
 // normal returns the normal distribution function of x, and exp(−x²/2). It uses
 // formula 7.1.26 of Abramowitz and Stegun, which gives erfc to within 1.5e-7.
-func normal(x reg.VecVirtual) (cdf, bell reg.VecVirtual) {
-	bell = exp(times(times(x, x), constant(-0.5)))
+func normal(x reg.VecVirtual) (cdf, gaussian reg.VecVirtual) {
+	gaussian = exp(times(times(x, x), constant(-0.5)))
 	one, t := load(constant(1)), YMM()
 	VANDPS(bits(allButSign), x, t)
 	VDIVPS(fma(t, load(constant(0.3275911/math.Sqrt2)), one), one, t)
 	series := polynomial(t, 1.061405429/2, -1.453152027/2, 1.421413741/2, -0.284496736/2, 0.254829592/2)
-	tail := times(times(t, bell), series)
+	tail := times(times(t, gaussian), series)
 	cdf = YMM()
 	VSUBPS(tail, one, cdf)
 	VBLENDVPS(x, tail, cdf, cdf)
-	return cdf, bell
+	return cdf, gaussian
 }

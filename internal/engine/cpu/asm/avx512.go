@@ -35,16 +35,17 @@ func zmm(instruction func(...Op), sources ...Op) reg.VecVirtual {
 
 func filled(value float32) reg.VecVirtual { return zmm(VBROADCASTSS, constant(value)) }
 
-// strip512 takes four panels at a time, which gives 24 sums, and then those that
-// are left. A sum's order is the same in all.
-func strip512(name string, rows int, inBytes bool) {
+// strip512 emits a strip kernel that takes four panels at a time, for up to 24 sums
+// in registers, and then two and one. Each sum is added up in the same order in all
+// three loops.
+func strip512(name string, rows int, quantized bool) {
 	const unroll = 4
 	kernel512(name, `(depth, panels int, a *float32, aStep int, b *float32, bPanel int,
 		base *float32, baseStep, basePanel int, c *float32, cStep, cPanel int, ahead *float32, aheadStep int)`)
 	panels, aStep, bPanel, ahead := integer("panels"), byteStep("aStep"), byteStep("bPanel"), integer("ahead")
 	b, base, c := integer("b"), integer("base"), integer("c")
 	multiplyAdd := VFMADD231PS
-	if inBytes {
+	if quantized {
 		multiplyAdd = VPDPBUSD
 	}
 	for _, width := range []int{4, 2, 1} {
@@ -61,7 +62,7 @@ func strip512(name string, rows int, inBytes bool) {
 			lineOf := func(panel, k int) Mem { return nthRow(pairs[panel/2], bPanel, panel%2).Offset(k * lineBytes) }
 			sums := make([][4]reg.Register, rows)
 			for i := range rows * width {
-				sum := reg.Vector.Lookup(reg.Index(31-i), reg.S512) // avo finds no room for so many
+				sum := reg.Vector.Lookup(reg.Index(31-i), reg.S512) // avo cannot allocate so many itself
 				VPXORD(sum, sum, sum)
 				sums[i/width][i%width] = sum
 			}
@@ -91,7 +92,7 @@ func strip512(name string, rows int, inBytes bool) {
 					ADDQ(U8(4*n), upper)
 					ADDQ(U8(4*n), lower)
 				})
-				if inBytes {
+				if quantized {
 					break // the depth is whole groups
 				}
 			}
@@ -99,7 +100,7 @@ func strip512(name string, rows int, inBytes bool) {
 			for panel := range width {
 				eachRow(rows, base, "baseStep", func(r int, at Mem) {
 					sum := sums[r][panel]
-					if inBytes {
+					if quantized {
 						VCVTDQ2PS(zmm(VPADDD, lineOf(panel, 0), sum), sum)
 						VMULPS(zmm(VMULPS, lineOf(panel, 1), zmm(VBROADCASTSS, word(r, 0))), sum, sum)
 					}

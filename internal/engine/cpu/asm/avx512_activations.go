@@ -8,7 +8,8 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// mapping512 ends a kernel that sets dst, which is whole lines, to a function of other slices.
+// mapping512 emits the rest of a kernel that sets dst to a function of other slices.
+// Their length is a multiple of lineLanes.
 func mapping512(f func(in ...reg.VecVirtual) reg.VecVirtual, slices ...string) {
 	pointers := []reg.Register{base("dst")}
 	for _, name := range slices {
@@ -36,13 +37,13 @@ func activations512() {
 
 	kernel512("geluBackwardAVX512", "(dst, dy, x []float32)")
 	mapping512(func(in ...reg.VecVirtual) reg.VecVirtual {
-		cdf, bell := normal512(in[1])
-		VFMADD231PS(zmm(VMULPS_BCST, constant(1/(math.Sqrt2*math.SqrtPi)), bell), in[1], cdf)
+		cdf, gaussian := normal512(in[1])
+		VFMADD231PS(zmm(VMULPS_BCST, constant(1/(math.Sqrt2*math.SqrtPi)), gaussian), in[1], cdf)
 		return zmm(VMULPS, cdf, in[0])
 	}, "dy", "x")
 }
 
-// softmaxRows512 goes over each row three times.
+// softmaxRows512 makes the same three passes as softmaxRows.
 func softmaxRows512() {
 	kernel512("softmaxRowsAVX512", "(x *float32, rows, width int, scale float32)")
 	row, scale := integer("x"), zmm(VBROADCASTSS, argument("scale"))
@@ -53,7 +54,8 @@ func softmaxRows512() {
 			ADDQ(U8(lineBytes), at)
 		})
 	}
-	// combined exchanges halves, quarters, pairs and values, so every lane ends with the result.
+	// combined reduces v by swapping halves, quarters, pairs and single values, so every
+	// lane gets the result.
 	combined := func(v reg.VecVirtual, combine func(...Op)) reg.VecVirtual {
 		for _, shuffle := range []func(...Op){VSHUFF32X4, VSHUFPS} {
 			v = zmm(combine, v, zmm(shuffle, U8(0b01_00_11_10), v, v))
@@ -87,7 +89,7 @@ func polynomial512(x reg.VecVirtual, coefficients ...float32) reg.VecVirtual {
 	return p
 }
 
-// exp512 spends x. It and normal512 use the formulas that the AVX2 kernels explain.
+// exp512 overwrites x. It and normal512 use the formulas that the AVX2 kernels explain.
 func exp512(x reg.VecVirtual) reg.VecVirtual {
 	const floor, ln2High, toNearest = -80, 0x1.63p-1, U8(0)
 	keep := K()
@@ -100,15 +102,15 @@ func exp512(x reg.VecVirtual) reg.VecVirtual {
 	return result
 }
 
-func normal512(x reg.VecVirtual) (cdf, bell reg.VecVirtual) {
-	bell = exp512(zmm(VMULPS_BCST, constant(-0.5), zmm(VMULPS, x, x)))
+func normal512(x reg.VecVirtual) (cdf, gaussian reg.VecVirtual) {
+	gaussian = exp512(zmm(VMULPS_BCST, constant(-0.5), zmm(VMULPS, x, x)))
 	one, t := filled(1), zmm(VPANDD_BCST, bits(allButSign), x)
 	VFMADD132PS_BCST(constant(0.3275911/math.Sqrt2), one, t)
 	VDIVPS(t, one, t)
 	series := polynomial512(t, 1.061405429/2, -1.453152027/2, 1.421413741/2, -0.284496736/2, 0.254829592/2)
-	cdf = zmm(VMULPS, series, zmm(VMULPS, t, bell))
+	cdf = zmm(VMULPS, series, zmm(VMULPS, t, gaussian))
 	upper := K()
 	VCMPPS_BCST(notLess, constant(0), x, upper)
 	VSUBPS(cdf, one, upper, cdf)
-	return cdf, bell
+	return cdf, gaussian
 }

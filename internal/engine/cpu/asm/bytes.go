@@ -8,9 +8,9 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// byteStrip adds four steps' products in 16 bits before it widens them, which
-// takes five multiplications in place of eight. Those sums fill the registers,
-// so the 32-bit totals lie on the stack.
+// byteStrip adds up the products of four steps in 16 bits before it widens them,
+// which takes five multiplications in place of eight. The 16-bit sums use all the
+// registers, so the 32-bit totals are on the stack.
 func byteStrip(rows int) {
 	const group = 4 // as in package cpu
 	eachPanel(fmt.Sprint("byteStrip", rows), rows, func(t *tile) {
@@ -49,8 +49,8 @@ func byteStrip(rows int) {
 	})
 }
 
-// rotate holds half of a block in registers, so it takes the first round of
-// sums and differences as it loads.
+// rotate emits the Walsh–Hadamard transform. Only half of a block fits in the
+// registers, so the first butterfly stage is done while loading.
 func rotate() {
 	const half = 8 // vectors
 	kernel("rotate", "(dst, x []float32) float32")

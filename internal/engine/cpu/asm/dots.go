@@ -6,7 +6,7 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// quantizedDots meets two queries with four vectors at a time. The vectors are
+// quantizedDots multiplies two queries by four vectors at a time. The vectors are
 // widened to 16 bits, so that no sum saturates.
 func quantizedDots() {
 	kernel("quantizedDots", "(first, second *float32, firstQuery, secondQuery *int16, vectors *int8, scales *float32, count, depth int)")

@@ -20,7 +20,8 @@ const (
 
 func main() {
 	wider := flag.Bool("avx512", false, "write the AVX-512 kernels, and not those for AVX2")
-	if flag.Parse(); *wider {
+	flag.Parse()
+	if *wider {
 		avx512()
 	} else {
 		avx2()
@@ -110,7 +111,7 @@ func copyOf(from reg.Register) reg.Register {
 	return to
 }
 
-// repeat emits a loop that runs body while count, which it spends, is at least step.
+// repeat emits a loop that runs body while count, which it counts down, is at least step.
 func repeat(label string, count reg.Register, step int, body func()) {
 	CMPQ(count, U8(step))
 	JL(LabelRef(label + "Done"))

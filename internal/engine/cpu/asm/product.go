@@ -8,10 +8,10 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// A tile is rows×16 sums in registers, two to a row, and its place in a and b.
+// A tile is rows×16 sums in registers, with pointers into the factors a and b.
 type tile struct {
 	sums [][2]reg.VecVirtual
-	// upper and lower lead to three rows of a each, and line to b.
+	// upper points to rows 0 to 2 of a, lower to rows 3 to 5, and line into b.
 	upper, lower, aStep, line reg.Register
 	nextRow, ahead            reg.Register
 }
@@ -45,8 +45,8 @@ func (t *tile) steps(n int, multiplyAdd func(k int, x, w, sum reg.VecVirtual)) {
 	ADDQ(U8(4*n), t.lower)
 }
 
-// prefetch takes n steps' share of a row of the strips to come, and of the
-// memory ahead: a line for every four steps.
+// prefetch emits the prefetches for n steps of the depth: part of a row of a that a
+// later strip reads, and one cache line from t.ahead for every four steps.
 func (t *tile) prefetch(n int) {
 	PREFETCHT1(Mem{Base: t.nextRow})
 	ADDQ(U8(4*n), t.nextRow)
@@ -56,7 +56,7 @@ func (t *tile) prefetch(n int) {
 	}
 }
 
-// eachPanel emits a strip's kernel, in which multiply fills the tile of each panel.
+// eachPanel emits a strip kernel. For each panel, multiply emits the code that fills the tile.
 func eachPanel(name string, rows int, multiply func(t *tile)) {
 	kernel(name, `(depth, panels int, a *float32, aStep int, b *float32, bPanel int,
 		base *float32, baseStep, basePanel int, c *float32, cStep, cPanel int, ahead *float32, aheadStep int)`)
@@ -123,7 +123,7 @@ func eachRow(rows int, first reg.Register, stepName string, emit func(r int, at 
 	}
 }
 
-// transpose turns over one 8×8 square at a time.
+// transpose emits a kernel that transposes one 8×8 square at a time.
 func transpose() {
 	TEXT("transposeAVX2", NOSPLIT, "func(dst *float32, dstStep int, src *float32, srcStep, rows, cols int)")
 	Pragma("noescape")
@@ -161,7 +161,8 @@ func transpose() {
 	finish()
 }
 
-// packPanels fetches some rows ahead, since they lie too far apart for the processor to guess.
+// packPanels prefetches eight rows ahead, since rows are too far apart for the
+// hardware prefetcher.
 func packPanels() {
 	kernel("packPanels", "(dst, src *float32, srcStep, rows, panels int)")
 	dstRow, srcRow, srcStep, panelBytes := integer("dst"), integer("src"), byteStep("srcStep"), integer("rows")

@@ -8,8 +8,8 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// Rows are whole cache lines of two vectors. They are taken two lines at a
-// time, for four independent sums, and then perhaps one.
+// A row is a whole number of cache lines, of two vectors each. The kernels take two
+// lines at a time, which gives four independent sums, and then any last line.
 var rowTiles = []int{4, 2}
 
 func base(name string) reg.Register   { return Load(Param(name).Base(), GP64()) }
@@ -52,8 +52,8 @@ func rowDots() {
 	finish()
 }
 
-// exchange keeps a tile of x in registers while all rows pass. They are in the
-// cache since rowDots, so this is the time to fetch the next ones.
+// exchange keeps a tile of x in registers while it goes through the rows. rowDots has
+// just brought them into the cache, so it is free to prefetch the next rows.
 func exchange() {
 	kernel("exchange", "(x, table []float32, rows []int32, gains []float32, next []int32)")
 	x, table, rows, gains, next := base("x"), base("table"), base("rows"), base("gains"), base("next")

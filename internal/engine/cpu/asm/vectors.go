@@ -33,7 +33,7 @@ func each(body func(at ...Mem), slices ...string) {
 	})
 }
 
-// mapping ends a kernel that sets its first slice to a function of the others.
+// mapping emits the rest of a kernel that sets its first slice to a function of the others.
 func mapping(f func(in ...Mem) reg.VecVirtual, slices ...string) {
 	each(func(at ...Mem) { VMOVUPS(f(at[1:]...), at[0]) }, slices...)
 	finish()
@@ -86,7 +86,7 @@ func reductions() {
 	reduce(highest, VMAXPS)
 }
 
-// reduce ends a kernel that returns the lanes of v combined.
+// reduce emits the end of a kernel, which combines the lanes of v and returns the result.
 func reduce(v reg.VecVirtual, combine func(...Op)) {
 	low := combineLanes(v, combine)
 	VZEROUPPER()

@@ -8,11 +8,12 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// A wide is a few vectors that take each step together. A processor does not
-// look far enough ahead to overlap long chains of steps by itself.
+// A wide is a group of vectors whose instructions are interleaved. A processor does
+// not look far enough ahead to overlap long dependency chains by itself.
 type wide []reg.VecVirtual
 
-// sweep emits a loop over count values for each number of vectors in sizes, and advances the pointers.
+// sweep emits loops over count values, and advances the pointers. There is one loop
+// for each n in sizes, which takes n vectors at a time.
 func sweep(label string, count reg.Register, sizes []int, body func(n int), pointers ...reg.Register) {
 	for _, n := range sizes {
 		repeat(fmt.Sprint(label, n), count, n*lanes, func() {
@@ -39,7 +40,8 @@ func (w wide) store(to reg.Register) wide {
 	return w
 }
 
-// apply and combine work in place: with one operand for all vectors, or one for each.
+// apply and combine work in place. apply uses one operand for all vectors, and
+// combine one for each.
 func (w wide) apply(instruction func(...Op), operand Op) wide {
 	for _, v := range w {
 		instruction(operand, v, v)
@@ -54,7 +56,7 @@ func (w wide) combine(instruction func(...Op), other wide) wide {
 	return w
 }
 
-// fold combines a power of two of vectors into the first.
+// fold combines the vectors into the first. Their number is a power of two.
 func (w wide) fold(instruction func(...Op)) reg.VecVirtual {
 	if len(w) == 1 {
 		return w[0]
@@ -79,7 +81,7 @@ func (w wide) polynomial(coefficients ...float32) wide {
 // Adding rounder to a small number leaves the nearest integer, plus 127, in the low bits.
 const rounder = 1<<23 + 1<<22 + 127
 
-// split spends w. It returns 2ⁿ and w − n, for the nearest integer n.
+// split overwrites w. It returns 2ⁿ and w − n, for the nearest integer n.
 func (w wide) split() (whole, rest wide) {
 	for _, v := range w {
 		power, n := YMM(), YMM()

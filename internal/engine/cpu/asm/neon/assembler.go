@@ -10,8 +10,8 @@ import (
 	"strings"
 )
 
-// A register gets its number once its kernel is complete. It is in use from
-// the first instruction that names it to the last.
+// A register is virtual: it gets its number once its kernel is complete. It is live
+// from the first instruction that names it to the last.
 type register struct {
 	bank                []int
 	number, first, last int
@@ -92,7 +92,7 @@ func layOut(signature string) (offsets map[string]int, size int) {
 	return offsets, size
 }
 
-// allocate gives each register the lowest number that is free for all of its use.
+// allocate gives each register the lowest number that is free for as long as it is live.
 func allocate(registers []*register) {
 	slices.SortStableFunc(registers, func(a, b *register) int { return a.first - b.first })
 	for i, r := range registers {
@@ -124,7 +124,7 @@ func emit(format string, operands ...any) {
 	current.body = append(current.body, instruction{format, operands})
 }
 
-// repeat emits a loop that runs body while count, which it spends, is at least step.
+// repeat emits a loop that runs body while count, which it counts down, is at least step.
 func repeat(label string, count general, step int, body func()) {
 	emit("CMP $%d, R%v", step, count)
 	emit("BLT %sDone", label)
@@ -135,7 +135,7 @@ func repeat(label string, count general, step int, body func()) {
 	emit("CMP $%d, R%v", step, count)
 	emit("BGE %s", label)
 	for _, r := range current.registers {
-		if r.first < start && r.last >= start { // the next round needs it too
+		if r.first < start && r.last >= start { // the next iteration needs it too
 			r.last = len(current.body)
 		}
 	}
@@ -152,17 +152,17 @@ func lanesOf(bits [lanes]uint32) vector {
 	return current.constants[bits]
 }
 
-// fetch loads a word from an address as Go's assembler spells it.
-func fetch(address string, operands ...any) general {
+// loadWord loads a new register from an operand in the syntax of Go's assembler.
+func loadWord(address string, operands ...any) general {
 	r := newGeneral()
 	emit("MOVD "+address+", R%v", append(operands, r)...)
 	return r
 }
 
-func integer(name string) general { return fetch("%s+%d(FP)", name, current.offsets[name]) }
-func base(slice string) general   { return fetch("%s_base+%d(FP)", slice, current.offsets[slice]) }
-func length(slice string) general { return fetch("%s_len+%d(FP)", slice, current.offsets[slice]+8) }
-func copyOf(from general) general { return fetch("R%v", from) }
+func integer(name string) general { return loadWord("%s+%d(FP)", name, current.offsets[name]) }
+func base(slice string) general   { return loadWord("%s_base+%d(FP)", slice, current.offsets[slice]) }
+func length(slice string) general { return loadWord("%s_len+%d(FP)", slice, current.offsets[slice]+8) }
+func copyOf(from general) general { return loadWord("R%v", from) }
 
 // broadcast returns a 32-bit argument in every lane.
 func broadcast(name string) vector {

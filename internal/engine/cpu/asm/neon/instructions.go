@@ -5,7 +5,7 @@ import (
 	"math"
 )
 
-// An opcode is an instruction that Go's assembler lacks, with all its registers 0.
+// An opcode is an instruction that Go's assembler lacks. Its register fields are 0 in bits.
 type opcode struct {
 	bits uint32
 	text string
@@ -48,7 +48,7 @@ func (e encoding) String() string {
 	return fmt.Sprintf("0x%08x", e.bits)
 }
 
-// emit takes the destination first.
+// emit writes the instruction. The first register is the destination.
 func (o opcode) emit(registers ...vector) {
 	operands := []any{encoding{o.bits, registers}}
 	for _, r := range registers {
@@ -69,8 +69,9 @@ func (o opcode) lane(n int) opcode {
 	return opcode{o.bits | uint32(n&1)<<21 | uint32(n>>1)<<11, fmt.Sprintf("%s[%d]", o.text, n)}
 }
 
-// made emits an instruction of Go's whose last operand is a new vector.
-func made(format string, operands ...any) vector {
+// emitVector emits an instruction that Go's assembler knows, and returns its last
+// operand, a new vector.
+func emitVector(format string, operands ...any) vector {
 	v := newVector()
 	emit(format, append(operands, v)...)
 	return v
@@ -78,11 +79,11 @@ func made(format string, operands ...any) vector {
 
 func bits(value uint32) vector      { return lanesOf([lanes]uint32{value, value, value, value}) }
 func constant(value float32) vector { return bits(math.Float32bits(value)) }
-func cleared() vector               { return made("VMOVI $0, V%v.B16") }
-func duplicate(v vector) vector     { return made("VMOV V%v.B16, V%v.B16", v) }
+func cleared() vector               { return emitVector("VMOVI $0, V%v.B16") }
+func duplicate(v vector) vector     { return emitVector("VMOV V%v.B16, V%v.B16", v) }
 
 // load and store address the nth vector from a pointer.
-func load(from general, n int) vector   { return made("FMOVQ %d(R%v), F%v", n*vectorBytes, from) }
+func load(from general, n int) vector   { return emitVector("FMOVQ %d(R%v), F%v", n*vectorBytes, from) }
 func store(v vector, to general, n int) { emit("FMOVQ F%v, %d(R%v)", v, n*vectorBytes, to) }
 
 func advance(pointer general, bytes int) { emit("ADD $%d, R%v", bytes, pointer) }
@@ -90,13 +91,13 @@ func advance(pointer general, bytes int) { emit("ADD $%d, R%v", bytes, pointer) 
 // advanceBy moves a pointer by a number of float32s.
 func advanceBy(pointer, step general) { emit("ADD R%v<<2, R%v", step, pointer) }
 
-// gain adds x·y to sum, and lose takes it away.
-func gain(sum, x, y vector) { emit("VFMLA V%v.S4, V%v.S4, V%v.S4", y, x, sum) }
-func lose(sum, x, y vector) { emit("VFMLS V%v.S4, V%v.S4, V%v.S4", y, x, sum) }
+// fmla adds x·y to sum, and fmls subtracts it.
+func fmla(sum, x, y vector) { emit("VFMLA V%v.S4, V%v.S4, V%v.S4", y, x, sum) }
+func fmls(sum, x, y vector) { emit("VFMLS V%v.S4, V%v.S4, V%v.S4", y, x, sum) }
 
 // fma returns x·y + z.
 func fma(x, y, z vector) vector {
 	sum := duplicate(z)
-	gain(sum, x, y)
+	fmla(sum, x, y)
 	return sum
 }

@@ -8,7 +8,7 @@ import (
 // lineVectors hold one line of a panel.
 const lineVectors = 4
 
-// A tile is rows×16 sums in registers, and its place in a and b.
+// A tile is rows×16 sums in registers, with pointers into the factors a and b.
 type tile struct {
 	sums [][lineVectors]vector
 	rows []general
@@ -20,7 +20,7 @@ type tile struct {
 func (t *tile) steps(n int, multiplyAdd opcode) {
 	var words []vector
 	for _, row := range t.rows {
-		words = append(words, next(row, n))
+		words = append(words, loadNext(row, n))
 	}
 	for i := range n * lineVectors {
 		w := load(t.line, i)
@@ -31,11 +31,11 @@ func (t *tile) steps(n int, multiplyAdd opcode) {
 	advance(t.line, n*lineVectors*vectorBytes)
 }
 
-// eachPanel emits a strip's kernel, in which multiply fills the tile of each panel.
+// eachPanel emits a strip kernel. For each panel, multiply emits the code that fills the tile.
 func eachPanel(name string, rows int, multiply func(t *tile, depth general)) {
 	kernel(fmt.Sprint(name, rows), "(p *product, panels int)", func() {
 		p := integer("p")
-		field := func(matrix, name string) general { return fetch("(product_%s+matrix_%s)(R%v)", matrix, name, p) }
+		field := func(matrix, name string) general { return loadWord("(product_%s+matrix_%s)(R%v)", matrix, name, p) }
 		panel := map[string]general{"b": field("b", "data"), "base": field("base", "data"), "c": field("c", "data")}
 		repeat("panel", integer("panels"), 1, func() {
 			t := &tile{sums: make([][lineVectors]vector, rows), line: copyOf(panel["b"])}
@@ -44,7 +44,7 @@ func eachPanel(name string, rows int, multiply func(t *tile, depth general)) {
 				t.rows, t.sums[r] = append(t.rows, copyOf(a)), [lineVectors]vector{cleared(), cleared(), cleared(), cleared()}
 				advanceBy(a, aStep)
 			}
-			multiply(t, fetch("product_depth(R%v)", p))
+			multiply(t, loadWord("product_depth(R%v)", p))
 
 			from, fromStep, to, toStep := copyOf(panel["base"]), field("base", "rowStep"), copyOf(panel["c"]), field("c", "rowStep")
 			for _, sums := range t.sums {
@@ -72,16 +72,16 @@ func byteStrip(rows int) {
 	eachPanel("byteStrip", rows, func(t *tile, depth general) {
 		repeat("four", depth, lanes, func() { t.steps(lanes, sdotLane) })
 		for r, sums := range t.sums {
-			scale := made("VLD1R (R%v), [V%v.S4]", t.rows[r])
+			scale := emitVector("VLD1R (R%v), [V%v.S4]", t.rows[r])
 			for j, sum := range sums {
-				total := made("VADD V%v.S4, V%v.S4, V%v.S4", load(t.line, j), sum)
+				total := emitVector("VADD V%v.S4, V%v.S4, V%v.S4", load(t.line, j), sum)
 				fmul.emit(sum, scvtf.of(total), fmul.of(scale, load(t.line, lineVectors+j)))
 			}
 		}
 	})
 }
 
-// transpose turns over one 4×4 square at a time.
+// transpose emits a kernel that transposes one 4×4 square at a time.
 func transpose() {
 	kernel("transpose", "(dst *float32, dstStep int, src *float32, srcStep, rows, cols int)", func() {
 		dstBand, srcBand, dstStep, srcStep := integer("dst"), integer("src"), integer("dstStep"), integer("srcStep")
@@ -94,7 +94,7 @@ func transpose() {
 					v[r] = load(row, 0)
 					advanceBy(row, srcStep)
 				}
-				zip := func(half, i int) vector { return made("VZIP%d V%v.S4, V%v.S4, V%v.S4", half, v[i+2], v[i]) }
+				zip := func(half, i int) vector { return emitVector("VZIP%d V%v.S4, V%v.S4, V%v.S4", half, v[i+2], v[i]) }
 				for range 2 {
 					v = [lanes]vector{zip(1, 0), zip(2, 0), zip(1, 1), zip(2, 1)}
 				}
@@ -110,8 +110,8 @@ func transpose() {
 	})
 }
 
-// rotate holds half of a block in registers, so it takes the first round of
-// sums and differences as it loads.
+// rotate emits the Walsh–Hadamard transform. Only half of a block fits in the
+// registers, so the first butterfly stage is done while loading.
 func rotate() {
 	const half = 16 // vectors
 	plus, minus := math.Float32bits(1), math.Float32bits(-1)
@@ -131,10 +131,10 @@ func rotate() {
 					}
 				}
 				for i, v := range v {
-					pairs := made("VEXT $8, V%v.B16, V%v.B16, V%v.B16", v, v)
-					gain(pairs, v, lanesOf([lanes]uint32{plus, plus, minus, minus}))
-					singles := made("VREV64 V%v.S4, V%v.S4", pairs)
-					gain(singles, pairs, lanesOf([lanes]uint32{plus, minus, plus, minus}))
+					pairs := emitVector("VEXT $8, V%v.B16, V%v.B16, V%v.B16", v, v)
+					fmla(pairs, v, lanesOf([lanes]uint32{plus, plus, minus, minus}))
+					singles := emitVector("VREV64 V%v.S4, V%v.S4", pairs)
+					fmla(singles, pairs, lanesOf([lanes]uint32{plus, minus, plus, minus}))
 					store(singles, dst, side*half+i)
 					fmax.emit(largest, largest, fabs.of(singles))
 				}
@@ -149,9 +149,9 @@ func rotate() {
 func round() {
 	kernel("round", "(dst []int8, x []float32, a, b float32)", func() {
 		dst, x, a, b := base("dst"), base("x"), broadcast("a"), broadcast("b")
-		words := func() vector { return fcvtns.of(fma(next(x, lanes), a, b)) }
+		words := func() vector { return fcvtns.of(fma(loadNext(x, lanes), a, b)) }
 		lowHalves := func(size string, first, second vector) vector {
-			return made("VUZP1 V%v."+size+", V%v."+size+", V%v."+size, second, first)
+			return emitVector("VUZP1 V%v."+size+", V%v."+size+", V%v."+size, second, first)
 		}
 		repeat("loop", length("dst"), vectorBytes, func() {
 			store(lowHalves("B16", lowHalves("H8", words(), words()), lowHalves("H8", words(), words())), dst, 0)

@@ -8,12 +8,14 @@ import (
 // moves load or store a whole vector, or its first lane. Loading clears the other lanes.
 var moves = map[int]string{lanes: "FMOVQ", 1: "FMOVS"}
 
-// next loads n values, and moves the pointer past them.
-func next(from general, n int) vector { return made("%s.P %d(R%v), F%v", moves[n], 4*n, from) }
+// loadNext loads n values, and moves the pointer past them.
+func loadNext(from general, n int) vector {
+	return emitVector("%s.P %d(R%v), F%v", moves[n], 4*n, from)
+}
 
-// each emits body for whole vectors of the named slices, which have one length, and
-// then for the single values that are left. body gets the values of all slices but
-// dst, and returns what the first slices become.
+// each emits a loop over whole vectors of the named slices, which have one length,
+// and a second loop over the values that are left. body gets the values of every
+// slice except dst. Its results are stored in the first slices, in order.
 func each(body func(n int, in ...vector) (out []vector), slices ...string) {
 	count, at := length(slices[0]), make([]general, len(slices))
 	for i, name := range slices {
@@ -24,7 +26,7 @@ func each(body func(n int, in ...vector) (out []vector), slices ...string) {
 			var in []vector
 			for i, name := range slices {
 				if name != "dst" {
-					in = append(in, made("%s (R%v), F%v", moves[n], at[i]))
+					in = append(in, emitVector("%s (R%v), F%v", moves[n], at[i]))
 				}
 			}
 			for i, v := range body(n, in...) {
@@ -74,7 +76,7 @@ func reductions() {
 		highest := duplicate(constant(float32(math.Inf(-1))))
 		each(func(n int, in ...vector) []vector {
 			if n == 1 {
-				in[0] = made("VDUP V%v.S[0], V%v.S4", in[0])
+				in[0] = emitVector("VDUP V%v.S[0], V%v.S4", in[0])
 			}
 			fmax.emit(highest, highest, in[0])
 			return nil
@@ -86,8 +88,8 @@ func reductions() {
 func dropout() {
 	const columnStep, mixFirst, mixSecond = 0x9e3779b9, 0x85ebca6b, 0xc2b2ae35 // as in package device
 	steps := func(n int) uint32 { return uint32(n) * columnStep }
-	shifted := func(h vector, n int) vector { return made("VUSHR $%d, V%v.S4, V%v.S4", n, h) }
-	fold := func(h vector, n int) vector { return made("VEOR V%v.B16, V%v.B16, V%v.B16", shifted(h, n), h) }
+	shifted := func(h vector, n int) vector { return emitVector("VUSHR $%d, V%v.S4, V%v.S4", n, h) }
+	fold := func(h vector, n int) vector { return emitVector("VEOR V%v.B16, V%v.B16, V%v.B16", shifted(h, n), h) }
 	kernel("dropout", "(dst, x []float32, counter, threshold uint32, scale float32)", func() {
 		counter, threshold, scale := broadcast("counter"), broadcast("threshold"), broadcast("scale")
 		count := func(by vector) { emit("VADD V%v.S4, V%v.S4, V%v.S4", by, counter, counter) }
@@ -107,10 +109,10 @@ func adamW() {
 		decay, stepSize, rootScale, epsilon := broadcast("decay"), broadcast("stepSize"), broadcast("rootScale"), broadcast("epsilon")
 		each(func(_ int, in ...vector) []vector {
 			value, g, m, v := fmul.of(decay, in[0]), fmul.of(gradScale, in[1]), in[2], in[3]
-			gain(m, meanRate, fsub.of(g, m))
-			gain(v, varianceRate, fsub.of(fmul.of(g, g), v))
+			fmla(m, meanRate, fsub.of(g, m))
+			fmla(v, varianceRate, fsub.of(fmul.of(g, g), v))
 			m = bic.of(m, fcmgt.of(constant(meanFloor), fabs.of(m)))
-			lose(value, stepSize, fdiv.of(m, fma(fsqrt.of(v), rootScale, epsilon)))
+			fmls(value, stepSize, fdiv.of(m, fma(fsqrt.of(v), rootScale, epsilon)))
 			return []vector{value, constant(0), m, v}
 		}, "value", "grad", "mean", "variance")
 	})
