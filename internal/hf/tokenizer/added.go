@@ -6,16 +6,16 @@ import (
 	"unicode"
 )
 
-// An addedToken is an entry beside the model's vocabulary. An ordinary one is
-// matched whole, ahead of the model. A special one is never matched.
+// An addedToken is a token outside the model's vocabulary. An ordinary one is
+// matched whole, before the model sees the text. A special one is never matched.
 type addedToken struct {
 	ID         int32  `json:"id"`
 	Content    string `json:"content"`
 	Special    bool   `json:"special"`
 	Normalized bool   `json:"normalized"`  // match in the normalized text
 	SingleWord bool   `json:"single_word"` // never match inside a word
-	TakesLeft  bool   `json:"lstrip"`      // take in the spaces before
-	TakesRight bool   `json:"rstrip"`      // take in the spaces after
+	LStrip     bool   `json:"lstrip"`      // include the spaces before
+	RStrip     bool   `json:"rstrip"`      // include the spaces after
 
 	pattern []char
 }
@@ -45,8 +45,8 @@ func indexAdded(tokens []addedToken, normalize normalizer) (raw, normalized adde
 	return raw, normalized
 }
 
-// cut passes the added tokens in text to found and the stretches between them
-// to other, in order.
+// cut splits text at the added tokens. In order, it calls found with each token, and
+// other with each stretch of text between them.
 func (a addedTokens) cut(text []char, found func(id int32, chars []char), other func([]char)) {
 	done := 0
 	for next := 0; next < len(text) && len(a) > 0; {
@@ -60,10 +60,10 @@ func (a addedTokens) cut(text []char, found func(id int32, chars []char), other 
 		if token.SingleWord && (start > 0 && isWordChar(text[start-1].r) || end < len(text) && isWordChar(text[end].r)) {
 			continue
 		}
-		if token.TakesLeft {
+		if token.LStrip {
 			start -= trailing(text[done:start], unicode.IsSpace)
 		}
-		if token.TakesRight {
+		if token.RStrip {
 			end += leading(text[end:], unicode.IsSpace)
 		}
 		if done < start {

@@ -8,12 +8,12 @@ import (
 	"unicode/utf8"
 )
 
-// A bpe starts from single characters and joins neighbours, always by the merge
-// of lowest rank, and of equals the leftmost.
+// A bpe starts from single characters and merges neighbours. It always applies the
+// merge of lowest rank, and the leftmost one on a tie.
 type bpe struct {
 	ids         map[string]int32
 	merges      map[[2]int32]merge
-	unknown     int32 // or noID, and unknown characters are dropped
+	unknown     int32 // noID drops unknown characters
 	fuseUnknown bool
 	wholeWords  bool // a word of the vocabulary needs no merges
 }
@@ -90,13 +90,13 @@ func (m *bpe) pieces(word string) []piece {
 		return found, ok
 	}
 	queue := make(mergeQueue, 0, len(symbols))
-	propose := func(i int) {
+	addCandidate := func(i int) {
 		if found, ok := mergeAt(i); ok {
-			queue.push(proposal{found, i})
+			queue.push(candidate{found, i})
 		}
 	}
 	for i := range symbols {
-		propose(i)
+		addCandidate(i)
 	}
 	count := len(symbols)
 	for len(queue) > 0 {
@@ -111,8 +111,8 @@ func (m *bpe) pieces(word string) []piece {
 		if left.next < len(symbols) {
 			symbols[left.next].previous = best.at
 		}
-		propose(left.previous)
-		propose(best.at)
+		addCandidate(left.previous)
+		addCandidate(best.at)
 	}
 
 	pieces := make([]piece, 0, count)
@@ -142,21 +142,21 @@ func (m *bpe) characters(word string) []symbol {
 	return symbols
 }
 
-// A proposal is a merge of the symbol at an index with the next.
-type proposal struct {
+// A candidate is a merge of the symbol at an index with the next.
+type candidate struct {
 	merge
 	at int
 }
 
-func (p proposal) before(other proposal) bool {
+func (p candidate) before(other candidate) bool {
 	return p.rank < other.rank || p.rank == other.rank && p.at < other.at
 }
 
 // A mergeQueue is a heap, which keeps a very long word from taking quadratic
-// time. Package heap would allocate for every proposal.
-type mergeQueue []proposal
+// time. Package heap would allocate for every candidate.
+type mergeQueue []candidate
 
-func (q *mergeQueue) push(p proposal) {
+func (q *mergeQueue) push(p candidate) {
 	heap := append(*q, p)
 	for i := len(heap) - 1; i > 0 && p.before(heap[(i-1)/2]); i = (i - 1) / 2 {
 		heap[i], heap[(i-1)/2] = heap[(i-1)/2], p
@@ -164,7 +164,7 @@ func (q *mergeQueue) push(p proposal) {
 	*q = heap
 }
 
-func (q *mergeQueue) pop() proposal {
+func (q *mergeQueue) pop() candidate {
 	heap, last := *q, len(*q)-1
 	first := heap[0]
 	heap[0], *q = heap[last], heap[:last]

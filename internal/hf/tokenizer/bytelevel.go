@@ -11,7 +11,8 @@ import (
 var byteAlphabet = func() (alphabet [256]rune) {
 	next := rune(0x100)
 	for b := range rune(len(alphabet)) {
-		if alphabet[b] = b; b == ' ' || !unicode.IsPrint(b) {
+		alphabet[b] = b
+		if b == ' ' || !unicode.IsPrint(b) {
 			alphabet[b] = next
 			next++
 		}
@@ -20,7 +21,7 @@ var byteAlphabet = func() (alphabet [256]rune) {
 }()
 
 // byteLevel cuts text as GPT-2 does, and spells each word in [byteAlphabet].
-func byteLevel(prefixSpace, cut bool) splitter {
+func byteLevel(prefixSpace, cut bool) preTokenizer {
 	return func(yield stage) stage {
 		var word []char
 		return func(text []char) {
@@ -59,7 +60,7 @@ var contractions = []string{"'s", "'t", "'re", "'ve", "'m", "'ll", "'d"}
 func gpt2WordLength(text []char) int {
 	if text[0].r == '\'' {
 		for _, contraction := range contractions {
-			if n := len(contraction); n <= len(text) && spell(text[:n]) == contraction {
+			if n := len(contraction); n <= len(text) && stringOf(text[:n]) == contraction {
 				return n
 			}
 		}
@@ -68,7 +69,7 @@ func gpt2WordLength(text []char) int {
 	if text[0].r == ' ' {
 		space = 1
 	}
-	for _, class := range []func(rune) bool{unicode.IsLetter, unicode.IsNumber, isSign} {
+	for _, class := range []func(rune) bool{unicode.IsLetter, unicode.IsNumber, isOtherSymbol} {
 		if n := leading(text[space:], class); n > 0 {
 			return space + n
 		}
@@ -80,4 +81,6 @@ func gpt2WordLength(text []char) int {
 	return n
 }
 
-func isSign(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) && !unicode.IsSpace(r) }
+func isOtherSymbol(r rune) bool {
+	return !unicode.IsLetter(r) && !unicode.IsNumber(r) && !unicode.IsSpace(r)
+}

@@ -9,29 +9,29 @@ import (
 	"strings"
 )
 
-// A class is one of the ways in which transformers makes a tokenizer of bare
-// vocabulary files.
+// A class is a tokenizer class of transformers: a way to build a tokenizer from bare
+// vocabulary files, with no tokenizer.json.
 type class struct {
 	keys     []string // see classKey
 	files    []string
-	defaults roles
-	describe func(files, *config) (*spec, error) // all but the work of [config.addTokens]
+	defaults specialTokens
+	toSpec   func(files, *config) (*spec, error) // [config.addTokens] completes the spec
 }
 
 var (
-	squareRoles = roles{Unknown: "[UNK]", Cls: "[CLS]", Sep: "[SEP]", Pad: "[PAD]", Mask: "[MASK]"}
-	angleRoles  = roles{Unknown: "<unk>", Cls: "<s>", Sep: "</s>", Pad: "<pad>", Mask: "<mask>"}
-	albertRoles = roles{Unknown: "<unk>", Cls: "[CLS]", Sep: "[SEP]", Pad: "<pad>", Mask: "[MASK]"}
+	bertTokens    = specialTokens{Unknown: "[UNK]", Cls: "[CLS]", Sep: "[SEP]", Pad: "[PAD]", Mask: "[MASK]"}
+	robertaTokens = specialTokens{Unknown: "<unk>", Cls: "<s>", Sep: "</s>", Pad: "<pad>", Mask: "<mask>"}
+	albertTokens  = specialTokens{Unknown: "<unk>", Cls: "[CLS]", Sep: "[SEP]", Pad: "<pad>", Mask: "[MASK]"}
 )
 
 var classes = []class{
-	{[]string{"bert", "distilbert", "electra"}, []string{vocabFile}, squareRoles, describeBERT},
-	{[]string{"roberta"}, []string{bpeVocabFile, mergesFile}, angleRoles, describeRoBERTa},
-	{[]string{"deberta"}, []string{bpeVocabFile, mergesFile}, squareRoles, describeDeBERTa},
-	{[]string{"xlmroberta"}, []string{fairseqFile}, angleRoles, describeXLMR},
-	{[]string{"camembert"}, []string{fairseqFile}, angleRoles, describeCamemBERT},
-	{[]string{"debertav2"}, []string{debertaFile}, squareRoles, describeDeBERTaV2},
-	{[]string{"albert"}, []string{albertFile}, albertRoles, describeALBERT},
+	{[]string{"bert", "distilbert", "electra"}, []string{vocabFile}, bertTokens, bertSpec},
+	{[]string{"roberta"}, []string{bpeVocabFile, mergesFile}, robertaTokens, robertaSpec},
+	{[]string{"deberta"}, []string{bpeVocabFile, mergesFile}, bertTokens, debertaSpec},
+	{[]string{"xlmroberta"}, []string{fairseqFile}, robertaTokens, xlmrSpec},
+	{[]string{"camembert"}, []string{fairseqFile}, robertaTokens, camembertSpec},
+	{[]string{"debertav2"}, []string{debertaFile}, bertTokens, debertaV2Spec},
+	{[]string{"albert"}, []string{albertFile}, albertTokens, albertSpec},
 }
 
 // genericClasses say only that tokenizer.json is to be taken as it is.
@@ -43,8 +43,8 @@ func classKey(name string) string {
 	return strings.ToLower(strings.NewReplacer("Tokenizer", "", "Fast", "", "-", "").Replace(name))
 }
 
-// describeBare reads a tokenizer that has no tokenizer.json. Origin is its main file.
-func describeBare(fsys fs.FS, source files) (s *spec, origin string, err error) {
+// specFromBareFiles reads a tokenizer that has no tokenizer.json. origin names its main file.
+func specFromBareFiles(fsys fs.FS, source files) (s *spec, origin string, err error) {
 	if err := source.readExisting(fsys, addedFile); err != nil {
 		return nil, "", err
 	}
@@ -64,7 +64,7 @@ func describeBare(fsys fs.FS, source files) (s *spec, origin string, err error) 
 		}
 	}
 	c.fill(class.defaults)
-	if s, err = class.describe(source, c); err != nil {
+	if s, err = class.toSpec(source, c); err != nil {
 		return nil, "", err
 	}
 	if err := c.addTokens(s); err != nil {
@@ -94,7 +94,8 @@ func (c *config) findClass(fsys fs.FS) (class, error) {
 	var absent error
 	for i, candidate := range slices.Concat(classesOf(model.Type), classes) {
 		_, err := fs.Stat(fsys, candidate.files[0])
-		switch ofType := i < len(classesOf(model.Type)); {
+		ofType := i < len(classesOf(model.Type))
+		switch {
 		case errors.Is(err, fs.ErrNotExist):
 			absent = cmp.Or(absent, err)
 		case err == nil && !ofType && candidate.files[0] == fairseqFile:
@@ -106,10 +107,10 @@ func (c *config) findClass(fsys fs.FS) (class, error) {
 	return class{}, fmt.Errorf("the model has neither %s nor %s, %s or a SentencePiece model: %w", tokenizerFile, vocabFile, bpeVocabFile, absent)
 }
 
-// fairseqClass tells XLM-R from CamemBERT, which give one file different ids.
+// fairseqClass tells XLM-R from CamemBERT, which number the pieces of the same file differently.
 func (c *config) fairseqClass() (class, error) {
 	switch {
-	case slices.Contains(c.More, camembertOpening[0]):
+	case slices.Contains(c.Additional, camembertFirstPieces[0]):
 		return classesOf("camembert")[0], nil
 	case c.Cls != "":
 		return classesOf("xlm-roberta")[0], nil
@@ -117,7 +118,7 @@ func (c *config) fairseqClass() (class, error) {
 	return class{}, fmt.Errorf("%s has two numberings: set tokenizer_class in %s to XLMRobertaTokenizer or CamembertTokenizer", fairseqFile, configFile)
 }
 
-// classesOf returns the one class of a name, or none.
+// classesOf returns the class with a name as a slice of one, or nil if there is none.
 func classesOf(name string) []class {
 	for i, c := range classes {
 		if slices.Contains(c.keys, classKey(name)) {

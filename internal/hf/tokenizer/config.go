@@ -22,23 +22,23 @@ type config struct {
 	PrefixSpace  *bool `json:"add_prefix_space"`       // all but BERT
 	TrimOffsets  *bool `json:"trim_offsets"`           // RoBERTa
 
-	roles
+	specialTokens
 	Added map[int32]addedToken `json:"added_tokens_decoder"`
 }
 
-// roles names the special tokens.
-type roles struct {
-	Unknown tokenName   `json:"unk_token"`
-	Cls     tokenName   `json:"cls_token"`
-	Sep     tokenName   `json:"sep_token"`
-	Pad     tokenName   `json:"pad_token"`
-	Mask    tokenName   `json:"mask_token"`
-	Bos     tokenName   `json:"bos_token"`
-	Eos     tokenName   `json:"eos_token"`
-	More    []tokenName `json:"additional_special_tokens"`
+// specialTokens names the special tokens.
+type specialTokens struct {
+	Unknown    tokenName   `json:"unk_token"`
+	Cls        tokenName   `json:"cls_token"`
+	Sep        tokenName   `json:"sep_token"`
+	Pad        tokenName   `json:"pad_token"`
+	Mask       tokenName   `json:"mask_token"`
+	Bos        tokenName   `json:"bos_token"`
+	Eos        tokenName   `json:"eos_token"`
+	Additional []tokenName `json:"additional_special_tokens"`
 }
 
-func (r *roles) fill(defaults roles) {
+func (r *specialTokens) fill(defaults specialTokens) {
 	r.Unknown, r.Pad, r.Mask = cmp.Or(r.Unknown, defaults.Unknown), cmp.Or(r.Pad, defaults.Pad), cmp.Or(r.Mask, defaults.Mask)
 	r.Cls, r.Sep = cmp.Or(r.Cls, defaults.Cls), cmp.Or(r.Sep, defaults.Sep)
 }
@@ -53,15 +53,15 @@ func (n *tokenName) UnmarshalJSON(data []byte) error {
 	return json.Unmarshal(data, (*string)(n))
 }
 
-// readConfig follows transformers: a config that lists the added tokens is
-// complete, and an older one leaves them and the roles to two other files.
+// readConfig follows transformers. A config that lists the added tokens is complete.
+// With an older one, the added and the special tokens come from two other files.
 func readConfig(source files) (*config, error) {
 	c := new(config)
 	if err := source.decode(configFile, c); err != nil || c.Added != nil {
 		return c, err
 	}
 	var added map[string]int32
-	if err := errors.Join(source.decode(specialFile, &c.roles), source.decode(addedFile, &added)); err != nil {
+	if err := errors.Join(source.decode(specialFile, &c.specialTokens), source.decode(addedFile, &added)); err != nil {
 		return nil, err
 	}
 	c.Added = map[int32]addedToken{}
@@ -77,7 +77,7 @@ func (c *config) override(s *spec) {
 		n.Lowercase, n.SpaceChinese = valueOr(c.Lowercase, n.Lowercase), valueOr(c.SpaceChinese, n.SpaceChinese)
 		n.StripAccents = cmp.Or(c.StripAccents, n.StripAccents)
 	}
-	if split := s.Splitter; split != nil && split.Type == "ByteLevel" {
+	if split := s.PreTokenizer; split != nil && split.Type == "ByteLevel" {
 		split.AddPrefixSpace = cmp.Or(c.PrefixSpace, split.AddPrefixSpace)
 	}
 	if p := s.Post; p != nil && p.Type == "RobertaProcessing" {
@@ -89,7 +89,8 @@ func (c *config) override(s *spec) {
 func (c *config) addMissing(s *spec) {
 	for _, id := range slices.Sorted(maps.Keys(c.Added)) {
 		token := c.Added[id]
-		if token.ID = id; !slices.ContainsFunc(s.Added, func(t addedToken) bool { return t.ID == id || t.Content == token.Content }) {
+		token.ID = id
+		if !slices.ContainsFunc(s.Added, func(t addedToken) bool { return t.ID == id || t.Content == token.Content }) {
 			s.Added = append(s.Added, token)
 		}
 	}
@@ -98,7 +99,7 @@ func (c *config) addMissing(s *spec) {
 // addTokens gives s the added tokens, the special ones, and the two that frame a sequence.
 func (c *config) addTokens(s *spec) error {
 	special := map[tokenName]bool{}
-	for _, name := range append([]tokenName{c.Unknown, c.Cls, c.Sep, c.Pad, c.Mask, c.Bos, c.Eos}, c.More...) {
+	for _, name := range append([]tokenName{c.Unknown, c.Cls, c.Sep, c.Pad, c.Mask, c.Bos, c.Eos}, c.Additional...) {
 		special[name] = true
 	}
 	for id, token := range c.Added {

@@ -38,7 +38,8 @@ func (e *editor) rewrite(n int, spelling string) {
 	e.put(n, appendRewritten(room[:0], e.text[e.read:e.read+n], spelling)...)
 }
 
-// decompose is rewrite for a letter with marks. Any further chars stand for the letter.
+// decompose is rewrite for a letter with marks. If the new spelling is longer, the
+// extra chars get the letter's offset.
 func (e *editor) decompose(n int, spelling string) {
 	old, surplus := e.text[e.read:e.read+n], utf8.RuneCountInString(spelling)-n
 	if surplus <= 0 || n == 1 {
@@ -63,9 +64,10 @@ func (e *editor) flush() {
 	}
 }
 
-// appendRewritten appends the new spelling of some chars, and pairs old and new
-// in order. Of a shorter spelling, the first takes in the old ones left over. Of
-// a longer one, those left over stand for the last old one.
+// appendRewritten appends the new spelling of old, and gives the new chars the
+// offsets of the old ones, in order. If the spelling is shorter, its first char
+// covers the extra old ones. If it is longer, the extra new ones get the offset of
+// the last old one.
 func appendRewritten(out, old []char, spelling string) []char {
 	absorbed := max(0, len(old)-utf8.RuneCountInString(spelling))
 	for _, r := range spelling {

@@ -7,7 +7,7 @@ import (
 	"slices"
 )
 
-// errUnsupported is [errors.ErrUnsupported] in words that end a sentence.
+// errUnsupported wraps [errors.ErrUnsupported], and reads well after "X is".
 var errUnsupported unsupportedError
 
 type unsupportedError struct{}
@@ -18,11 +18,11 @@ func (unsupportedError) Unwrap() error { return errors.ErrUnsupported }
 // A spec describes a tokenizer, in the form of tokenizer.json. Every other
 // layout of files is translated into one.
 type spec struct {
-	Added      []addedToken    `json:"added_tokens"`
-	Normalizer *normalizerSpec `json:"normalizer"`
-	Splitter   *splitterSpec   `json:"pre_tokenizer"`
-	Model      modelSpec       `json:"model"`
-	Post       *postSpec       `json:"post_processor"`
+	Added        []addedToken      `json:"added_tokens"`
+	Normalizer   *normalizerSpec   `json:"normalizer"`
+	PreTokenizer *preTokenizerSpec `json:"pre_tokenizer"`
+	Model        modelSpec         `json:"model"`
+	Post         *postSpec         `json:"post_processor"`
 }
 
 // Load reads a checkpoint's tokenizer.json, or failing that, its vocab.txt, its
@@ -38,9 +38,9 @@ func Load(fsys fs.FS) (*Tokenizer, error) {
 	var err error
 	origin := tokenizerFile
 	if source.has(tokenizerFile) {
-		s, err = describeTokenizerJSON(source)
+		s, err = specFromTokenizerJSON(source)
 	} else {
-		s, origin, err = describeBare(fsys, source)
+		s, origin, err = specFromBareFiles(fsys, source)
 	}
 	if err != nil {
 		return nil, err
@@ -53,7 +53,7 @@ func Load(fsys fs.FS) (*Tokenizer, error) {
 	return t, nil
 }
 
-func describeTokenizerJSON(source files) (*spec, error) {
+func specFromTokenizerJSON(source files) (*spec, error) {
 	var s spec
 	var c config
 	if err := errors.Join(source.decode(tokenizerFile, &s), source.decode(configFile, &c)); err != nil {
@@ -71,7 +71,7 @@ func (s *spec) build() (t *Tokenizer, err error) {
 	if t.normalize, err = s.Normalizer.build(); err != nil {
 		return nil, err
 	}
-	if t.split, err = s.Splitter.build(); err != nil {
+	if t.split, err = s.PreTokenizer.build(); err != nil {
 		return nil, err
 	}
 	if err := s.Post.applyTo(&t.post); err != nil {
@@ -83,7 +83,8 @@ func (s *spec) build() (t *Tokenizer, err error) {
 	special := map[int32]bool{}
 	for _, token := range s.Added {
 		// Many CamemBERT checkpoints list a special token that their weights have no row for.
-		if special[token.ID] = token.Special; !token.Special {
+		special[token.ID] = token.Special
+		if !token.Special {
 			lowest, highest = min(lowest, token.ID), max(highest, token.ID)
 		}
 	}

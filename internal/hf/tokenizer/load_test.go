@@ -31,14 +31,14 @@ func fixtureFile(fixture, name string) string {
 	return string(must(os.ReadFile("testdata/" + fixture + "/" + name)))
 }
 
-func described(parts ...string) fs.FS {
+func tokenizerJSON(parts ...string) fs.FS {
 	return folder(tokenizerFile, "{"+strings.Join(parts, ",")+"}")
 }
 
 func TestLoadNamesTheFault(t *testing.T) {
 	const bpe = `"model": {"type": "BPE", "vocab": {"a": 0, "b": 1}, `
 	charsmap := func(base64 string) fs.FS {
-		return described(tinyModel, `"normalizer": {"type": "Precompiled", "precompiled_charsmap": "`+base64+`"}`)
+		return tokenizerJSON(tinyModel, `"normalizer": {"type": "Precompiled", "precompiled_charsmap": "`+base64+`"}`)
 	}
 	for _, test := range []struct {
 		fsys       fs.FS
@@ -46,33 +46,33 @@ func TestLoadNamesTheFault(t *testing.T) {
 	}{
 		{folder(), tokenizerFile, "neither tokenizer.json nor vocab.txt"},
 		{folder(tokenizerFile, `{"model":`), tokenizerFile, "unexpected end"},
-		{described(), tokenizerFile, "no vocabulary"},
-		{described(tinyModel, `"normalizer": {"type": "Sequence", "normalizers": [{"type": "Novel"}]}`), tokenizerFile, `normalizer "Novel"`},
-		{described(tinyModel, `"normalizer": {"type": "Replace", "pattern": {"Regex": "a(?!b)"}}`), tokenizerFile, "`a(?!b)` is not supported"},
-		{described(tinyModel, `"normalizer": {"type": "Replace", "pattern": {"Regex": "\\w"}}`), tokenizerFile, `it holds \w`},
+		{tokenizerJSON(), tokenizerFile, "no vocabulary"},
+		{tokenizerJSON(tinyModel, `"normalizer": {"type": "Sequence", "normalizers": [{"type": "Novel"}]}`), tokenizerFile, `normalizer "Novel"`},
+		{tokenizerJSON(tinyModel, `"normalizer": {"type": "Replace", "pattern": {"Regex": "a(?!b)"}}`), tokenizerFile, "`a(?!b)` is not supported"},
+		{tokenizerJSON(tinyModel, `"normalizer": {"type": "Replace", "pattern": {"Regex": "\\w"}}`), tokenizerFile, `it holds \w`},
 		{charsmap("AAQ="), tokenizerFile, "damaged"},
 		{charsmap("AAQAAAAA"), tokenizerFile, "damaged"},
 		{charsmap("AAQAAP//" + strings.Repeat("////", 341)), tokenizerFile, "damaged"},
-		{described(tinyModel, `"pre_tokenizer": {"type": "Novel"}`), tokenizerFile, `pre_tokenizer "Novel"`},
-		{described(tinyModel, `"pre_tokenizer": {"type": "Punctuation", "behavior": "Removed"}`), tokenizerFile, `"Removed"`},
-		{described(tinyModel, `"pre_tokenizer": {"type": "Metaspace"}`), tokenizerFile, "not one character"},
-		{described(tinyModel, `"pre_tokenizer": {"type": "Metaspace", "replacement": "_", "prepend_scheme": "last"}`), tokenizerFile, `"last"`},
-		{described(tinyModel, `"post_processor": {"type": "Novel"}`), tokenizerFile, `post_processor "Novel"`},
-		{described(tinyModel, `"post_processor": {"type": "BertProcessing"}`), tokenizerFile, "lacks cls or sep"},
-		{described(tinyModel, `"post_processor": {"type": "TemplateProcessing"}`), tokenizerFile, "the sequence once"},
-		{described(tinyModel, `"post_processor": {"type": "TemplateProcessing", "single": [{"SpecialToken": {"id": "<s>"}}]}`), tokenizerFile, `no id for "<s>"`},
-		{described(tinyModel, `"added_tokens": [{"id": -2, "content": "x"}]`), tokenizerFile, "-2 is negative"},
-		{described(`"model": {"vocab": {"a": 0}}`), tokenizerFile, `model "WordLevel"`},
-		{described(`"model": {"unk_id": 1, "vocab": [["a", 0]]}`), tokenizerFile, "unk_id"},
-		{described(`"model": {"vocab": [["a", 0], ["b"]]}`), tokenizerFile, "entry 1"},
-		{described(`"model": {"vocab": ["a", "]"]}`), tokenizerFile, "entry 0"},
-		{described(`"model": {"vocab": {"a": 0}, "unk_token": "?", "max_input_chars_per_word": 9}`), tokenizerFile, `unk_token "?"`},
-		{described(`"model": {"type": "WordPiece", "vocab": {"a": 0}}`), tokenizerFile, "must be positive"},
-		{described(bpe + `"merges": ["a b"]}`), tokenizerFile, `merge 1, of "a" and "b"`},
-		{described(bpe + `"byte_fallback": true}`), tokenizerFile, "byte_fallback"},
-		{described(bpe + `"dropout": 0.1}`), tokenizerFile, "dropout"},
-		{described(bpe + `"end_of_word_suffix": "</w>"}`), tokenizerFile, "end_of_word_suffix"},
-		{described(bpe + `"continuing_subword_prefix": "##"}`), tokenizerFile, "continuing_subword_prefix"},
+		{tokenizerJSON(tinyModel, `"pre_tokenizer": {"type": "Novel"}`), tokenizerFile, `pre_tokenizer "Novel"`},
+		{tokenizerJSON(tinyModel, `"pre_tokenizer": {"type": "Punctuation", "behavior": "Removed"}`), tokenizerFile, `"Removed"`},
+		{tokenizerJSON(tinyModel, `"pre_tokenizer": {"type": "Metaspace"}`), tokenizerFile, "not one character"},
+		{tokenizerJSON(tinyModel, `"pre_tokenizer": {"type": "Metaspace", "replacement": "_", "prepend_scheme": "last"}`), tokenizerFile, `"last"`},
+		{tokenizerJSON(tinyModel, `"post_processor": {"type": "Novel"}`), tokenizerFile, `post_processor "Novel"`},
+		{tokenizerJSON(tinyModel, `"post_processor": {"type": "BertProcessing"}`), tokenizerFile, "lacks cls or sep"},
+		{tokenizerJSON(tinyModel, `"post_processor": {"type": "TemplateProcessing"}`), tokenizerFile, "the sequence once"},
+		{tokenizerJSON(tinyModel, `"post_processor": {"type": "TemplateProcessing", "single": [{"SpecialToken": {"id": "<s>"}}]}`), tokenizerFile, `no id for "<s>"`},
+		{tokenizerJSON(tinyModel, `"added_tokens": [{"id": -2, "content": "x"}]`), tokenizerFile, "-2 is negative"},
+		{tokenizerJSON(`"model": {"vocab": {"a": 0}}`), tokenizerFile, `model "WordLevel"`},
+		{tokenizerJSON(`"model": {"unk_id": 1, "vocab": [["a", 0]]}`), tokenizerFile, "unk_id"},
+		{tokenizerJSON(`"model": {"vocab": [["a", 0], ["b"]]}`), tokenizerFile, "entry 1"},
+		{tokenizerJSON(`"model": {"vocab": ["a", "]"]}`), tokenizerFile, "entry 0"},
+		{tokenizerJSON(`"model": {"vocab": {"a": 0}, "unk_token": "?", "max_input_chars_per_word": 9}`), tokenizerFile, `unk_token "?"`},
+		{tokenizerJSON(`"model": {"type": "WordPiece", "vocab": {"a": 0}}`), tokenizerFile, "must be positive"},
+		{tokenizerJSON(bpe + `"merges": ["a b"]}`), tokenizerFile, `merge 1, of "a" and "b"`},
+		{tokenizerJSON(bpe + `"byte_fallback": true}`), tokenizerFile, "byte_fallback"},
+		{tokenizerJSON(bpe + `"dropout": 0.1}`), tokenizerFile, "dropout"},
+		{tokenizerJSON(bpe + `"end_of_word_suffix": "</w>"}`), tokenizerFile, "end_of_word_suffix"},
+		{tokenizerJSON(bpe + `"continuing_subword_prefix": "##"}`), tokenizerFile, "continuing_subword_prefix"},
 		{folder(vocabFile, "[UNK]\n[SEP]\n"), vocabFile, `cls_token "[CLS]"`},
 		{folder(vocabFile, "[UNK]\nt\xe9\n"), vocabFile, ":2: text is not valid UTF-8"},
 		{folder(vocabFile, tinyVocab, configFile, `{"do_lower_case": "no"}`), configFile, "do_lower_case"},
@@ -133,13 +133,13 @@ func TestSettings(t *testing.T) {
 			"tos", ids(tiny("camembert-spm").Encode("tos")),
 		},
 		"the leftmost of equal merges": {
-			described(`"model": {"vocab": {"0": 0, "00": 1}, "merges": ["0 0"]}`), "000x", []int32{1, 0},
+			tokenizerJSON(`"model": {"vocab": {"0": 0, "00": 1}, "merges": ["0 0"]}`), "000x", []int32{1, 0},
 		},
 		"ignore_merges": {
-			described(`"model": {"vocab": {"0": 0, "00": 1}, "merges": [], "ignore_merges": true}`), "00", []int32{1},
+			tokenizerJSON(`"model": {"vocab": {"0": 0, "00": 1}, "merges": [], "ignore_merges": true}`), "00", []int32{1},
 		},
 		"escapes and exponents": {
-			described(`"model": {"unk_id": 0, "vocab": [ ["?", 0], [ "\u00e9" , -1.5e1 ], ["]", -1], ["é]", -17] ]}`), "é]", []int32{1, 2},
+			tokenizerJSON(`"model": {"unk_id": 0, "vocab": [ ["?", 0], [ "\u00e9" , -1.5e1 ], ["]", -1], ["é]", -17] ]}`), "é]", []int32{1, 2},
 		},
 	} {
 		if got := ids(must(Load(test.fsys)).Encode(test.text)); !slices.Equal(got, test.want) {
@@ -185,7 +185,7 @@ func TestFilesSurviveAnEditorAndASave(t *testing.T) {
 }
 
 func TestSpecialTokenPastTheVocabularyNeedsNoRow(t *testing.T) {
-	tokenizer := must(Load(described(tinyModel, `"added_tokens": [{"id": 2, "content": "<unk>NOTUSED", "special": true}]`)))
+	tokenizer := must(Load(tokenizerJSON(tinyModel, `"added_tokens": [{"id": 2, "content": "<unk>NOTUSED", "special": true}]`)))
 	if tokenizer.Size() != 2 {
 		t.Errorf("Size() = %d, want 2", tokenizer.Size())
 	}

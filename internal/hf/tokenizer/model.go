@@ -38,7 +38,8 @@ type modelSpec struct {
 	UnknownID *int32 `json:"unk_id"` // Unigram
 }
 
-// kind returns the model's type. Old files state none, and their fields tell.
+// kind returns the model's type. Old files state none, so there it follows from the
+// fields that are set.
 func (s *modelSpec) kind() string {
 	switch {
 	case s.Type != "":
@@ -53,7 +54,7 @@ func (s *modelSpec) kind() string {
 	return "WordLevel"
 }
 
-// build makes a model in which no text spells a special id. It consumes s.
+// build makes a model that never turns text into a special id. s must not be used afterwards.
 func (s *modelSpec) build(special map[int32]bool) (model, error) {
 	if len(s.Vocab.entries) == 0 {
 		return nil, errors.New("the model has no vocabulary")
@@ -105,13 +106,13 @@ func (c *cachedModel) pieces(word []byte) []piece {
 	return pieces
 }
 
-// unknownID also finds the token of a byte-level BPE, which names none because
-// it can spell any text.
+// unknownID returns the id of the unknown token, or noID. A byte-level BPE names
+// none, because it can encode any text, so the usual spellings are tried too.
 func (s *modelSpec) unknownID() int32 {
 	if s.UnknownID != nil {
 		return *s.UnknownID
 	}
-	for _, name := range []tokenName{tokenName(s.Unknown), angleRoles.Unknown, squareRoles.Unknown} {
+	for _, name := range []tokenName{tokenName(s.Unknown), robertaTokens.Unknown, bertTokens.Unknown} {
 		if id, err := s.Vocab.idOf("unk_token", string(name)); err == nil && name != "" {
 			return id
 		}

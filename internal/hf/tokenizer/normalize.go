@@ -35,12 +35,12 @@ type normalizerSpec struct {
 
 func (s *normalizerSpec) build() (normalizer, error) {
 	if s == nil {
-		return inTurn(), nil
+		return sequence(), nil
 	}
 	switch s.Type {
 	case "Sequence":
 		steps, err := buildAll(s.Steps, (*normalizerSpec).build)
-		return inTurn(steps...), err
+		return sequence(steps...), err
 	case "BertNormalizer":
 		return s.bert(), nil
 	case "Lowercase":
@@ -48,13 +48,13 @@ func (s *normalizerSpec) build() (normalizer, error) {
 	case "StripAccents":
 		return without(isMark), nil
 	case "NFC":
-		return inForm(norm.NFC), nil
+		return normalForm(norm.NFC), nil
 	case "NFD":
-		return inForm(norm.NFD), nil
+		return normalForm(norm.NFD), nil
 	case "NFKC":
-		return inForm(norm.NFKC), nil
+		return normalForm(norm.NFKC), nil
 	case "NFKD":
-		return inForm(norm.NFKD), nil
+		return normalForm(norm.NFKD), nil
 	case "Nmt":
 		return cleanForNMT, nil
 	case "Strip":
@@ -76,15 +76,15 @@ func (s *normalizerSpec) bert() normalizer {
 		steps = append(steps, spaceChinese)
 	}
 	if valueOr(s.StripAccents, s.Lowercase) {
-		steps = append(steps, inForm(norm.NFD), without(isNonspacingMark))
+		steps = append(steps, normalForm(norm.NFD), without(isNonspacingMark))
 	}
 	if s.Lowercase {
 		steps = append(steps, lowercase)
 	}
-	return inTurn(steps...)
+	return sequence(steps...)
 }
 
-func inTurn(steps ...normalizer) normalizer {
+func sequence(steps ...normalizer) normalizer {
 	return func(text []char) []char {
 		for _, step := range steps {
 			text = step(text)
@@ -167,8 +167,8 @@ func strip(left, right bool) normalizer {
 	}
 }
 
-// inForm applies a Unicode normal form to one letter and its marks at a time.
-func inForm(form norm.Form) normalizer {
+// normalForm applies a Unicode normal form to one letter and its marks at a time.
+func normalForm(form norm.Form) normalizer {
 	return func(text []char) []char {
 		e := edit(text)
 		var spelling []byte

@@ -8,11 +8,11 @@ import (
 	"unicode"
 )
 
-// A postProcessor frames a sequence with special ids and settles its offsets.
+// A postProcessor puts special ids around a sequence, and trims the tokens' offsets.
 type postProcessor struct {
 	prefix, suffix []int32
 	trimSpaces     bool // leave a token's spaces out of its offsets
-	keepFirstSpace bool // but not a single space that opens the text
+	keepFirstSpace bool // except a single space at the start of the text
 }
 
 // A postSpec has the fields of every type of post-processor.

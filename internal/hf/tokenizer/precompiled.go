@@ -10,9 +10,9 @@ import (
 	"github.com/sugarme/tokenizer/spm"
 )
 
-// A charsmap is SentencePiece's table of rewrites: a trie whose leaves point
-// into a block of zero-terminated strings. Only the trie search of package spm
-// is used, since its own normalizer loses text and offsets.
+// A charsmap is SentencePiece's table of rewrites: a trie whose leaves point into a
+// block of zero-terminated strings. Only the trie search of package spm is used,
+// since that package's normalizer loses text and offsets.
 type charsmap struct {
 	*spm.Precompiled
 	plain [firstMark]bool // the characters that stay as they are, unless a mark follows
@@ -22,7 +22,7 @@ var errCharsmap = errors.New("the Precompiled normalizer has a damaged precompil
 
 func newPrecompiled(blob []byte) (normalizer, error) {
 	if len(blob) == 0 { // SentencePiece's identity rule
-		return inTurn(), nil
+		return sequence(), nil
 	}
 	// Package spm checks no bounds, so each one is checked here.
 	const headerSize, unitSize, blockUnits = 4, 4, 256

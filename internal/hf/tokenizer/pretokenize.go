@@ -7,19 +7,19 @@ import (
 	"unicode/utf8"
 )
 
-// A splitter is a pre-tokenizer: it cuts text into the words that the model
-// takes one by one. It is joined to the next stage once for each call of Encode,
-// and so can reuse a buffer from word to word.
-type splitter func(yield stage) stage
+// A preTokenizer cuts text into the words that the model takes one by one. Given the
+// next stage, it returns its own. Each call of Encode does that anew, so a stage can
+// reuse a buffer from word to word.
+type preTokenizer func(yield stage) stage
 
 // A stage takes text that is not empty. It may alter the text, and must not keep it.
 type stage func(text []char)
 
-// A splitterSpec has the fields of every type of pre-tokenizer.
-type splitterSpec struct {
+// A preTokenizerSpec has the fields of every type of pre-tokenizer.
+type preTokenizerSpec struct {
 	Type string `json:"type"`
 
-	Steps []*splitterSpec `json:"pretokenizers"` // Sequence
+	Steps []*preTokenizerSpec `json:"pretokenizers"` // Sequence
 
 	AddPrefixSpace *bool `json:"add_prefix_space"` // ByteLevel, and Metaspace in old files
 	UseRegex       *bool `json:"use_regex"`        // ByteLevel
@@ -32,14 +32,14 @@ type splitterSpec struct {
 	SingleDigits bool   `json:"individual_digits"` // Digits
 }
 
-func (s *splitterSpec) build() (splitter, error) {
+func (s *preTokenizerSpec) build() (preTokenizer, error) {
 	if s == nil {
-		return nest(nil), nil
+		return chain(nil), nil
 	}
 	switch s.Type {
 	case "Sequence":
-		steps, err := buildAll(s.Steps, (*splitterSpec).build)
-		return nest(steps), err
+		steps, err := buildAll(s.Steps, (*preTokenizerSpec).build)
+		return chain(steps), err
 	case "WhitespaceSplit":
 		return byClass(true, func(rune) charClass { return ordinary }), nil
 	case "Whitespace":
@@ -64,8 +64,8 @@ func (s *splitterSpec) build() (splitter, error) {
 	return nil, fmt.Errorf("pre_tokenizer %q is %w", s.Type, errUnsupported)
 }
 
-// nest lets each splitter cut up the words of the one before it.
-func nest(steps []splitter) splitter {
+// chain lets each pre-tokenizer cut up the words of the one before it.
+func chain(steps []preTokenizer) preTokenizer {
 	return func(yield stage) stage {
 		for _, step := range slices.Backward(steps) {
 			yield = step(yield)
@@ -79,7 +79,7 @@ type charClass uint8
 
 const (
 	ordinary charClass = iota
-	inRun              // makes a word with its like, apart from the ordinary ones
+	inRun              // a run of these is a word of its own
 	alone              // is a word by itself
 	dropped
 )
@@ -94,7 +94,7 @@ func classWhere(test func(rune) bool, class charClass) func(rune) charClass {
 }
 
 // byClass cuts text wherever the class of its characters changes.
-func byClass(dropSpaces bool, classify func(rune) charClass) splitter {
+func byClass(dropSpaces bool, classify func(rune) charClass) preTokenizer {
 	lookUp := func(r rune) charClass {
 		if dropSpaces && unicode.IsSpace(r) {
 			return dropped
@@ -128,7 +128,7 @@ func byClass(dropSpaces bool, classify func(rune) charClass) splitter {
 }
 
 // metaspace writes spaces as a visible mark, with which each word then begins.
-func (s *splitterSpec) metaspace() (splitter, error) {
+func (s *preTokenizerSpec) metaspace() (preTokenizer, error) {
 	if utf8.RuneCountInString(s.Replacement) != 1 {
 		return nil, fmt.Errorf("the Metaspace replacement %q is not one character", s.Replacement)
 	}

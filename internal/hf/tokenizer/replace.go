@@ -48,7 +48,8 @@ func (s patternSpec) compile() (*regexp.Regexp, error) {
 		case `\d`:
 			atom = `\p{Nd}`
 		case `\s`:
-			if atom = spaces; !inBrackets {
+			atom = spaces
+			if !inBrackets {
 				atom = "[" + spaces + "]"
 			}
 		case `\S`, `\D`, `\w`, `\W`, `\b`, `\B`:

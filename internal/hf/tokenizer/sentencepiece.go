@@ -5,36 +5,36 @@ import (
 	"slices"
 )
 
-// XLM-R and CamemBERT were trained with fairseq, whose dictionary opens with
+// XLM-R and CamemBERT were trained with fairseq, whose dictionary starts with
 // special tokens of its own and ends with the mask. So their ids are those of
 // the SentencePiece model plus one and plus four.
-var camembertOpening = []tokenName{"<s>NOTUSED", "<pad>", "</s>NOTUSED", "<unk>", "<unk>NOTUSED"}
+var camembertFirstPieces = []tokenName{"<s>NOTUSED", "<pad>", "</s>NOTUSED", "<unk>", "<unk>NOTUSED"}
 
 // fairseqSpecials counts <unk>, <s> and </s>, with which both models' files begin.
 const fairseqSpecials = 3
 
-func describeXLMR(source files, c *config) (*spec, error) {
+func xlmrSpec(source files, c *config) (*spec, error) {
 	m, err := readSPM(source, fairseqFile)
 	if err != nil {
 		return nil, err
 	}
 	m.pieces = slices.Concat(controls(c.Cls, c.Pad, c.Sep, c.Unknown), m.pieces[fairseqSpecials:], controls(c.Mask))
 	m.pieces[3].kind = spmUnknown
-	return m.describe(c, []*normalizerSpec{m.precompiled()}, "WhitespaceSplit"), nil
+	return m.toSpec(c, []*normalizerSpec{m.precompiled()}, "WhitespaceSplit"), nil
 }
 
-func describeCamemBERT(source files, c *config) (*spec, error) {
+func camembertSpec(source files, c *config) (*spec, error) {
 	m, err := readSPM(source, fairseqFile)
 	if err != nil {
 		return nil, err
 	}
-	m.pieces = slices.Concat(controls(camembertOpening...), m.pieces[1:], controls(c.Mask))
+	m.pieces = slices.Concat(controls(camembertFirstPieces...), m.pieces[1:], controls(c.Mask))
 	m.pieces[3].kind = spmUnknown
 	m.pieces[4].score = -100 // as in transformers; the lowest score sets that of an unknown character
-	return m.describe(c, []*normalizerSpec{m.precompiled()}, "WhitespaceSplit"), nil
+	return m.toSpec(c, []*normalizerSpec{m.precompiled()}, "WhitespaceSplit"), nil
 }
 
-func describeDeBERTaV2(source files, c *config) (*spec, error) {
+func debertaV2Spec(source files, c *config) (*spec, error) {
 	m, err := readSPM(source, debertaFile)
 	if err != nil {
 		return nil, err
@@ -47,18 +47,18 @@ func describeDeBERTaV2(source files, c *config) (*spec, error) {
 	if valueOr(c.Lowercase, false) {
 		steps = slices.Insert(steps, 0, &normalizerSpec{Type: "Lowercase"})
 	}
-	var splitters []string
+	var preTokenizers []string
 	if c.SplitByPunct {
-		splitters = append(splitters, "Punctuation")
+		preTokenizers = append(preTokenizers, "Punctuation")
 	}
-	s := m.describe(c, steps, splitters...)
-	if metaspace := s.Splitter.Steps[len(splitters)]; metaspace.PrependScheme == "never" {
+	s := m.toSpec(c, steps, preTokenizers...)
+	if metaspace := s.PreTokenizer.Steps[len(preTokenizers)]; metaspace.PrependScheme == "never" {
 		metaspace.PrependScheme = "first" // this class always marks the start of the text
 	}
 	return s, nil
 }
 
-func describeALBERT(source files, c *config) (*spec, error) {
+func albertSpec(source files, c *config) (*spec, error) {
 	m, err := readSPM(source, albertFile)
 	if err != nil {
 		return nil, err
@@ -70,7 +70,7 @@ func describeALBERT(source files, c *config) (*spec, error) {
 	if valueOr(c.Lowercase, true) {
 		steps = append(steps, &normalizerSpec{Type: "Lowercase"})
 	}
-	return m.describe(c, append(steps, m.precompiled()), "WhitespaceSplit"), nil
+	return m.toSpec(c, append(steps, m.precompiled()), "WhitespaceSplit"), nil
 }
 
 func controls(names ...tokenName) (pieces []spmPiece) {
@@ -88,22 +88,23 @@ func (m *spmModel) precompiled() *normalizerSpec {
 	return &normalizerSpec{Type: "Precompiled", Charsmap: m.charsmap}
 }
 
-// describe numbers the pieces in order. Metaspace follows the given types of pre-tokenizer.
-func (m *spmModel) describe(c *config, normalizers []*normalizerSpec, splitters ...string) *spec {
+// toSpec numbers the pieces in order. The pre-tokenizers are those of the given
+// types, then Metaspace.
+func (m *spmModel) toSpec(c *config, normalizers []*normalizerSpec, preTokenizers ...string) *spec {
 	s := &spec{
-		Normalizer: &normalizerSpec{Type: "Sequence", Steps: normalizers},
-		Splitter:   &splitterSpec{Type: "Sequence"},
-		Model:      modelSpec{Type: "Unigram", FuseUnknown: true},
-		Post:       &postSpec{Type: "BertProcessing"},
+		Normalizer:   &normalizerSpec{Type: "Sequence", Steps: normalizers},
+		PreTokenizer: &preTokenizerSpec{Type: "Sequence"},
+		Model:        modelSpec{Type: "Unigram", FuseUnknown: true},
+		Post:         &postSpec{Type: "BertProcessing"},
 	}
-	for _, kind := range splitters {
-		s.Splitter.Steps = append(s.Splitter.Steps, &splitterSpec{Type: kind})
+	for _, kind := range preTokenizers {
+		s.PreTokenizer.Steps = append(s.PreTokenizer.Steps, &preTokenizerSpec{Type: kind})
 	}
-	metaspace := &splitterSpec{Type: "Metaspace", Replacement: "▁"}
+	metaspace := &preTokenizerSpec{Type: "Metaspace", Replacement: "▁"}
 	if !valueOr(c.PrefixSpace, true) {
 		metaspace.PrependScheme = "never"
 	}
-	s.Splitter.Steps = append(s.Splitter.Steps, metaspace)
+	s.PreTokenizer.Steps = append(s.PreTokenizer.Steps, metaspace)
 
 	vocab := vocabulary{make([]entry, len(m.pieces)), make([]float64, len(m.pieces))}
 	for i, p := range m.pieces {
@@ -116,7 +117,8 @@ func (m *spmModel) describe(c *config, normalizers []*normalizerSpec, splitters 
 			s.Added = append(s.Added, addedToken{ID: id, Content: p.text, Special: p.kind == spmControl})
 		}
 	}
-	if s.Model.Vocab = vocab; m.algorithm == spmBPE {
+	s.Model.Vocab = vocab
+	if m.algorithm == spmBPE {
 		s.Model.Type, s.Model.Merges = "BPE", m.merges()
 	}
 	return s

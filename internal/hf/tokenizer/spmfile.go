@@ -38,7 +38,7 @@ var errSPM = errors.New("the file is cut short, or is no SentencePiece model: do
 
 func readSPM(source files, name string) (*spmModel, error) {
 	m := &spmModel{algorithm: spmUnigram}
-	hasNormalizer := false // it follows the pieces, so a file that is cut between two of them has none
+	hasNormalizer := false // it comes after the pieces, so a file that is cut between two pieces lacks it
 	ok := eachField(source[name], func(f field) bool {
 		switch f.number {
 		case 1:

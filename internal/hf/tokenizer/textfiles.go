@@ -7,8 +7,8 @@ import (
 	"unicode"
 )
 
-// describeBERT reads vocab.txt, in which a piece's id is its line's number from 0.
-func describeBERT(source files, c *config) (*spec, error) {
+// bertSpec reads vocab.txt, in which a piece's id is its line's number from 0.
+func bertSpec(source files, c *config) (*spec, error) {
 	var vocab vocabulary
 	for line, err := range source.lines(vocabFile) {
 		if err != nil {
@@ -19,26 +19,26 @@ func describeBERT(source files, c *config) (*spec, error) {
 		}
 	}
 	s := &spec{
-		Normalizer: &normalizerSpec{Type: "BertNormalizer", Clean: true, SpaceChinese: true, Lowercase: true},
-		Splitter:   &splitterSpec{Type: "BertPreTokenizer"},
-		Model:      modelSpec{Type: "WordPiece", Vocab: vocab, Unknown: string(c.Unknown), Continuation: "##", LongestWord: 100},
-		Post:       &postSpec{Type: "BertProcessing"},
+		Normalizer:   &normalizerSpec{Type: "BertNormalizer", Clean: true, SpaceChinese: true, Lowercase: true},
+		PreTokenizer: &preTokenizerSpec{Type: "BertPreTokenizer"},
+		Model:        modelSpec{Type: "WordPiece", Vocab: vocab, Unknown: string(c.Unknown), Continuation: "##", LongestWord: 100},
+		Post:         &postSpec{Type: "BertProcessing"},
 	}
 	c.override(s)
 	return s, nil
 }
 
-func describeRoBERTa(source files, c *config) (*spec, error) {
-	return describeByteLevel(source, c, &postSpec{Type: "RobertaProcessing", TrimOffsets: true})
+func robertaSpec(source files, c *config) (*spec, error) {
+	return byteLevelSpec(source, c, &postSpec{Type: "RobertaProcessing", TrimOffsets: true})
 }
 
-func describeDeBERTa(source files, c *config) (*spec, error) {
-	return describeByteLevel(source, c, &postSpec{Type: "BertProcessing"})
+func debertaSpec(source files, c *config) (*spec, error) {
+	return byteLevelSpec(source, c, &postSpec{Type: "BertProcessing"})
 }
 
-// describeByteLevel reads vocab.json and merges.txt.
-func describeByteLevel(source files, c *config, post *postSpec) (*spec, error) {
-	s := &spec{Splitter: &splitterSpec{Type: "ByteLevel", AddPrefixSpace: new(false)}, Model: modelSpec{Type: "BPE"}, Post: post}
+// byteLevelSpec reads vocab.json and merges.txt.
+func byteLevelSpec(source files, c *config, post *postSpec) (*spec, error) {
+	s := &spec{PreTokenizer: &preTokenizerSpec{Type: "ByteLevel", AddPrefixSpace: new(false)}, Model: modelSpec{Type: "BPE"}, Post: post}
 	if err := source.decode(bpeVocabFile, &s.Model.Vocab); err != nil {
 		return nil, err
 	}

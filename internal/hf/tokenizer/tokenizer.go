@@ -7,13 +7,15 @@
 //
 // Between the stages it is a slice of chars, each of which remembers the place
 // in the text that it came from. So offsets need no mapping back at the end.
+//
+// "The reference" in this package is Hugging Face's tokenizers library.
 package tokenizer
 
 import "unicode/utf8"
 
 // A Token is a subword. Start and End are byte offsets at character boundaries.
-// Neither ever falls from one token to the next, but neighbours overlap when
-// they come from one character, and a token of spaces alone may be empty.
+// Neither decreases from one token to the next. Neighbours overlap when they come
+// from one character, and a token of spaces alone may be empty.
 type Token struct {
 	ID         int32
 	Start, End int
@@ -24,7 +26,7 @@ type Tokenizer struct {
 	rawAdded, normalizedAdded addedTokens // matched before and after the normalizer
 
 	normalize normalizer
-	split     splitter
+	split     preTokenizer
 	model     *cachedModel
 	post      postProcessor
 
@@ -37,7 +39,7 @@ type Tokenizer struct {
 type char struct {
 	r        rune
 	inserted bool // a byte-level prefix space, which the text does not hold
-	at       int  // where the character of the text that it stands for begins
+	at       int  // the byte offset of the character that it came from
 }
 
 // Encode returns the tokens of a running text. It adds no special tokens, and
@@ -90,7 +92,7 @@ func (c char) as(r rune) char {
 	return c
 }
 
-// end returns where the character of text that c stands for ends.
+// end returns the byte offset just after the character that c came from.
 func (c char) end(text string) int {
 	_, size := utf8.DecodeRuneInString(text[c.at:])
 	return c.at + size
@@ -103,7 +105,7 @@ func appendUTF8(b []byte, chars []char) []byte {
 	return b
 }
 
-func spell(chars []char) string { return string(appendUTF8(make([]byte, 0, len(chars)), chars)) }
+func stringOf(chars []char) string { return string(appendUTF8(make([]byte, 0, len(chars)), chars)) }
 
 // leading counts the chars at the start that pass a test.
 func leading(chars []char, test func(rune) bool) int {

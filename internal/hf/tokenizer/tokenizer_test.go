@@ -140,7 +140,7 @@ func TestPrefixSpaceUnknownToThePostProcessor(t *testing.T) {
 }
 
 func TestTypedSpecialTokensStayText(t *testing.T) {
-	const specialIDs = 4 // at least so many open every fixture's vocabulary
+	const specialIDs = 4 // every fixture's vocabulary starts with at least this many
 	for _, name := range fixtureNames(t) {
 		text := "<s>tos </s> <mask><unk>"
 		if name == "bert-cased" || name == "bert-vocab" || name == "bert-overridden" {
@@ -156,6 +156,18 @@ func TestTypedSpecialTokensStayText(t *testing.T) {
 			if !unicode.IsSpace(r) && !slices.ContainsFunc(tokens, func(t Token) bool { return t.Start <= at && at < t.End }) {
 				t.Errorf("%s leaves byte %d of %q out", name, at, text)
 			}
+		}
+	}
+}
+
+// The text has both families' spellings, so every fixture meets its own special tokens.
+func TestTypedFrameTokensNeverGetTheirIDs(t *testing.T) {
+	const text = "[CLS] tos [SEP] <s> tos </s>"
+	for _, name := range fixtureNames(t) {
+		tokenizer := tiny(name)
+		got, frame := ids(tokenizer.Encode(text)), slices.Concat(tokenizer.post.prefix, tokenizer.post.suffix)
+		if slices.ContainsFunc(got, func(id int32) bool { return slices.Contains(frame, id) }) {
+			t.Errorf("%s gives %q the ids %v, and frames a sequence with %v", name, text, got, frame)
 		}
 	}
 }

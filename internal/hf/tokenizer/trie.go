@@ -20,8 +20,8 @@ type trieNode struct {
 
 const noNode = -1
 
-// While a trie is built, a key is an entry's index under a label: one more than
-// the entry's next byte, or 0 at its end.
+// While a trie is built, a key holds an entry's index in its low indexBits bits, and
+// a label above them. The label is the entry's next byte plus 1, or 0 at its end.
 const indexBits = 32
 
 // newTrie keeps the last of entries that have the same text.
@@ -66,8 +66,8 @@ func newTrie(entries []entry) *trie {
 	return t
 }
 
-// sortKeys sorts keys that are in the order of their indexes. Where there are
-// many, counting is quicker than comparing.
+// sortKeys sorts keys that are already in order of index. For many keys, a counting
+// sort by label is faster than comparing.
 func sortKeys(keys, spare []uint64) {
 	if len(keys) < 32 {
 		slices.Sort(keys)
@@ -106,7 +106,8 @@ func (t *trie) prefixes(node int32, text string, found func(id int32, runes, siz
 	for runes, size := 1, 0; size < len(text) && node != noNode; runes++ {
 		_, width := utf8.DecodeRuneInString(text[size:])
 		node = t.walk(node, text[size:size+width])
-		if size += width; node != noNode && t.nodes[node].id != noID {
+		size += width
+		if node != noNode && t.nodes[node].id != noID {
 			found(t.nodes[node].id, runes, size)
 		}
 	}

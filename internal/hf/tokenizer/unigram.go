@@ -6,7 +6,7 @@ import (
 	"unicode/utf8"
 )
 
-// A unigram spells a word with the pieces whose scores have the highest sum.
+// A unigram cuts a word into the pieces whose scores have the highest sum, by Viterbi's algorithm.
 type unigram struct {
 	vocab        *trie
 	scores       []float64
@@ -22,11 +22,11 @@ func newUnigram(s *modelSpec, special map[int32]bool) (model, error) {
 	if unknown < 0 || int(unknown) >= len(s.Vocab.scores) {
 		return nil, errors.New("the Unigram model needs a vocabulary with scores and an unk_id in it")
 	}
-	s.Vocab.withdraw(special, unknown)
+	s.Vocab.removeSpecial(special, unknown)
 	return &unigram{newTrie(s.Vocab.entries), s.Vocab.scores, unknown, slices.Min(s.Vocab.scores) - unknownPenalty}, nil
 }
 
-// A path is the best spelling of a word up to some rune, known by its last piece.
+// A path is the best segmentation of a word up to some rune: its score and its last piece.
 type path struct {
 	last  piece
 	score float64
@@ -36,7 +36,7 @@ func (m *unigram) pieces(word string) []piece {
 	var room [32]path // keeps the paths of most words off the heap
 	ends := utf8.RuneCountInString(word) + 1
 	best := slices.Grow(room[:0], ends)[:ends]
-	offer := func(p piece, score float64) {
+	relax := func(p piece, score float64) {
 		score += best[p.start].score
 		if old := &best[p.end]; old.last.end == 0 || score > old.score {
 			*old = path{p, score}
@@ -46,19 +46,19 @@ func (m *unigram) pieces(word string) []piece {
 	for from := range word {
 		known := false
 		m.vocab.prefixes(0, word[from:], func(id int32, runes, _ int) {
-			offer(piece{id, start, start + runes}, m.scores[id])
+			relax(piece{id, start, start + runes}, m.scores[id])
 			known = known || runes == 1
 		})
 		if !known {
-			offer(piece{m.unknown, start, start + 1}, m.unknownScore)
+			relax(piece{m.unknown, start, start + 1}, m.unknownScore)
 		}
 		start++
 	}
-	return m.trace(best)
+	return m.backtrack(best)
 }
 
-// trace follows the best path back, and joins unknown neighbours into one piece.
-func (m *unigram) trace(best []path) []piece {
+// backtrack follows the best path back, and joins unknown neighbours into one piece.
+func (m *unigram) backtrack(best []path) []piece {
 	pieces := make([]piece, 0, 4)
 	for end := len(best) - 1; end > 0; end = best[end].last.start {
 		p := best[end].last

@@ -51,8 +51,8 @@ func (v *vocabulary) byText() map[string]int32 {
 	return ids
 }
 
-// withdraw takes the special pieces and the unknown one out of reach of any text.
-func (v *vocabulary) withdraw(special map[int32]bool, unknown int32) {
+// removeSpecial removes the special pieces and the unknown one, so that no text matches them.
+func (v *vocabulary) removeSpecial(special map[int32]bool, unknown int32) {
 	v.entries = slices.DeleteFunc(v.entries, func(e entry) bool { return special[e.id] || e.id == unknown })
 }
 
@@ -105,9 +105,9 @@ func cutString(s string) (value, rest string, ok bool) {
 	return unescaped, s[end+1:], err == nil
 }
 
-// parseScore rounds as the reference does: first the digits, then their quotient
-// by a power of ten. The last bit can be off, and it settles ties between
-// spellings such as c|cc and cc|c.
+// parseScore rounds twice, as the reference does: it converts the digits, and then
+// divides by a power of ten. The last bit can be off, and that bit decides ties
+// between segmentations such as c|cc and cc|c.
 func parseScore(number string) (float64, error) {
 	whole, fraction, _ := strings.Cut(number, ".")
 	digits, err := strconv.ParseInt(whole+fraction, 10, 64)

@@ -22,7 +22,7 @@ func newWordPiece(s *modelSpec, special map[int32]bool) (model, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.Vocab.withdraw(special, unknown)
+	s.Vocab.removeSpecial(special, unknown)
 	vocab := newTrie(s.Vocab.entries)
 	return &wordPiece{vocab, vocab.walk(0, s.Continuation), unknown, s.LongestWord}, nil
 }

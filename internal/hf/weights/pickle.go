@@ -15,11 +15,11 @@ import (
 
 // A storage is a run of values that tensors may share.
 type storage struct {
-	kind         safetensors.DType
+	dtype        safetensors.DType
 	start, count int
 }
 
-func (s *storage) place(start, size int) { s.start, s.count = start, size/int(s.kind.Size()) }
+func (s *storage) place(start, size int) { s.start, s.count = start, size/int(s.dtype.Size()) }
 
 type pickledTensor struct {
 	*storage
@@ -53,23 +53,23 @@ func findGlobal(module, name string) (any, error) {
 }
 
 func rebuildTensor(args []any) any {
-	t := &pickledTensor{args[0].(*storage), natural(args[1]), naturals(args[2]), naturals(args[3])}
+	t := &pickledTensor{args[0].(*storage), nonNegative(args[1]), nonNegatives(args[2]), nonNegatives(args[3])}
 	if len(t.shape) != len(t.strides) {
 		panic("a tensor's strides do not match its shape")
 	}
 	return t
 }
 
-func natural(number any) int {
+func nonNegative(number any) int {
 	if number.(int) < 0 {
 		panic("a tensor has a negative size or offset")
 	}
 	return number.(int)
 }
 
-func naturals(tuple any) (all []int) {
+func nonNegatives(tuple any) (all []int) {
 	for _, number := range *tuple.(*types.Tuple) {
-		all = append(all, natural(number))
+		all = append(all, nonNegative(number))
 	}
 	return all
 }
@@ -101,7 +101,7 @@ func (p *pickles) findStorage(id any) (any, error) {
 	fields := *id.(*types.Tuple)
 	key := fields[2].(string)
 	if p.storages[key] == nil {
-		p.storages[key] = &storage{kind: fields[1].(safetensors.DType)}
+		p.storages[key] = &storage{dtype: fields[1].(safetensors.DType)}
 	}
 	return p.storages[key], nil
 }
@@ -122,8 +122,8 @@ func (p *pickles) ReadByte() (_ byte, err error) {
 	return p.opcode, err
 }
 
-// Read checks lengths on their way to gopickle, which allocates whatever they
-// say: a damaged one would end the process.
+// Read checks each length before gopickle sees it. gopickle allocates whatever a
+// length says, so a damaged one would end the process.
 func (p *pickles) Read(b []byte) (int, error) {
 	if err := p.checkSize(); err != nil {
 		return 0, err

@@ -77,14 +77,15 @@ func listLegacy(s *source) (_ map[string]view, err error) {
 	for _, item := range *keys {
 		key, _ := item.(string)
 		storage := p.storages[key]
-		if start += 8; storage == nil || start > len(s.content) {
+		start += 8
+		if storage == nil || start > len(s.content) {
 			return nil, fmt.Errorf("no storage %q", key)
 		}
 		count := binary.LittleEndian.Uint64(s.content[start-8:])
-		if count > uint64(len(s.content)-start)/storage.kind.Size() {
+		if count > uint64(len(s.content)-start)/storage.dtype.Size() {
 			return nil, io.ErrUnexpectedEOF
 		}
-		size := int(count * storage.kind.Size())
+		size := int(count * storage.dtype.Size())
 		storage.place(start, size)
 		start += size
 	}
@@ -107,7 +108,7 @@ func listTensors(s *source, dictionary any) (map[string]view, error) {
 	for _, entry := range entries {
 		name, _ := entry.Key.(string)
 		if t, ok := entry.Value.(*pickledTensor); ok {
-			v := view{s, t.kind, t.start + t.offset*int(t.kind.Size()), t.shape, t.strides}
+			v := view{s, t.dtype, t.start + t.offset*int(t.dtype.Size()), t.shape, t.strides}
 			if _, fits := v.extent(t.count - t.offset); !fits {
 				return nil, fmt.Errorf("the values of tensor %s are not all there", name)
 			}

@@ -21,7 +21,7 @@ func listSafetensors(s *source) (map[string]view, error) {
 	}
 	tensors := map[string]view{}
 	for name, info := range header.Tensors() {
-		tensors[name] = view{source: s, kind: info.DType, start: int(8 + length + info.DataOffsets[0]), shape: convert[int](info.Shape)}
+		tensors[name] = view{source: s, dtype: info.DType, start: int(8 + length + info.DataOffsets[0]), shape: convert[int](info.Shape)}
 	}
 	return tensors, nil
 }

@@ -16,12 +16,12 @@ var (
 	// ErrChanged is the cause of errors about a file that was written to while it was open.
 	ErrChanged = errors.New("the file was overwritten or cut short while in use")
 	// ErrTouched is the cause of errors about a file that has its old size and
-	// date but a new status, as after chmod, a rename, or cp -p from a twin.
+	// date but a new status, as after chmod, a rename, or cp -p of a file like it.
 	ErrTouched = errors.New("the file's status changed while it was read")
 )
 
-// A stamp differs after any write to a file. It also does after a harmless chmod,
-// link or rename, so it only says when to doubt the content.
+// A stamp is a file's size and times. A write changes it, but so does a harmless
+// chmod, link or rename, so it only says when the content must be checked.
 type stamp struct{ size, modified, changed int64 }
 
 // A source is an open file.
@@ -67,7 +67,7 @@ func (s *source) tensors() (_ map[string]view, err error) {
 		s.content, err = nil, errors.Join(err, content.Unmap())
 	}()
 
-	tensors, err := s.listGuarded()
+	tensors, err := s.listRecovering()
 	switch {
 	case err == nil:
 		return tensors, nil
@@ -81,9 +81,10 @@ func (s *source) tensors() (_ map[string]view, err error) {
 	return nil, fmt.Errorf("%s is cut short, damaged or not a file of weights (%w): download it again", path, err)
 }
 
-// listGuarded survives a write to the file. A page that is cut off faults, and a
-// parser may panic when bytes that it has checked change.
-func (s *source) listGuarded() (_ map[string]view, err error) {
+// listRecovering is list, with panics turned into errors. If the file is written to
+// meanwhile, a page that was cut off faults, and a parser may panic when bytes that
+// it has checked change.
+func (s *source) listRecovering() (_ map[string]view, err error) {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
 		if cause := recover(); cause != nil {

@@ -10,31 +10,31 @@ import (
 	"github.com/medspan/medspan/internal/engine/offheap"
 )
 
-// A Table is a matrix of which few rows are used, such as a model's words. If the
-// file has it as float32 in row-major order, a row takes memory only once it is
-// fetched. It is safe for concurrent use.
+// A Table is a matrix of which few rows are used, such as a model's word embeddings.
+// If the file has it as float32 in row-major order, a row takes memory only once it
+// is fetched. It is safe for concurrent use.
 //
-// Mapping the file would save as much memory, but a mapping shows whatever is
-// copied over the file, and faults where that is cut short. Catching faults and
-// looking at the file's times after each call cannot tell cp -p from chmod. So
-// the rows go to private memory, each checked against a checksum from the load.
-// The price is one pass over the table at the start.
+// Mapping the file would save as much memory, but a mapping shows whatever is copied
+// over the file, and faults if the file is truncated. Checking the file's times
+// after each call would not help, since they cannot tell cp -p from chmod. So the
+// rows are copied to private memory, and each is checked against a checksum taken at
+// the load. That costs one pass over the table at the start.
 type Table struct {
 	// Values is row-major. A row is zeros until it is fetched, and never changes afterwards.
 	Values []float32
 
 	view    view
 	rowSize int // in bytes
-	// sums[i] is the CRC-32 of all the rows before row i.
-	sums []uint32
-	free func()
+	// checksums[i] is the CRC-32 of all the rows before row i.
+	checksums []uint32
+	free      func()
 
 	mu      sync.Mutex
 	fetched []bool
 	missing int
-	// verdict is what the last check found, when the file had the stamp checked.
-	checked stamp
-	verdict error
+	// checkErr is the result of the last Check, and checkedStamp the file's stamp at that time.
+	checkedStamp stamp
+	checkErr     error
 }
 
 // Table opens a tensor of two dimensions. It is valid until the file is closed.
@@ -51,23 +51,23 @@ func (f *File) Table(name string) (*Table, error) {
 		return nil, fmt.Errorf("tensor %s: %w", name, err)
 	}
 	rows := v.shape[0]
-	t := &Table{Values: asFloats(memory), view: v, rowSize: 4 * v.shape[1], sums: make([]uint32, rows+1), free: free, checked: v.opened}
+	t := &Table{Values: asFloats(memory), view: v, rowSize: 4 * v.shape[1], checksums: make([]uint32, rows+1), free: free, checkedStamp: v.opened}
 	f.tables = append(f.tables, t)
 
 	if v.isFloat32() && v.isRowMajor() {
 		t.fetched, t.missing = make([]bool, rows), rows
 		return t, t.scan(0, rows, func(row int, raw []byte) error {
-			t.sums[row+1] = t.sumThrough(row, raw)
+			t.checksums[row+1] = t.checksumThrough(row, raw)
 			return nil
 		})
 	}
 	err = v.read(t.Values, f.Threads)
-	t.sums[rows] = crc32.ChecksumIEEE(memory)
+	t.checksums[rows] = crc32.ChecksumIEEE(memory)
 	return t, err
 }
 
 // Checksum is the CRC-32 of all the values, as they were when the table was opened.
-func (t *Table) Checksum() uint32 { return t.sums[len(t.sums)-1] }
+func (t *Table) Checksum() uint32 { return t.checksums[len(t.checksums)-1] }
 
 // Fetch makes some rows of Values valid.
 func (t *Table) Fetch(rows []int32) error {
@@ -80,8 +80,8 @@ func (t *Table) Fetch(rows []int32) error {
 		if t.missing == 0 || t.fetched[row] {
 			continue
 		}
-		if err := t.scan(int(row), int(row)+1, t.keep); err != nil {
-			t.checked = stamp{} // not every write changes the stamp
+		if err := t.scan(int(row), int(row)+1, t.storeRow); err != nil {
+			t.checkedStamp = stamp{} // not every write changes the stamp
 			return err
 		}
 	}
@@ -95,7 +95,7 @@ func (t *Table) FetchAll() error {
 	if t.missing == 0 {
 		return nil
 	}
-	return t.scan(0, len(t.fetched), t.keep)
+	return t.scan(0, len(t.fetched), t.storeRow)
 }
 
 // Check returns an error if the file can no longer supply the rows. It reads them
@@ -110,12 +110,12 @@ func (t *Table) Check() error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", t.view.file.Name(), err)
 	}
-	if now == t.checked {
-		return t.verdict
+	if now == t.checkedStamp {
+		return t.checkErr
 	}
 	err = t.scan(0, len(t.fetched), t.verify)
-	if err == nil || errors.Is(err, ErrChanged) { // a failure of the disk may pass
-		t.checked, t.verdict = now, err
+	if err == nil || errors.Is(err, ErrChanged) { // a disk error may be transient, so it is not kept
+		t.checkedStamp, t.checkErr = now, err
 	}
 	return err
 }
@@ -141,18 +141,18 @@ func (t *Table) scan(start, end int, visit func(row int, raw []byte) error) erro
 	return nil
 }
 
-func (t *Table) sumThrough(row int, raw []byte) uint32 {
-	return crc32.Update(t.sums[row], crc32.IEEETable, raw)
+func (t *Table) checksumThrough(row int, raw []byte) uint32 {
+	return crc32.Update(t.checksums[row], crc32.IEEETable, raw)
 }
 
 func (t *Table) verify(row int, raw []byte) error {
-	if t.sumThrough(row, raw) != t.sums[row+1] {
+	if t.checksumThrough(row, raw) != t.checksums[row+1] {
 		return t.view.errChanged()
 	}
 	return nil
 }
 
-func (t *Table) keep(row int, raw []byte) error {
+func (t *Table) storeRow(row int, raw []byte) error {
 	if t.fetched[row] {
 		return nil
 	}

@@ -25,7 +25,7 @@ func openWords(t *testing.T, name string) (table *Table, want []float32) {
 	return table, want
 }
 
-func TestFloat32RowsWaitInTheFile(t *testing.T) {
+func TestFloat32RowsAreReadOnDemand(t *testing.T) {
 	for _, name := range layouts {
 		table, want := openWords(t, name)
 		if table.Checksum() != crc32.ChecksumIEEE(asBytes(want)) {
@@ -55,7 +55,7 @@ func TestAChangedRowIsRefusedWhateverTheStamp(t *testing.T) {
 	changed[table.view.start+5*table.rowSize] ^= 1
 	fixture.Check(t, os.WriteFile(path, changed, 0o666))
 	var err error
-	table.checked, err = stampOf(table.view.file) // as if the clock had stood still
+	table.checkedStamp, err = stampOf(table.view.file) // as if the clock had stood still
 	fixture.Check(t, errors.Join(err, table.Fetch([]int32{4, 6})))
 	for _, err := range []error{table.Fetch([]int32{5}), table.Check(), table.FetchAll()} {
 		if !errors.Is(err, ErrChanged) {
@@ -77,7 +77,7 @@ func TestACutWhileListingIsAnError(t *testing.T) {
 		file := f.sources[0].file
 		content, err := mmap.Map(file, mmap.RDONLY, 0)
 		fixture.Check(t, errors.Join(err, os.Truncate(file.Name(), 0)))
-		if _, err := (&source{content: content}).listGuarded(); err == nil {
+		if _, err := (&source{content: content}).listRecovering(); err == nil {
 			t.Errorf("%s is listed", name)
 		}
 		if err := f.Untouched(); !errors.Is(err, ErrChanged) {

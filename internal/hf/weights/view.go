@@ -13,7 +13,7 @@ import (
 // A view says where a tensor's values lie in a file.
 type view struct {
 	*source
-	kind  safetensors.DType
+	dtype safetensors.DType
 	start int // in bytes
 	shape []int
 	// strides count values, and nil means row-major. Checkpoints that were
@@ -21,7 +21,7 @@ type view struct {
 	strides []int
 }
 
-func (v view) isFloat32() bool { return v.kind == safetensors.F32 }
+func (v view) isFloat32() bool { return v.dtype == safetensors.F32 }
 
 func (v view) count() int {
 	n := 1
@@ -42,8 +42,9 @@ func (v view) isRowMajor() bool {
 	return true
 }
 
-// extent returns the number of values from the view's first to its last, and
-// false if that, or the number of its own values, is above limit.
+// extent returns how many values of the storage the view spans, from its first to
+// its last. It returns false if that, or the view's own number of values, is above
+// limit.
 func (v view) extent(limit int) (int, bool) {
 	if slices.Contains(v.shape, 0) {
 		return 0, limit >= 0
@@ -69,18 +70,18 @@ func (v view) read(values []float32, threads int) error {
 	return err
 }
 
-// leastPart is the fewest values that are worth a thread.
-const leastPart = 64 << 10
+// minValuesPerThread is the smallest part that is worth a thread.
+const minValuesPerThread = 64 << 10
 
-// readParts is readRun on several threads, since one cannot copy from the
-// system's cache as fast as the memory allows.
+// readParts is readRun on several threads, since one thread copying from the page
+// cache does not reach the memory's bandwidth.
 func (v view) readParts(values []float32, threads int) error {
-	parts := min(threads, len(values)/leastPart)
+	parts := min(threads, len(values)/minValuesPerThread)
 	if parts < 2 {
 		return v.readRun(values)
 	}
 	split, rest := len(values)/parts, v
-	rest.start += split * int(v.kind.Size())
+	rest.start += split * int(v.dtype.Size())
 	done := make(chan error)
 	go func() { done <- rest.readParts(values[split:], parts-1) }()
 	return cmp.Or(v.readRun(values[:split]), <-done)
@@ -89,9 +90,9 @@ func (v view) readParts(values []float32, threads int) error {
 // readRun reads values that follow one another from the view's start.
 func (v view) readRun(values []float32) error {
 	// Narrow values go to the second half, and are widened in place from there.
-	raw := asBytes(values)[len(values)*(4-int(v.kind.Size())):]
+	raw := asBytes(values)[len(values)*(4-int(v.dtype.Size())):]
 	_, err := v.file.ReadAt(raw, int64(v.start))
-	if widen := widenings[v.kind]; widen != nil {
+	if widen := toFloat32[v.dtype]; widen != nil {
 		for i := range values {
 			values[i] = widen(binary.LittleEndian.Uint16(raw[2*i:]))
 		}
@@ -112,7 +113,7 @@ func gather(dst, src []float32, shape, strides []int) {
 	}
 }
 
-var widenings = map[safetensors.DType]func(bits uint16) float32{
+var toFloat32 = map[safetensors.DType]func(bits uint16) float32{
 	safetensors.F16:  fromFloat16,
 	safetensors.BF16: func(bits uint16) float32 { return math.Float32frombits(uint32(bits) << 16) },
 }

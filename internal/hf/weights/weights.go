@@ -89,8 +89,8 @@ func (f *File) find(name string) (view, error) {
 	if !ok {
 		return v, fmt.Errorf("no tensor %s", name)
 	}
-	if !v.isFloat32() && widenings[v.kind] == nil {
-		return v, fmt.Errorf("%w: tensor %s holds %s values, and not F32, F16 or BF16", errors.ErrUnsupported, name, v.kind)
+	if !v.isFloat32() && toFloat32[v.dtype] == nil {
+		return v, fmt.Errorf("%w: tensor %s holds %s values, and not F32, F16 or BF16", errors.ErrUnsupported, name, v.dtype)
 	}
 	return v, nil
 }

@@ -68,6 +68,9 @@ func TestReadChecksTypeAndSize(t *testing.T) {
 func TestEveryCutIsNoticed(t *testing.T) {
 	for _, name := range layouts {
 		whole := layout(t, name)
+		if _, err := (&source{content: whole}).list(); err != nil {
+			t.Fatalf("%s does not open even when whole: %v", name, err)
+		}
 		for size := len(whole) - 1; size >= 0; size -= 7 {
 			if _, err := (&source{content: whole[:size:size]}).list(); err == nil {
 				t.Fatalf("%s opens with %d of its %d bytes", name, size, len(whole))
@@ -132,7 +135,7 @@ func FuzzViewsStayInTheFile(f *testing.F) {
 			if v.strides != nil {
 				values, _ = v.extent(math.MaxInt)
 			}
-			if v.start < 0 || values < 0 || v.start+values*int(v.kind.Size()) > len(content) {
+			if v.start < 0 || values < 0 || v.start+values*int(v.dtype.Size()) > len(content) {
 				t.Errorf("tensor %s has %d values from byte %d of %d", name, values, v.start, len(content))
 			}
 		}
@@ -140,20 +143,21 @@ func FuzzViewsStayInTheFile(f *testing.F) {
 }
 
 func TestThreadsReadWhatOneDoes(t *testing.T) {
-	const n = 3*leastPart + 7
+	const n = 3*minValuesPerThread + 7
 	want, narrow := make([]float32, n), make([]byte, 0, 2*n)
 	for i := range want {
 		bits := uint16(i % 0x7f7f)
 		want[i], narrow = math.Float32frombits(uint32(bits)<<16), binary.LittleEndian.AppendUint16(narrow, bits)
 	}
-	for kind, raw := range map[string][]byte{"F32": asBytes(want), "BF16": narrow} {
-		header := fmt.Sprintf(`{"x":{"dtype":%q,"shape":[%d],"data_offsets":[0,%d]}}`, kind, n, len(raw))
+	for dtype, raw := range map[string][]byte{"F32": asBytes(want), "BF16": narrow} {
+		header := fmt.Sprintf(`{"x":{"dtype":%q,"shape":[%d],"data_offsets":[0,%d]}}`, dtype, n, len(raw))
 		f, err := open(t, slices.Concat(binary.LittleEndian.AppendUint64(nil, uint64(len(header))), []byte(header), raw))
 		fixture.Check(t, err)
 		for f.Threads = range 5 {
 			got := make([]float32, n)
-			if fixture.Check(t, f.Read(got, "x")); !slices.Equal(got, want) {
-				t.Errorf("%s: %d threads read other values", kind, f.Threads)
+			fixture.Check(t, f.Read(got, "x"))
+			if !slices.Equal(got, want) {
+				t.Errorf("%s: %d threads read other values", dtype, f.Threads)
 			}
 		}
 	}

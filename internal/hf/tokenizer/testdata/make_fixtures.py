@@ -310,7 +310,7 @@ def bare_fixtures() -> dict[str, dict[str, Any]]:
 
 
 def write_sentencepiece_bpe(folder: Path) -> None:
-    """Write DrBERT's layout. As transformers 5 cannot read it, sentencepiece itself vouches for the ids."""
+    """Write DrBERT's layout. As transformers 5 cannot read it, the ids are checked with sentencepiece."""
     vocab = bpe(pre.Sequence([pre.WhitespaceSplit(), pre.Metaspace()]), None, [*set(NOTES), "▁"]).get_vocab()
     pieces = sorted(vocab, key=vocab.get)[len(ROBERTA_SPECIAL) :]
     scores = {piece: float(-rank) for rank, piece in enumerate(pieces)}
