@@ -65,7 +65,7 @@ func findAbbreviations(text string) abbreviations {
 
 // longForm returns the fewest last words that spell short, or "".
 func longForm(short string, words []string) string {
-	letters := slices.DeleteFunc(lexical.Bare(strings.ToLower(short)), func(r rune) bool { return r == '-' || r == '/' })
+	letters := slices.DeleteFunc(lexical.WithoutAccents(strings.ToLower(short)), func(r rune) bool { return r == '-' || r == '/' })
 	if len(letters) < 2 || len(letters) > 10 || shortForm.FindString(short) != short || !strings.ContainsFunc(short, unicode.IsUpper) {
 		return ""
 	}
@@ -85,7 +85,7 @@ func longForm(short string, words []string) string {
 // first, or has them as its initials in any order, as in "myotonic dystrophy
 // (DM)", where the short form comes from another language.
 func spells(letters []rune, long string) bool {
-	text, rest := lexical.Bare(long), letters
+	text, rest := lexical.WithoutAccents(long), letters
 	for _, r := range text {
 		if len(rest) > 0 && r == rest[0] {
 			rest = rest[1:]

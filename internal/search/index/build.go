@@ -33,13 +33,14 @@ func Check(terms []medspan.Term) error {
 	return nil
 }
 
-// Concepts returns, for each term, the term that stands for its concept. A term
-// joins one of its label that has its code, or lists it among its ids, and has
-// its system, unless it names none.
+// Concepts groups terms into concepts. For each term, it returns the index of the
+// term that represents its concept. A term joins another's concept if the labels are
+// equal, its code is the other's code or one of the other's ids, and it has the same
+// system or none.
 func Concepts(terms []medspan.Term) []uint32 {
 	type key struct{ label, system, id string }
-	concepts, claimed := make([]uint32, len(terms)), map[key]uint32{}
-	// The terms that say the most about a concept come first, whatever the order of the sources.
+	concepts, conceptByID := make([]uint32, len(terms)), map[key]uint32{}
+	// Terms with a system, then terms with several ids, go first, whatever the order of the sources.
 	var rounds [4][]int
 	for i, t := range terms {
 		round := 0
@@ -55,15 +56,15 @@ func Concepts(terms []medspan.Term) []uint32 {
 		t := terms[i]
 		ids := codes.IDs(t.Code)
 		code := strings.Join(ids, "|")
-		if first, ok := claimed[key{t.Label, t.System, code}]; ok {
+		if first, ok := conceptByID[key{t.Label, t.System, code}]; ok {
 			concepts[i] = first
 			continue
 		}
 		concepts[i] = uint32(i)
 		for _, id := range append(ids, code) {
 			for _, k := range []key{{t.Label, t.System, id}, {t.Label, "", id}} {
-				if _, ok := claimed[k]; !ok {
-					claimed[k] = uint32(i)
+				if _, ok := conceptByID[k]; !ok {
+					conceptByID[k] = uint32(i)
 				}
 			}
 		}
@@ -79,7 +80,7 @@ func New(terms []medspan.Term) (*Index, error) {
 	if err := Check(terms); err != nil {
 		return nil, err
 	}
-	x := &Index{remote: new(remote), ends: []uint32{0, 0}, terms: make([]term, len(terms))}
+	x := &Index{gpuCopy: new(gpuCopy), ends: []uint32{0, 0}, terms: make([]term, len(terms))}
 	numbers := map[string]uint32{"": 0}
 	number := func(s string) uint32 {
 		n, ok := numbers[s]
@@ -105,7 +106,7 @@ func New(terms []medspan.Term) (*Index, error) {
 		if !ok {
 			name, nameOf[text] = len(names), len(names)
 			names, termsOf = append(names, text), append(termsOf, nil)
-			x.spellings, x.sorted = append(x.spellings, x.terms[i].name), append(x.sorted, uint32(name))
+			x.nameStrings, x.sorted = append(x.nameStrings, x.terms[i].name), append(x.sorted, uint32(name))
 		}
 		termsOf[name] = append(termsOf[name], uint32(i))
 	}
@@ -118,8 +119,8 @@ func New(terms []medspan.Term) (*Index, error) {
 	return x, nil
 }
 
-// addSenses ranks each name's concepts: by priority, then by their number of
-// terms with that name, then by the order of those.
+// addSenses ranks each name's concepts: by priority, then by how many of their terms
+// have that name, then by which has the earliest such term.
 func (x *Index) addSenses(termsOf [][]uint32, conceptOf []uint32) {
 	type sense struct {
 		concept         uint32

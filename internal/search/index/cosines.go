@@ -7,13 +7,13 @@ import (
 	"github.com/medspan/medspan/internal/search/nearest"
 )
 
-// remote is the copy of an index's vectors on a GPU, made by the first search there.
-type remote struct {
+// gpuCopy is the copy of an index's vectors on a GPU, made by the first search there.
+type gpuCopy struct {
 	mu      sync.Mutex
 	vectors device.Vectors
 }
 
-func (r *remote) on(searcher device.Searcher, x nearest.Quantized) (_ device.Vectors, err error) {
+func (r *gpuCopy) get(searcher device.Searcher, x nearest.Quantized) (_ device.Vectors, err error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.vectors == nil {
@@ -22,7 +22,7 @@ func (r *remote) on(searcher device.Searcher, x nearest.Quantized) (_ device.Vec
 	return r.vectors, err
 }
 
-func (r *remote) free() {
+func (r *gpuCopy) free() {
 	if r.vectors != nil {
 		r.vectors.Free()
 	}
@@ -30,16 +30,16 @@ func (r *remote) free() {
 
 // cosines scores the names by their vectors. A device's failure goes to fail.
 func (x *Index) cosines(s Search, fail func(error)) nearest.Scorer {
-	searcher, remote := s.Device.(device.Searcher)
+	searcher, onGPU := s.Device.(device.Searcher)
 	switch {
 	case s.DenseWeight == 0:
 		return func(scores []float32, _, _ nearest.Range) { clear(scores) }
-	case !remote:
+	case !onGPU:
 		return x.Vectors.Cosines(s.Vectors, s.DenseWeight)
 	}
 	queries := nearest.QuantizeQueries(s.Vectors, s.DenseWeight)
 	return func(scores []float32, q, names nearest.Range) {
-		vectors, err := x.remote.on(searcher, x.Vectors)
+		vectors, err := x.gpuCopy.get(searcher, x.Vectors)
 		if err == nil {
 			err = vectors.Dots(scores, queries[q.Start:q.End], names.Start, names.End)
 		}

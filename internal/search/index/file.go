@@ -58,7 +58,7 @@ func arrayOf[T any](s *[]T) array {
 func (x *Index) arrays() []array {
 	return []array{
 		arrayOf(&x.text), arrayOf(&x.ends), arrayOf(&x.terms), arrayOf(&x.labels),
-		arrayOf(&x.spellings), arrayOf(&x.sorted), arrayOf(&x.starts), arrayOf(&x.concepts),
+		arrayOf(&x.nameStrings), arrayOf(&x.sorted), arrayOf(&x.starts), arrayOf(&x.concepts),
 		arrayOf(&x.lexical.Trigrams), arrayOf(&x.lexical.Starts), arrayOf(&x.lexical.Postings),
 		arrayOf(&x.lexical.Weights), arrayOf(&x.lexical.Scales),
 		arrayOf(&x.Vectors.Scales), arrayOf(&x.Vectors.Values),

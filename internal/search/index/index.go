@@ -28,14 +28,14 @@ type Index struct {
 	terms  []term
 	labels []uint32 // the strings that are some term's label
 
-	spellings []uint32 // a string for each name
-	sorted    []uint32 // the names in the order of their folded texts
+	nameStrings []uint32 // a string for each name
+	sorted      []uint32 // the names in the order of their folded texts
 	// A name has concepts[starts[name]:starts[name+1]], the preferred one first.
-	// A concept is known by the term that stands for it.
+	// A concept is the index of the term that represents it.
 	starts, concepts []uint32
 
 	lexical lexical.Index
-	remote  *remote
+	gpuCopy *gpuCopy
 	file    *file // nil in an index that was built
 }
 
@@ -64,10 +64,10 @@ func (x *Index) Terms() []medspan.Term {
 }
 
 // Names is the number of distinct names.
-func (x *Index) Names() int { return len(x.spellings) }
+func (x *Index) Names() int { return len(x.nameStrings) }
 
 // Name returns a name's folded text.
-func (x *Index) Name(i int) string { return segment.Fold(x.str(x.spellings[i])) }
+func (x *Index) Name(i int) string { return segment.Fold(x.str(x.nameStrings[i])) }
 
 // Find returns the name with a folded text, or -1.
 func (x *Index) Find(text string) int {
@@ -90,11 +90,11 @@ func (x *Index) conceptsFor(label string) func(name int) []uint32 {
 	if len(others) == 0 {
 		return all
 	}
-	foreign := func(concept uint32) bool { return slices.Contains(others, x.terms[concept].label) }
+	hasOtherLabel := func(concept uint32) bool { return slices.Contains(others, x.terms[concept].label) }
 	return func(name int) []uint32 {
-		if !slices.ContainsFunc(all(name), foreign) {
+		if !slices.ContainsFunc(all(name), hasOtherLabel) {
 			return all(name)
 		}
-		return slices.DeleteFunc(slices.Clone(all(name)), foreign)
+		return slices.DeleteFunc(slices.Clone(all(name)), hasOtherLabel)
 	}
 }

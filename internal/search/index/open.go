@@ -20,10 +20,10 @@ var errShort = fmt.Errorf("%w: it is cut short", ErrDamaged)
 
 // A file is where the arrays of an index that was opened come from.
 //
-// They are copied into private memory at the first use, and not mapped. That use
-// reads them all for their checksums in any case, and a search reads most, so as
-// much would be resident. And a mapping shows whatever is copied over the file, and
-// faults where that is cut short, even in a GPU's driver, where nothing can recover.
+// The arrays are copied into private memory at the first use, and not mapped.
+// Mapping would save nothing: the checksums need every byte once, and a search reads
+// most of them. And a mapping shows whatever is copied over the file, and faults if
+// the file is truncated, even inside a GPU's driver, which cannot recover.
 type file struct {
 	source *os.File
 	// The arrays lie from start to end, each with its padding.
@@ -41,7 +41,7 @@ func Open(path string) (*Index, error) {
 	if err != nil {
 		return nil, err
 	}
-	x := &Index{remote: new(remote), file: &file{source: source, free: func() {}}}
+	x := &Index{gpuCopy: new(gpuCopy), file: &file{source: source, free: func() {}}}
 	if err := x.readHeader(); err != nil {
 		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), x.Close())
 	}
@@ -107,10 +107,10 @@ func (x *Index) readArrays() error {
 	}
 	f.free = free
 
-	// One thread cannot copy from the system's cache as fast as the memory allows.
-	const partSize, mostThreads = 16 << 20, 4
+	// One thread copying from the page cache does not reach the memory's bandwidth.
+	const partSize, maxThreads = 16 << 20, 4
 	var readers errgroup.Group
-	readers.SetLimit(min(runtime.GOMAXPROCS(0), mostThreads))
+	readers.SetLimit(min(runtime.GOMAXPROCS(0), maxThreads))
 	for at := 0; at < len(memory); at += partSize {
 		readers.Go(func() error { return f.readAt(memory[at:min(at+partSize, len(memory))], f.start+int64(at)) })
 	}
@@ -151,7 +151,7 @@ func (x *Index) Verify() error {
 
 // Close frees an index that was opened.
 func (x *Index) Close() error {
-	x.remote.free()
+	x.gpuCopy.free()
 	if x.file == nil {
 		return nil
 	}

@@ -28,11 +28,11 @@ type Search struct {
 	Device device.Device
 }
 
-// A name that equals the text scores beyond all cosines, on one side or the other.
-const exactScore, hiddenScore = 2, -2
+// A name that equals the text gets a score above all cosines, or below all if it is left out.
+const exactScore, excludedScore = 2, -2
 
-// Search returns each text's links, best first. A concept has the score of its
-// best name, and none that shares nothing with the text is a link.
+// Search returns each text's links, best first. A concept has the score of its best
+// name, and is a link only if that is positive.
 func (x *Index) Search(ctx context.Context, s Search) ([][]medspan.Link, error) {
 	searching, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
@@ -46,7 +46,8 @@ func (x *Index) Search(ctx context.Context, s Search) ([][]medspan.Link, error) 
 	links := make([][]medspan.Link, len(hits))
 	for i := range hits {
 		for _, hit := range hits[i] {
-			if concept := x.Term(hit.Group); hit.Score > 0 {
+			if hit.Score > 0 {
+				concept := x.Term(hit.Group)
 				links[i] = append(links[i], medspan.Link{System: concept.System, Code: concept.Code, Name: concept.Name, Score: min(1, float64(hit.Score))})
 			}
 		}
@@ -57,7 +58,8 @@ func (x *Index) Search(ctx context.Context, s Search) ([][]medspan.Link, error) 
 func (x *Index) scorer(s Search, dense nearest.Scorer) nearest.Scorer {
 	exact, queries := make([]int, len(s.Texts)), make([]lexical.Query, len(s.Texts))
 	for i, text := range s.Texts {
-		if exact[i] = x.Find(text); s.DenseWeight < 1 {
+		exact[i] = x.Find(text)
+		if s.DenseWeight < 1 {
 			queries[i] = x.lexical.Query(text)
 		}
 	}
@@ -67,8 +69,9 @@ func (x *Index) scorer(s Search, dense nearest.Scorer) nearest.Scorer {
 			row := scores[(i-q.Start)*names.Len():][:names.Len()]
 			x.lexical.Add(row, queries[i], names, float32(1-s.DenseWeight))
 			if at := exact[i] - names.Start; at >= 0 && at < len(row) {
-				if row[at] = exactScore; s.Unseen {
-					row[at] = hiddenScore
+				row[at] = exactScore
+				if s.Unseen {
+					row[at] = excludedScore
 				}
 			}
 		}

@@ -14,7 +14,7 @@ import (
 )
 
 // An Index lists the names that have each trigram. It is made of flat arrays,
-// so that it can lie in a mapped file.
+// which are saved and read back as they are.
 type Index struct {
 	// Trigrams are sorted, each with its three characters in 21 bits apiece.
 	Trigrams []uint64
@@ -26,26 +26,29 @@ type Index struct {
 	Weights, Scales []float32
 }
 
-// Bare returns a text without its accents.
-func Bare(text string) []rune {
+// WithoutAccents returns a text without its accents.
+func WithoutAccents(text string) []rune {
 	const firstAccent, lastAccent = '\u0300', '\u036f' // the marks of other scripts are vowels
 	return slices.DeleteFunc([]rune(norm.NFKD.String(text)), func(r rune) bool { return firstAccent <= r && r <= lastAccent })
 }
 
-// trigrams counts those of a text's words, each of which has a space on both sides.
+// trigrams calls visit with each distinct trigram of a text's words, and its count.
+// Each word is padded with a space on both sides.
 func trigrams(text string, visit func(trigram uint64, count int)) {
 	const bits, mask = 21, 1<<63 - 1
 	var all []uint64
 	window, length := uint64(' '), 0
-	for _, r := range append(Bare(text), ' ') {
+	for _, r := range append(WithoutAccents(text), ' ') {
 		space := unicode.IsSpace(r)
 		if space {
 			r = ' '
 		}
-		if window = (window<<bits | uint64(r)) & mask; length > 0 {
+		window = (window<<bits | uint64(r)) & mask
+		if length > 0 {
 			all = append(all, window)
 		}
-		if length++; space {
+		length++
+		if space {
 			window, length = ' ', 0
 		}
 	}
@@ -58,9 +61,9 @@ func trigrams(text string, visit func(trigram uint64, count int)) {
 	}
 }
 
-// weight is scikit-learn's smoothed inverse document frequency.
-func weight(having, names int) float32 {
-	return float32(1 + math.Log(float64(1+names)/float64(1+having)))
+// idf is scikit-learn's smoothed inverse document frequency.
+func idf(namesWithTrigram, names int) float32 {
+	return float32(1 + math.Log(float64(1+names)/float64(1+namesWithTrigram)))
 }
 
 // New indexes names, which are in lower case.
@@ -84,7 +87,7 @@ func New(names []string) Index {
 	x := Index{Trigrams: slices.Sorted(maps.Keys(tallies)), Starts: []uint32{0}, Scales: make([]float32, len(names))}
 	for i, trigram := range x.Trigrams {
 		t := tallies[trigram]
-		t.next, t.weight = x.Starts[i], weight(int(t.names), len(names))
+		t.next, t.weight = x.Starts[i], idf(int(t.names), len(names))
 		x.Starts, x.Weights = append(x.Starts, t.next+t.postings), append(x.Weights, t.weight)
 	}
 	x.Postings = make([]uint32, x.Starts[len(x.Trigrams)])
@@ -119,7 +122,7 @@ func (x Index) Query(text string) Query {
 		squares float64
 	)
 	trigrams(text, func(trigram uint64, count int) {
-		value := float32(count) * weight(1, len(x.Scales))
+		value := float32(count) * idf(1, len(x.Scales))
 		if i, known := slices.BinarySearch(x.Trigrams, trigram); known {
 			value = float32(count) * x.Weights[i]
 			query = append(query, feature{x.Postings[x.Starts[i]:x.Starts[i+1]], value * x.Weights[i]})
@@ -132,12 +135,12 @@ func (x Index) Query(text string) Query {
 	return query
 }
 
-// Add adds share times the query's cosine with some names to their scores.
-func (x Index) Add(scores []float32, query Query, names nearest.Range, share float32) {
+// Add adds weight times the query's cosine with some names to their scores.
+func (x Index) Add(scores []float32, query Query, names nearest.Range, weight float32) {
 	scales := x.Scales[names.Start:names.End]
 	for _, f := range query {
 		first, _ := slices.BinarySearch(f.names, uint32(names.Start))
-		value := share * f.value
+		value := weight * f.value
 		for _, name := range f.names[first:] {
 			i := int(name) - names.Start
 			if i >= len(scales) {

@@ -28,7 +28,7 @@ func TestCosinesMatchScikitLearn(t *testing.T) {
 }
 
 func TestVowelMarksAreNoAccents(t *testing.T) {
-	if got := string(Bare("náusea बुखार")); got != "nausea बुखार" {
+	if got := string(WithoutAccents("náusea बुखार")); got != "nausea बुखार" {
 		t.Errorf("got %q", got)
 	}
 }

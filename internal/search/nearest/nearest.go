@@ -62,7 +62,7 @@ func (s Search) Run(ctx context.Context) ([][]Hit, error) {
 	for _, shard := range shards[1:] {
 		for query, more := range shard {
 			for _, hit := range more {
-				hits[query] = s.offer(hits[query], hit)
+				hits[query] = s.insertHit(hits[query], hit)
 			}
 		}
 	}
@@ -94,23 +94,24 @@ func (s Search) keepBest(hits []Hit, scores []float32, first int) []Hit {
 			continue
 		}
 		if s.Groups == nil {
-			hits = s.offer(hits, Hit{first + i, first + i, score})
+			hits = s.insertHit(hits, Hit{first + i, first + i, score})
 			continue
 		}
 		for _, group := range s.Groups(first + i) {
-			hits = s.offer(hits, Hit{first + i, int(group), score})
+			hits = s.insertHit(hits, Hit{first + i, int(group), score})
 		}
 	}
 	return hits
 }
 
-// offer puts a hit after those that score as well, if there is room for it.
-func (s Search) offer(hits []Hit, hit Hit) []Hit {
-	if rival := slices.IndexFunc(hits, func(h Hit) bool { return h.Group == hit.Group }); rival >= 0 {
-		if hit.Score <= hits[rival].Score {
+// insertHit adds a hit to the sorted hits, after those with an equal score. It keeps
+// the best K, and only the best of each group.
+func (s Search) insertHit(hits []Hit, hit Hit) []Hit {
+	if existing := slices.IndexFunc(hits, func(h Hit) bool { return h.Group == hit.Group }); existing >= 0 {
+		if hit.Score <= hits[existing].Score {
 			return hits
 		}
-		hits = slices.Delete(hits, rival, rival+1)
+		hits = slices.Delete(hits, existing, existing+1)
 	}
 	place := len(hits)
 	for place > 0 && hits[place-1].Score < hit.Score {

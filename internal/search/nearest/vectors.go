@@ -24,8 +24,8 @@ type Quantized struct {
 	Scales []float32
 }
 
-// A query keeps 16 bits. At this length its product with a row fits in 32 bits
-// up to 266,000 dimensions.
+// A query is scaled to this length and rounded to int16. Its product with a row then
+// fits in 32 bits for up to 266,000 dimensions.
 const queryLength = math.MaxInt16
 
 // Add appends a vector that is not all zeros.
@@ -44,22 +44,22 @@ func (x *Quantized) Add(vector []float32) {
 // Row returns the values of one vector.
 func (x Quantized) Row(i int) []int8 { return x.Values[i*x.Dimension:][:x.Dimension] }
 
-// Cosines scores the vectors against queries of length 1, times a share of at
+// Cosines scores the vectors against queries of length 1, times a weight of at
 // most 1. A score does not depend on the other queries or on the processor.
-func (x Quantized) Cosines(queries [][]float32, share float64) Scorer {
-	words := QuantizeQueries(queries, share)
+func (x Quantized) Cosines(queries [][]float32, weight float64) Scorer {
+	words := QuantizeQueries(queries, weight)
 	return func(scores []float32, q, items Range) {
 		processor.QuantizedDots(scores, words[q.Start:q.End], x.Values[items.Start*x.Dimension:items.End*x.Dimension], x.Scales[items.Start:items.End])
 	}
 }
 
 // QuantizeQueries returns the integers that [Quantized.Cosines] multiplies the vectors with.
-func QuantizeQueries(queries [][]float32, share float64) [][]int16 {
+func QuantizeQueries(queries [][]float32, weight float64) [][]int16 {
 	words := make([][]int16, len(queries))
 	for i, query := range queries {
 		words[i] = make([]int16, len(query))
 		for j, v := range query {
-			words[i][j] = int16(math.Round(float64(max(-1, min(1, v))) * share * queryLength))
+			words[i][j] = int16(math.Round(float64(max(-1, min(1, v))) * weight * queryLength))
 		}
 	}
 	return words
