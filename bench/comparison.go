@@ -15,15 +15,15 @@ import (
 	"github.com/medspan/medspan/internal/hf/tokenizer"
 )
 
-// A contest is a row with its documents.
-type contest struct {
+// A comparison is one row of the benchmark, with the documents that it runs on.
+type comparison struct {
 	row
 	// tokens and operations are those of one pass, without padding.
 	tokens     int
 	operations float64
 }
 
-func newContest(ctx context.Context, r row, dir string) (*contest, error) {
+func newComparison(ctx context.Context, r row, dir string) (*comparison, error) {
 	checkpoint, err := model.Open(ctx, r.job.Model, model.Options{})
 	if err != nil {
 		return nil, err
@@ -36,7 +36,7 @@ func newContest(ctx context.Context, r row, dir string) (*contest, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &contest{row: r}
+	c := &comparison{row: r}
 	c.job.Threads, c.job.Setting.Batch = *threads, r.batches[0]
 	c.job.Documents, err = r.sample(dir, t)
 	for _, doc := range c.job.Documents {
@@ -51,8 +51,8 @@ func newContest(ctx context.Context, r row, dir string) (*contest, error) {
 	return c, err
 }
 
-// An entrant is one side of a contest, and what it has scored.
-type entrant struct {
+// A participant is one side of a comparison, with its measurements so far.
+type participant struct {
 	side
 	job       job
 	worker    *worker
@@ -61,47 +61,47 @@ type entrant struct {
 	peak      int    // MB
 }
 
-func (c *contest) run(ctx context.Context) (err error) {
-	entrants := []*entrant{{side: ours, job: c.job}}
+func (c *comparison) run(ctx context.Context) (err error) {
+	participants := []*participant{{side: medspanSide, job: c.job}}
 	if !*noPeers {
 		for _, peer := range c.peers {
 			j, err := c.tuned(ctx, peer)
 			if err != nil {
 				return fmt.Errorf("%s: %w", peer, err)
 			}
-			entrants = append(entrants, &entrant{side: peer, job: j})
+			participants = append(participants, &participant{side: peer, job: j})
 		}
 	}
-	var limits []float64
+	var peakRates []float64
 	for round := range *rounds {
-		limits = append(limits, peakRate(*threads))
-		for _, e := range entrants {
-			if err := c.play(ctx, e, round == *rounds-1); err != nil {
-				return fmt.Errorf("%s: %w", e.side, err)
+		peakRates = append(peakRates, peakRate(*threads))
+		for _, p := range participants {
+			if err := c.runRound(ctx, p, round == *rounds-1); err != nil {
+				return fmt.Errorf("%s: %w", p.side, err)
 			}
-			log.Printf("%s: %s: %.3f s", c.name, e.side, e.seconds[round])
+			log.Printf("%s: %s: %.3f s", c.name, p.side, p.seconds[round])
 		}
 	}
-	log.Printf("%s: %d documents, %d tokens; the FMA peak is %.0f GFLOP/s", c.name, len(c.job.Documents), c.tokens, median(limits)/1e9)
-	for _, e := range entrants {
-		fmt.Println(c.line(e, entrants[0], median(limits)))
+	log.Printf("%s: %d documents, %d tokens; the FMA peak is %.0f GFLOP/s", c.name, len(c.job.Documents), c.tokens, median(peakRates)/1e9)
+	for _, p := range participants {
+		fmt.Println(c.line(p, participants[0], median(peakRates)))
 	}
 	return nil
 }
 
-// play is an entrant's part of a round.
-func (c *contest) play(ctx context.Context, e *entrant, last bool) (err error) {
-	if e.worker == nil {
-		e.worker = e.start(ctx, e.job, c.env)
+// runRound times one pass of a participant. It starts and stops the process as needed.
+func (c *comparison) runRound(ctx context.Context, p *participant, last bool) (err error) {
+	if p.worker == nil {
+		p.worker = p.start(ctx, p.job, c.env)
 	}
-	t := protocol.Timing{Seconds: e.worker.startUp.Seconds()}
+	t := protocol.Timing{Seconds: p.worker.startUp.Seconds()}
 	if !c.fromStart {
-		t = e.worker.pass()
+		t = p.worker.pass()
 	}
-	e.seconds, e.allocated = append(e.seconds, t.Seconds), t.Allocated
-	if last || c.fromStart || e.worker.err != nil {
-		e.peak, err = e.worker.stop()
-		e.worker = nil
+	p.seconds, p.allocated = append(p.seconds, t.Seconds), t.Allocated
+	if last || c.fromStart || p.worker.err != nil {
+		p.peak, err = p.worker.stop()
+		p.worker = nil
 	}
 	if t.Tokens != 0 && t.Tokens != c.tokens {
 		err = errors.Join(err, fmt.Errorf("it counts %d tokens, and medspan %d", t.Tokens, c.tokens))
@@ -112,28 +112,28 @@ func (c *contest) play(ctx context.Context, e *entrant, last bool) (err error) {
 const tableHead = `| Row | Side | Speed | Share of the FMA peak | medspan's lead (range) | Peak memory | Allocated a token |
 |---|---|---|---|---|---|---|`
 
-func (c *contest) line(e, first *entrant, limit float64) string {
-	seconds := median(e.seconds)
-	name, speed := string(e.side), fmt.Sprintf("%.0f tokens/s", float64(c.tokens)/seconds)
+func (c *comparison) line(p, first *participant, fmaPeak float64) string {
+	seconds := median(p.seconds)
+	name, speed := string(p.side), fmt.Sprintf("%.0f tokens/s", float64(c.tokens)/seconds)
 	var share, lead, allocated string
 	if c.job.OneByOne {
 		speed = fmt.Sprintf("%.1f ms", 1000*seconds/float64(len(c.job.Documents)))
 	}
-	if limit > 0 && !c.fromStart {
-		share = fmt.Sprintf("%.0f%%", 100*c.operations/seconds/limit)
+	if fmaPeak > 0 && !c.fromStart {
+		share = fmt.Sprintf("%.0f%%", 100*c.operations/seconds/fmaPeak)
 	}
-	if e != first {
+	if p != first {
 		var leads []float64
-		for round, theirs := range e.seconds {
+		for round, theirs := range p.seconds {
 			leads = append(leads, theirs/first.seconds[round])
 		}
-		name += describe(e.job)
+		name += describe(p.job)
 		lead = fmt.Sprintf("%.2f (%.2f to %.2f)", median(leads), slices.Min(leads), slices.Max(leads))
 	}
-	if e.allocated > 0 {
-		allocated = fmt.Sprintf("%d B", e.allocated/uint64(c.tokens))
+	if p.allocated > 0 {
+		allocated = fmt.Sprintf("%d B", p.allocated/uint64(c.tokens))
 	}
-	return fmt.Sprintf("| `%s` | %s | %s | %s | %s | %d MB | %s |", c.name, name, speed, share, lead, e.peak, allocated)
+	return fmt.Sprintf("| `%s` | %s | %s | %s | %s | %d MB | %s |", c.name, name, speed, share, lead, p.peak, allocated)
 }
 
 func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }

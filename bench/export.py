@@ -1,7 +1,7 @@
 """Writes a BERT checkpoint for ONNX Runtime: export.py MODEL tags|first|mean FOLDER.
 
 plain.onnx is PyTorch's export, which the runtime optimises as it loads. fused.onnx has also been through the runtime's
-optimiser for transformers. A tagger's graphs each get a twin with dynamic int8, and hugot gets a graph of its own.
+optimiser for transformers. A tagger's graphs each get a copy with dynamic int8, and hugot gets a graph of its own.
 """
 
 import json

@@ -1,6 +1,6 @@
 //go:build linux
 
-// Benchmark measures tagging, embedding, training and start-up beside ONNX
+// Bench measures tagging, embedding, training and start-up beside ONNX
 // Runtime, PyTorch and hugot. docs/performance.md gives the method and the
 // current figures.
 //
@@ -22,13 +22,13 @@ import (
 )
 
 var (
-	python  = flag.String("python", "python3", "an interpreter with the packages of bench/requirements.txt")
-	threads = flag.Int("threads", 2, "threads for each side")
-	rounds  = flag.Int("rounds", 3, "alternating rounds, of which the median counts")
-	only    = flag.String("rows", "", "the rows to measure, with commas between them (default: all of "+strings.Join(rowNames(), ", ")+")")
-	noPeers = flag.Bool("no-peers", false, "measure medspan alone")
-	cache   = flag.String("cache", defaultCache(), "the folder for exported models and the peers' best settings")
-	serving = flag.Bool("worker", false, "be medspan's side, as the benchmark itself asks")
+	python   = flag.String("python", "python3", "an interpreter with the packages of bench/requirements.txt")
+	threads  = flag.Int("threads", 2, "threads for each side")
+	rounds   = flag.Int("rounds", 3, "alternating rounds, of which the median counts")
+	only     = flag.String("rows", "", "the rows to measure, with commas between them (default: all of "+strings.Join(rowNames(), ", ")+")")
+	noPeers  = flag.Bool("no-peers", false, "measure medspan alone")
+	cache    = flag.String("cache", defaultCache(), "the folder for exported models and the peers' best settings")
+	isWorker = flag.Bool("worker", false, "run as medspan's worker process; the benchmark sets this itself")
 )
 
 func defaultCache() string {
@@ -40,7 +40,7 @@ func main() {
 	log.SetFlags(0)
 	flag.Parse()
 	run := compare
-	if *serving {
+	if *isWorker {
 		run = func(ctx context.Context) error { return protocol.Serve(ctx, prepare) }
 	}
 	if err := run(context.Background()); err != nil {
@@ -50,7 +50,7 @@ func main() {
 
 func compare(ctx context.Context) error {
 	if flag.NArg() != 1 || *rounds < 1 || *threads < 1 {
-		return errors.New("usage: benchmark [flags] SYMPTEMIST, a folder with ner/train and el/es/train.txt")
+		return errors.New("usage: go run ./bench [flags] SYMPTEMIST, a folder with ner/train and el/es/train.txt")
 	}
 	chosen := rows
 	if *only != "" {
@@ -65,7 +65,7 @@ func compare(ctx context.Context) error {
 	}
 	fmt.Println(tableHead)
 	for _, r := range chosen {
-		c, err := newContest(ctx, r, flag.Arg(0))
+		c, err := newComparison(ctx, r, flag.Arg(0))
 		if err == nil {
 			err = c.run(ctx)
 		}

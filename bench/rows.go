@@ -20,7 +20,7 @@ type row struct {
 	job    job
 	sample sampler
 	peers  []side
-	// batches are the sizes from which a peer gets its best.
+	// batches are the batch sizes that are tried for a peer, which gets its fastest.
 	batches []int
 	// fromStart times a whole process, from its start to its first answer.
 	fromStart bool

@@ -9,8 +9,8 @@ import (
 	"slices"
 
 	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/bench/internal/termfile"
 	"github.com/medspan/medspan/brat"
-	"github.com/medspan/medspan/el"
 	"github.com/medspan/medspan/internal/engine/model"
 	"github.com/medspan/medspan/internal/hf/tokenizer"
 )
@@ -30,25 +30,20 @@ func sentences(runs, size int) sampler {
 		if err != nil {
 			return nil, err
 		}
-		return spread(notes.Sentences(), t, runs, size)
+		return stratifiedSample(notes.Sentences(), t, runs, size)
 	}
 }
 
 func names(runs, size int) sampler {
 	return func(dir string, t *tokenizer.Tokenizer) (all medspan.Corpus, err error) {
-		file, err := os.Open(filepath.Join(dir, "el", "es", "train.txt"))
-		if err != nil {
-			return nil, err
-		}
-		defer file.Close()
-		terms, err := el.ReadTerms(file, nil)
+		terms, err := termfile.Read(filepath.Join(dir, "el", "es", "train.txt"))
 		if err != nil {
 			return nil, err
 		}
 		for _, term := range terms {
 			all = append(all, &medspan.Document{Text: term.Name})
 		}
-		return spread(all, t, runs, size)
+		return stratifiedSample(all, t, runs, size)
 	}
 }
 
@@ -71,10 +66,10 @@ func windows(count int) sampler {
 	}
 }
 
-// spread takes runs of neighbours at even steps through the documents, sorted
-// by length. The sample has the corpus's lengths, and lets a peer batch with as
-// little padding as it would have on the whole corpus.
-func spread(documents medspan.Corpus, t *tokenizer.Tokenizer, runs, size int) (picked medspan.Corpus, err error) {
+// stratifiedSample sorts the documents by length, and takes runs of size neighbours
+// at even steps. So the sample has the corpus's distribution of lengths, and a peer
+// needs as little padding as it would on the whole corpus.
+func stratifiedSample(documents medspan.Corpus, t *tokenizer.Tokenizer, runs, size int) (picked medspan.Corpus, err error) {
 	if len(documents) < 2*runs*size {
 		return nil, errTooSmall
 	}

@@ -24,10 +24,10 @@ import (
 type side string
 
 const (
-	ours  side = "medspan"
-	onnx  side = "ONNX Runtime"
-	torch side = "PyTorch"
-	hugot side = "hugot"
+	medspanSide side = "medspan"
+	onnx        side = "ONNX Runtime"
+	torch       side = "PyTorch"
+	hugot       side = "hugot"
 )
 
 var (
@@ -100,21 +100,21 @@ func (s side) start(ctx context.Context, j job, env []string) *worker {
 	out, errOut := w.process.StdoutPipe()
 	began := time.Now()
 	w.in, w.out, w.err = in, json.NewDecoder(out), errors.Join(errIn, errOut, w.process.Start())
-	w.ask(j)
+	w.call(j)
 	w.startUp = time.Since(began)
 	return w
 }
 
-func (w *worker) ask(question any) (t protocol.Timing) {
+func (w *worker) call(request any) (t protocol.Timing) {
 	if w.err == nil {
-		w.err = cmp.Or(json.NewEncoder(w.in).Encode(question), w.out.Decode(&t))
+		w.err = cmp.Or(json.NewEncoder(w.in).Encode(request), w.out.Decode(&t))
 	}
 	return t
 }
 
 func (w *worker) pass() protocol.Timing {
 	time.Sleep(100 * time.Millisecond) // the side before may have threads that still spin
-	return w.ask("pass")
+	return w.call("pass")
 }
 
 // stop ends the process and returns its peak resident memory in MB. The figure

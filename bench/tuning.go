@@ -16,7 +16,7 @@ import (
 )
 
 // tuned returns a peer's job at its best setting, which the cache keeps.
-func (c *contest) tuned(ctx context.Context, peer side) (j job, err error) {
+func (c *comparison) tuned(ctx context.Context, peer side) (j job, err error) {
 	j = c.job
 	if j.Exported, err = peer.install(ctx, j); err != nil {
 		return j, err
@@ -32,8 +32,8 @@ func (c *contest) tuned(ctx context.Context, peer side) (j job, err error) {
 	return j, errors.Join(err, os.MkdirAll(*cache, 0o777), os.WriteFile(file, best, 0o666))
 }
 
-// search makes one change to the setting at a time, and keeps each that gains.
-func (c *contest) search(ctx context.Context, peer side, j job) (best protocol.Setting, err error) {
+// search makes one change to the setting at a time, and keeps each that is faster.
+func (c *comparison) search(ctx context.Context, peer side, j job) (best protocol.Setting, err error) {
 	var changes []func(*protocol.Setting)
 	if peer == onnx {
 		changes = append(changes, func(s *protocol.Setting) { s.Fused = true })
@@ -44,7 +44,8 @@ func (c *contest) search(ctx context.Context, peer side, j job) (best protocol.S
 	for _, size := range c.batches[1:] {
 		changes = append(changes, func(s *protocol.Setting) { s.Batch = size })
 	}
-	if best = j.Setting; len(changes) == 0 {
+	best = j.Setting
+	if len(changes) == 0 {
 		return best, nil
 	}
 	fastest := math.Inf(1)
@@ -56,14 +57,15 @@ func (c *contest) search(ctx context.Context, peer side, j job) (best protocol.S
 		if _, err := w.stop(); err != nil {
 			return best, err
 		}
-		if log.Printf("%s: trying %s%s: %.2f s", c.name, peer, describe(j), seconds); seconds < fastest {
+		log.Printf("%s: trying %s%s: %.2f s", c.name, peer, describe(j), seconds)
+		if seconds < fastest {
 			best, fastest = j.Setting, seconds
 		}
 	}
 	return best, nil
 }
 
-// describe words a peer's setting, to follow its name.
+// describe returns a peer's setting as text that follows its name.
 func describe(j job) (words string) {
 	if j.Setting.Fused {
 		words += ", fused"

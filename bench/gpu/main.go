@@ -24,7 +24,8 @@ type job struct {
 func main() {
 	options := model.Options{Device: "cuda"}
 	tf32 := flag.Bool("tf32", false, "multiply in TF32")
-	if flag.Parse(); *tf32 {
+	flag.Parse()
+	if *tf32 {
 		options.Precision = model.TF32
 	}
 	if err := serve(context.Background(), flag.Arg(0), options); err != nil {

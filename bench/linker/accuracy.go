@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/medspan/medspan/bench/internal/termfile"
 	"github.com/medspan/medspan/internal/search/nearest"
 	"github.com/medspan/medspan/internal/text/segment"
 	"github.com/medspan/medspan/transformer"
@@ -17,7 +18,7 @@ func compareAccuracy(ctx context.Context, encoder *transformer.Encoder) error {
 		vectors [2][][]float32
 	)
 	for side, path := range []string{*words, *queries} {
-		terms, err := readTerms(path)
+		terms, err := termfile.Read(path)
 		if err != nil {
 			return err
 		}

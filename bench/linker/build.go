@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"os"
 	"strings"
 
 	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/bench/internal/termfile"
 	"github.com/medspan/medspan/el"
 	"github.com/medspan/medspan/internal/files/save"
 	"github.com/medspan/medspan/internal/search/index"
@@ -31,18 +31,9 @@ func randomVector(dimension int) []float32 {
 	return vector
 }
 
-func readTerms(path string) ([]medspan.Term, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return el.ReadTerms(file, nil)
-}
-
 // build saves a linker whose vectors are random, since embedding the names would take hours.
 func build(ctx context.Context, encoder *transformer.Encoder, path string) error {
-	source, err := readTerms(*words)
+	source, err := termfile.Read(*words)
 	if err != nil {
 		return err
 	}
@@ -60,7 +51,7 @@ func build(ctx context.Context, encoder *transformer.Encoder, path string) error
 	}
 	defer saved.Close()
 
-	x, err := index.New(madeUp(source))
+	x, err := index.New(syntheticTerms(source))
 	if err != nil {
 		return err
 	}
@@ -73,8 +64,8 @@ func build(ctx context.Context, encoder *transformer.Encoder, path string) error
 	return save.File(path, x.Write)
 }
 
-// madeUp returns distinct names of three to seven words, three to a code.
-func madeUp(source []medspan.Term) (terms []medspan.Term) {
+// syntheticTerms returns distinct names of three to seven words, three to a code.
+func syntheticTerms(source []medspan.Term) (terms []medspan.Term) {
 	var words []string
 	for _, term := range source {
 		words = append(words, strings.Fields(segment.Fold(term.Name))...)

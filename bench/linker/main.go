@@ -105,7 +105,7 @@ func measureSearch(ctx context.Context, path string) error {
 	peer.Stderr = os.Stderr
 	ask, errIn := peer.StdinPipe()
 	answers, errOut := peer.StdoutPipe()
-	if err := errors.Join(errIn, errOut, x.Verify(), peer.Start()); err != nil {
+	if err := errors.Join(errIn, errOut, peer.Start()); err != nil {
 		return err
 	}
 	defer ask.Close()

@@ -39,7 +39,7 @@ func (s shape) write(path string, size int) error {
 	if err != nil {
 		return err
 	}
-	// It is not built in memory, since a child's peak starts from its parent's.
+	// The input is streamed, since a child process's peak memory starts from its parent's.
 	w := bufio.NewWriter(file)
 	fmt.Fprint(w, s.start)
 	for range size {

@@ -21,6 +21,7 @@ import (
 	"time"
 
 	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/bench/internal/termfile"
 	"github.com/medspan/medspan/brat"
 	"github.com/medspan/medspan/el"
 	"github.com/medspan/medspan/ner"
@@ -28,7 +29,7 @@ import (
 )
 
 var (
-	growth      = flag.Bool("growth", false, "measure annotate on large inputs")
+	growth      = flag.Bool("growth", false, "measure medspan annotate on large inputs")
 	taggerName  = flag.String("model", "internal/testkit/fixture/testdata/tagger-version1", "the tagger")
 	termsPath   = flag.String("terms", "", "a terminology to link to")
 	encoderName = flag.String("encoder", "", "the linker's encoder")
@@ -48,12 +49,7 @@ func main() {
 }
 
 func openLinker(ctx context.Context) (*el.Linker, error) {
-	file, err := os.Open(*termsPath)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	terms, err := el.ReadTerms(file, nil)
+	terms, err := termfile.Read(*termsPath)
 	var encoder *transformer.Encoder
 	if err == nil && *encoderName != "" {
 		encoder, err = transformer.Load(ctx, *encoderName, nil)
@@ -106,7 +102,8 @@ func compareCallers(ctx context.Context) error {
 	return nil
 }
 
-// annotate makes one call, or has each of some callers make one for each document.
+// annotate passes all docs in one call if callers is 0. Otherwise that many
+// goroutines pass one document at a time.
 func annotate(ctx context.Context, pipeline medspan.Pipeline, docs medspan.Corpus, callers int) error {
 	if callers == 0 {
 		return pipeline.Annotate(ctx, docs...)

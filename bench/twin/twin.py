@@ -1,7 +1,7 @@
-"""Trains in PyTorch the tagger of `train-ner -head plain -passage 0 -context 0`, and tags a test set.
+"""Trains in PyTorch the tagger of `medspan train-ner -head plain -passage 0 -context 0`, and tags a test set.
 
-It reads what `convert -sentences` writes, so both sides have the same examples, and writes a mention TSV for
-`evaluate`. Batches are shuffled and padded, and a sentence is cut at the model's window, as in the Trainer of
+It reads what `medspan convert -sentences` writes, so both sides have the same examples, and writes a mention TSV for
+`medspan evaluate`. Batches are shuffled and padded, and a sentence is cut at the model's window, as in the Trainer of
 transformers. With -epochs 0 it only tags, so that a tagger of medspan's can be decoded in the same way.
 docs/reproducing.md has the commands.
 """
@@ -55,7 +55,7 @@ def read(path: Path, tokenizer: Any, window: int) -> list[Sentence]:
     with path.open(encoding="utf-8-sig") as lines:
         for doc in (json.loads(line) for line in lines if line.strip()):
             if "origin" not in doc:
-                sys.exit(f"{path} holds whole documents: make it with convert -sentences")
+                sys.exit(f"{path} holds whole documents: make it with medspan convert -sentences")
             encoded = tokenizer(doc["text"], truncation=True, max_length=window, return_offsets_mapping=True)
             mentions = [Mention(e["start"], e["end"], e["label"]) for e in doc.get("entities", [])]
             source, offset = doc["origin"]["id"], doc["origin"].get("offset", 0)

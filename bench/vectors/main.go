@@ -27,7 +27,7 @@ var (
 	epochs  = flag.Int("epochs", 2, "passes over the texts")
 	words   = flag.Int("words", 2_000_000, "words in the file to load, which takes 2.3 KB for each")
 	only    = flag.String("only", "", "word2vec, fasttext or loading")
-	loading = flag.String("load", "", "be medspan's side and load this file, as the benchmark itself asks")
+	loading = flag.String("load", "", "load this file as medspan's worker process; the benchmark sets this itself")
 )
 
 //go:embed peer.py

@@ -44,7 +44,8 @@ func writeCorpus(dir string) (corpus, error) {
 					words = append(words, line[span.Start:span.End])
 					counts[line[span.Start:span.End]]++
 				}
-				if all += len(words); len(words) > 0 {
+				all += len(words)
+				if len(words) > 0 {
 					lines = append(lines, strings.Join(words, " ")+"\n")
 				}
 			}
@@ -144,18 +145,19 @@ func printAgreement(ctx context.Context, peer string, theirs, ours []*embed.Vect
 		name := fmt.Sprint([]string{peer, "medspan"}[i/len(theirs)], " ", i%len(theirs)+1)
 		for j, other := range lists {
 			fmt.Printf("agreement of %s and %s: %.3f for the %d most frequent words, %.3f for all\n",
-				names[j], name, shared(other[:frequent], list), frequent, shared(other, list))
+				names[j], name, overlap(other[:frequent], list), frequent, overlap(other, list))
 		}
 		names, lists = append(names, name), append(lists, list)
 	}
 	return nil
 }
 
-func shared(a, b [][]medspan.Neighbor) float64 {
+func overlap(a, b [][]medspan.Neighbor) float64 {
 	var both, all float64
 	for i, list := range a {
 		for _, n := range list {
-			if all++; slices.ContainsFunc(b[i], func(m medspan.Neighbor) bool { return m.Word == n.Word }) {
+			all++
+			if slices.ContainsFunc(b[i], func(m medspan.Neighbor) bool { return m.Word == n.Word }) {
 				both++
 			}
 		}

@@ -1,6 +1,7 @@
-// Package protocol is what the benchmark and its sides say to each other.
+// Package protocol defines the messages between the benchmark and its sides, the
+// libraries that it compares.
 //
-// Each side is a process of its own, so that its memory can be told. It reads a
+// Each side is a process of its own, so that its memory can be measured. It reads a
 // [Job], loads the model, warms it up on the first document, and writes a
 // [Timing]. Then it answers each line with the timing of one pass over all the
 // documents. All of it is JSON.
@@ -41,7 +42,7 @@ type Job struct {
 	Documents medspan.Corpus
 }
 
-// A Setting holds what is searched for each peer.
+// A Setting holds the options that are tuned for each peer.
 type Setting struct {
 	Batch int
 	// Apart gives each thread batches of its own.
@@ -62,7 +63,7 @@ type Timing struct {
 // A Pass does a job's work on some of its documents.
 type Pass func(documents medspan.Corpus) error
 
-// Serve is a side in Go.
+// Serve runs a side that is written in Go, on standard input and output.
 func Serve(ctx context.Context, prepare func(context.Context, Job) (Pass, error)) error {
 	in, out := json.NewDecoder(os.Stdin), json.NewEncoder(os.Stdout)
 	var job Job

@@ -43,7 +43,7 @@ var floors = []string{
 	"internal/engine/tuning",
 	"ner el",
 	"pipeline",
-	"cmd/medspan/internal/cli bench/internal/protocol",
+	"cmd/medspan/internal/cli bench/internal/protocol bench/internal/termfile",
 	"cmd/medspan/internal/server",
 	"cmd/medspan examples/quickstart examples/server experiments/reproduce bench bench/gpu bench/linker bench/service bench/vectors",
 	// Only tests import these.

@@ -20,7 +20,8 @@ import (
 	"github.com/medspan/medspan/pubtator"
 )
 
-// The counts were made apart from this module. Zero is unchecked, but for damagedRows.
+// The counts were made independently of this module. A count of 0 is not checked,
+// except damagedRows.
 var corpora = []struct {
 	path, texts                        string
 	documents, mentions, unique, codes int
@@ -110,16 +111,16 @@ func TestPublicCorpora(t *testing.T) {
 				}
 			}
 
-			throughJSONL(t, corpus)
-			throughBrat(t, corpus)
-			throughPubTator(t, corpus)
+			roundTripJSONL(t, corpus)
+			roundTripBrat(t, corpus)
+			roundTripPubTator(t, corpus)
 			corpus, err := medspan.Merge(corpus) // the next two need distinct IDs
 			fixture.Check(t, err)
-			throughTSV(t, corpus)
+			roundTripTSV(t, corpus)
 			if strings.Contains(want.path, "conll") {
-				throughOwnTokens(t, corpus)
+				roundTripPretokenized(t, corpus)
 			} else {
-				throughTags(t, corpus)
+				roundTripTags(t, corpus)
 			}
 		})
 	}
@@ -133,7 +134,7 @@ func same(t *testing.T, got, want any) {
 	}
 }
 
-func throughJSONL(t *testing.T, corpus medspan.Corpus) {
+func roundTripJSONL(t *testing.T, corpus medspan.Corpus) {
 	var file bytes.Buffer
 	fixture.Check(t, medspan.WriteJSONL(&file, corpus...))
 	back, err := medspan.ReadJSONL(&file, nil)
@@ -141,7 +142,7 @@ func throughJSONL(t *testing.T, corpus medspan.Corpus) {
 	same(t, back, corpus)
 }
 
-func throughBrat(t *testing.T, corpus medspan.Corpus) {
+func roundTripBrat(t *testing.T, corpus medspan.Corpus) {
 	for _, doc := range corpus {
 		var file bytes.Buffer
 		fixture.Check(t, brat.Write(&file, doc, nil))
@@ -168,31 +169,31 @@ func withBratNames(doc *medspan.Document) *medspan.Document {
 	return doc
 }
 
-func throughPubTator(t *testing.T, corpus medspan.Corpus) {
+func roundTripPubTator(t *testing.T, corpus medspan.Corpus) {
 	var file bytes.Buffer
 	_, err := pubtator.Write(&file, corpus)
 	fixture.Check(t, err)
 	back, err := pubtator.Read(&file, nil)
 	fixture.Check(t, err)
-	same(t, places(back), places(corpus))
+	same(t, mentionLines(back), mentionLines(corpus))
 }
 
-func throughTSV(t *testing.T, corpus medspan.Corpus) {
+func roundTripTSV(t *testing.T, corpus medspan.Corpus) {
 	var file bytes.Buffer
 	fixture.Check(t, eval.WriteMentions(&file, corpus.Mentions(), nil))
 	back, err := eval.ReadCorpus(&file, corpus, nil)
 	fixture.Check(t, err)
-	same(t, places(back), places(corpus))
+	same(t, mentionLines(back), mentionLines(corpus))
 }
 
-func places(corpus medspan.Corpus) (places []string) {
+func mentionLines(corpus medspan.Corpus) (mentionLines []string) {
 	for _, m := range corpus.Mentions() {
-		places = append(places, fmt.Sprintln(m.Document, m.Start, m.End, m.Label, m.Code()))
+		mentionLines = append(mentionLines, fmt.Sprintln(m.Document, m.Start, m.End, m.Label, m.Code()))
 	}
-	return places
+	return mentionLines
 }
 
-func throughOwnTokens(t *testing.T, corpus medspan.Corpus) {
+func roundTripPretokenized(t *testing.T, corpus medspan.Corpus) {
 	var file bytes.Buffer
 	_, err := conll.Write(&file, corpus, &conll.WriteConfig{Layout: conll.Sentences, Scheme: "BILOU", Pretokenized: true})
 	fixture.Check(t, err)
@@ -201,8 +202,8 @@ func throughOwnTokens(t *testing.T, corpus medspan.Corpus) {
 	same(t, back, corpus)
 }
 
-// throughTags scores each label that has enough mentions for a score to mean something.
-func throughTags(t *testing.T, corpus medspan.Corpus) {
+// roundTripTags scores each label that has enough mentions for a score to mean something.
+func roundTripTags(t *testing.T, corpus medspan.Corpus) {
 	for _, label := range corpus.Labels() {
 		gold := corpus.KeepLabels(label)
 		if len(gold.Mentions()) < 200 {
@@ -250,7 +251,11 @@ func TestBratLinesSurvive(t *testing.T) {
 		return slices.Sorted(slices.Values(kept))
 	}
 	for _, folder := range []string{"formats/brat", "symptemist/ner/train", "multicardioner/cardioccc-es"} {
-		for _, doc := range load(t, folder, "", nil) {
+		corpus := load(t, folder, "", nil)
+		if len(corpus.Mentions()) == 0 {
+			t.Fatalf("%s gives no mentions", folder)
+		}
+		for _, doc := range corpus {
 			original, _ := os.ReadFile(filepath.Join(fixture.Data(t, folder), doc.ID+".ann")) // a text may have none
 			var written strings.Builder
 			fixture.Check(t, brat.Write(&written, doc, nil))

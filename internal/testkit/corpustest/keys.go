@@ -8,7 +8,7 @@ import (
 	"testing"
 )
 
-// Among these are names that medspan or an annotation tool also has a use for.
+// Some of these keys are also used by medspan or by an annotation tool.
 var (
 	documentKeys = []string{"meta", "origin", "extra", "label", "spans", "data", "ID", "Text", "patient_id", "año", "", `a"b`, "<\u2028>"}
 	entityKeys   = []string{"id", "attrs", "type", "word", "kb_id", "Start", "source", "", "😷"}
