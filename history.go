@@ -10,6 +10,7 @@ import (
 
 	"github.com/medspan/medspan/internal/files/limit"
 	"github.com/medspan/medspan/internal/files/textio"
+	"github.com/medspan/medspan/internal/files/versions"
 )
 
 // A History records a training run.
@@ -83,11 +84,14 @@ func ReadHistory(r io.Reader) (History, error) {
 		return History{}, &ParseError{textio.Name(r), line, err}
 	}
 	var file historyFile
-	switch err := json.Unmarshal([]byte(text), &file); {
-	case file.Version > historyVersion:
-		return History{}, fmt.Errorf("%w: the history has version %d, and this release of medspan reads version %d", errors.ErrUnsupported, file.Version, historyVersion)
-	case err != nil:
-		return History{}, fmt.Errorf("not a training history: %w", err)
+	parseErr := json.Unmarshal([]byte(text), &file)
+	// The version comes first, since a later one may have values that do not parse.
+	if err := versions.Check(file.Version, historyVersion); err != nil && file.Version > 0 {
+		return History{}, fmt.Errorf("the training history: %w", err)
+	}
+	switch {
+	case parseErr != nil:
+		return History{}, fmt.Errorf("not a training history: %w", parseErr)
 	case file.Version < 1 || file.Epochs == nil:
 		return History{}, errors.New("not a training history: it needs a version and epochs")
 	}

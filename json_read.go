@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/medspan/medspan/internal/files/limit"
+	"github.com/medspan/medspan/internal/files/versions"
 	"github.com/medspan/medspan/internal/text/offsets"
 )
 
@@ -38,9 +39,9 @@ func decodeDocument(data []byte) (*Document, error) {
 		return nil, err
 	}
 	// The version comes first: a later one may well have keys of other types.
-	if version, _ := strconv.Atoi(string(keys["version"])); version > jsonVersion {
-		return nil, fmt.Errorf(`%w: the document is in version %d of the JSON form, and this release reads version %d (rename a "version" key of your own)`,
-			errors.ErrUnsupported, version, jsonVersion)
+	version, _ := strconv.Atoi(string(keys["version"]))
+	if err := versions.Check(max(version, 1), jsonVersion); err != nil { // any other value is the user's own
+		return nil, fmt.Errorf(`%w (rename a "version" key of your own)`, err)
 	}
 	doc := new(Document)
 	if doc.Text, err = takeText(keys); err != nil {

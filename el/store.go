@@ -14,6 +14,7 @@ import (
 	"github.com/medspan/medspan/internal/files/limit"
 	"github.com/medspan/medspan/internal/files/save"
 	"github.com/medspan/medspan/internal/files/textfile"
+	"github.com/medspan/medspan/internal/files/versions"
 	"github.com/medspan/medspan/internal/search/index"
 	"github.com/medspan/medspan/transformer"
 )
@@ -119,8 +120,5 @@ func readSettings(path string) (s settings, err error) {
 	if err = cmp.Or(err, json.Unmarshal([]byte(text), &s)); err != nil {
 		return s, fmt.Errorf("%s: %w: %w", settingsFile, ErrDamaged, err)
 	}
-	if s.Version != settingsVersion {
-		return s, fmt.Errorf("%w: the format has version %d, and this release of medspan reads version %d", errors.ErrUnsupported, s.Version, settingsVersion)
-	}
-	return s, nil
+	return s, versions.Check(s.Version, settingsVersion)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/internal/engine/model"
 	"github.com/medspan/medspan/internal/files/save"
+	"github.com/medspan/medspan/internal/files/versions"
 	"github.com/medspan/medspan/transformer"
 )
 
@@ -69,10 +70,12 @@ func (r *Recipe) settings(training medspan.Corpus) settings {
 
 func (s *settings) parse(text []byte) error {
 	*s = settings{}
-	// The version is judged first, since a later one may have values that are new.
-	switch err := json.Unmarshal(text, s); {
-	case s.Version > latestVersion || s.Version < 1 && err == nil:
-		return fmt.Errorf("%w: the format has version %d, and this release of medspan reads 1 to %d", errors.ErrUnsupported, s.Version, latestVersion)
+	err := json.Unmarshal(text, s)
+	// The version is checked first, since a later one may have values that do not parse.
+	if err == nil || s.Version > 0 {
+		err = cmp.Or(versions.Check(s.Version, latestVersion), err)
+	}
+	switch {
 	case err != nil:
 		return err
 	case s.Passage < 0 || s.Context < 0:

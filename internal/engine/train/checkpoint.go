@@ -16,6 +16,7 @@ import (
 
 	"github.com/medspan/medspan/internal/engine/nn"
 	"github.com/medspan/medspan/internal/files/save"
+	"github.com/medspan/medspan/internal/files/versions"
 )
 
 // A checkpoint is one file: the signature, a [header] as a line of JSON, the
@@ -153,10 +154,11 @@ func (l *loop) read(file *bufio.Reader) error {
 }
 
 func (l *loop) checkHeader(h header) error {
+	if err := versions.Check(h.Version, checkpointVersion); err != nil {
+		return err
+	}
 	other := ""
 	switch setting := h.Settings.difference(l.Settings); {
-	case h.Version != checkpointVersion:
-		return fmt.Errorf("%w: it has version %d, and this release of medspan reads version %d", errors.ErrUnsupported, h.Version, checkpointVersion)
 	case setting != "":
 		other = "other settings (" + setting + ")"
 	case h.Data != l.Identity:

@@ -98,7 +98,7 @@ func TestACheckpointOfAnotherRunIsRefusedAndKept(t *testing.T) {
 		"cut short":                             func(tr *trial) { tr.Checkpoint = write(t, good[:len(good)-1]) },
 		"it is cut short":                       func(tr *trial) { tr.Checkpoint = write(t, good[:40]) },
 		"damaged":                               func(tr *trial) { tr.Checkpoint = write(t, flipped) },
-		"it has version 2": func(tr *trial) {
+		"the format has version 2": func(tr *trial) {
 			tr.Checkpoint = write(t, bytes.Replace(good, []byte(`"Version":1`), []byte(`"Version":2`), 1))
 		},
 	} {

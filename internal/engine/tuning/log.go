@@ -9,6 +9,7 @@ import (
 	"os"
 
 	"github.com/medspan/medspan/internal/files/save"
+	"github.com/medspan/medspan/internal/files/versions"
 	"github.com/medspan/medspan/transformer"
 )
 
@@ -34,9 +35,11 @@ func openLog(path, identity string) (*log, error) {
 		return nil, err
 	case json.Unmarshal(text, l) != nil || l.Version == 0 || l.Identity == "":
 		return nil, fmt.Errorf("%s is not the log of a search: name another file", path)
-	case l.Version != logVersion:
-		return nil, fmt.Errorf("%s: %w: the log has version %d, and this release of medspan reads version %d", path, errors.ErrUnsupported, l.Version, logVersion)
-	case l.Identity != identity:
+	}
+	if err := versions.Check(l.Version, logVersion); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	if l.Identity != identity {
 		return nil, fmt.Errorf("%s is the log of a search with another encoder, recipe or data: remove it, or name another file", path)
 	}
 	return l, nil

@@ -12,8 +12,10 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 
+	"github.com/medspan/medspan/internal/files/versions"
 	"github.com/medspan/medspan/internal/search/nearest"
 )
 
@@ -70,6 +72,12 @@ func (c *Cache) scan(heading string) error {
 	case !strings.HasPrefix(string(found[:n]), cacheMagic):
 		return errors.New("the file is not a cache of vectors: name another")
 	case string(found) != heading:
+		number, _, _ := strings.Cut(string(found[len(cacheMagic):n]), " ")
+		if stored, err := strconv.Atoi(number); err == nil {
+			if err := versions.Check(stored, cacheVersion); err != nil {
+				return err
+			}
+		}
 		return errors.New("the cache holds the vectors of another encoder: remove it, or name another file")
 	}
 	for ; ; c.end += int64(len(c.record)) {

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/medspan/medspan/internal/engine/offheap"
+	"github.com/medspan/medspan/internal/files/versions"
 )
 
 var errShort = fmt.Errorf("%w: it is cut short", ErrDamaged)
@@ -68,8 +69,8 @@ func (x *Index) readHeader() error {
 	if _, err := binary.Decode(first, binary.LittleEndian, &p); err != nil || !bytes.HasPrefix(first, []byte(magic)) {
 		return fmt.Errorf("%w, or the file is no index", ErrDamaged)
 	}
-	if p.Version != version {
-		return fmt.Errorf("%w: the index has version %d, and this release of medspan reads version %d", errors.ErrUnsupported, p.Version, version)
+	if err := versions.Check(int(p.Version), version); err != nil {
+		return err
 	}
 
 	f.end = alignment

@@ -23,6 +23,7 @@ import (
 
 	"github.com/medspan/medspan/internal/files/lock"
 	"github.com/medspan/medspan/internal/files/save"
+	"github.com/medspan/medspan/internal/files/versions"
 )
 
 const version = 2
@@ -114,8 +115,9 @@ func (j *Journal) readHeader(mode Mode) error {
 		return fmt.Errorf("%w: the file is in the way, and is not from an interrupted run", ErrCannotResume)
 	case mode == Refuse:
 		return ErrInterrupted
-	case earlier.Version > version:
-		return fmt.Errorf("%w: the format has version %d, and this release reads up to version %d", errors.ErrUnsupported, earlier.Version, version)
+	}
+	if err := versions.Check(earlier.Version, version); err != nil {
+		return err
 	}
 	j.earlier = &earlier
 	return nil
