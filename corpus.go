@@ -1,11 +1,11 @@
 package medspan
 
 import (
-	"cmp"
 	"iter"
 	"maps"
 	"slices"
-	"strings"
+
+	"github.com/medspan/medspan/internal/text/identity"
 )
 
 // A Corpus is a list of documents. Its methods alter neither the list nor the
@@ -48,7 +48,7 @@ type Match struct {
 func (c Corpus) Shared(other Corpus) []Match {
 	byID, byText := map[string][]int{}, map[string][]int{}
 	for i, doc := range other {
-		id, text := doc.identity()
+		id, text := doc.identity().SourceID(), doc.identity().TextKey()
 		byID[id], byText[text] = append(byID[id], i), append(byText[text], i)
 	}
 	delete(byID, "")
@@ -56,7 +56,7 @@ func (c Corpus) Shared(other Corpus) []Match {
 
 	var matches []Match
 	for _, doc := range c {
-		id, text := doc.identity()
+		id, text := doc.identity().SourceID(), doc.identity().TextKey()
 		for _, i := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(byID[id], byText[text])))) {
 			_, sameID := slices.BinarySearch(byID[id], i)
 			_, sameText := slices.BinarySearch(byText[text], i)
@@ -66,6 +66,6 @@ func (c Corpus) Shared(other Corpus) []Match {
 	return matches
 }
 
-func (d *Document) identity() (id, text string) {
-	return cmp.Or(d.Origin.ID, d.ID), strings.Join(strings.Fields(d.Text), "")
+func (d *Document) identity() identity.Document {
+	return identity.Document{OriginID: d.Origin.ID, ID: d.ID, Text: d.Text}
 }

@@ -2,7 +2,6 @@ package medspan
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"maps"
@@ -22,14 +21,14 @@ import (
 func (c Corpus) Sentences() Corpus {
 	var sentences Corpus
 	for _, doc := range c {
-		index, name := offsets.New(doc.Text), doc.name()
+		index, name, sourceName := offsets.New(doc.Text), doc.identity().Name(), doc.identity().SourceName()
 		entities := slices.SortedStableFunc(slices.Values(doc.Entities), func(a, b Entity) int { return a.Compare(b.Span) })
 		for i, span := range doc.sentenceSpans() {
 			sentence := &Document{
 				ID:     name + "#" + strconv.Itoa(i+1),
 				Text:   doc.Text[span.Start:span.End],
 				Meta:   maps.Clone(doc.Meta),
-				Origin: Origin{cmp.Or(doc.Origin.ID, name), doc.Origin.Offset + index.Points(span.Start)},
+				Origin: Origin{sourceName, doc.Origin.Offset + index.Points(span.Start)},
 				Custom: maps.Clone(doc.Custom),
 			}
 			for ; len(entities) > 0 && entities[0].Start < span.End; entities = entities[1:] {
@@ -39,15 +38,6 @@ func (c Corpus) Sentences() Corpus {
 		}
 	}
 	return sentences
-}
-
-// name returns the document's ID, or makes one from its text.
-func (d *Document) name() string {
-	if d.ID != "" {
-		return d.ID
-	}
-	sum := sha256.Sum256([]byte(d.Text))
-	return fmt.Sprintf("text-%x", sum[:8])
 }
 
 // sentenceSpans returns the sentences, widened and joined to hold each mention whole.
@@ -76,12 +66,13 @@ func (c Corpus) Reassemble(sentences Corpus) (Corpus, error) {
 	whole := mapSlice(c, (*Document).Clone)
 	sources := make(map[string]source, len(whole))
 	for _, doc := range whole {
-		if _, taken := sources[doc.name()]; taken {
+		name := doc.identity().Name()
+		if _, taken := sources[name]; taken {
 			return nil, &DocumentError{doc, errors.New("another document has the same ID")}
 		}
 		doc.Entities = nil
 		s := source{doc, offsets.New(doc.Text)}
-		sources[doc.name()], sources[doc.ID] = s, s
+		sources[name], sources[doc.ID] = s, s
 	}
 	for _, sentence := range sentences {
 		// The Origin of a sentence from an augmented copy names the copy's source, so the ID comes first.

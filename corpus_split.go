@@ -46,35 +46,23 @@ func (c Corpus) HoldOut(share float64, seed uint64) (train, dev Corpus) {
 	labels, needed := train.Labels(), map[string]bool{}
 	for _, doc := range dev {
 		if slices.ContainsFunc(doc.Entities, func(e Entity) bool { return !slices.Contains(labels, e.Label) }) {
-			needed[doc.sourceName()] = true
+			needed[doc.identity().SourceName()] = true
 		}
 	}
 	for _, doc := range dev {
-		if needed[doc.sourceName()] {
+		if needed[doc.identity().SourceName()] {
 			train = append(train, doc)
 		}
 	}
 	known := map[string]bool{}
 	for _, doc := range train {
-		_, text := doc.identity()
-		known[text] = true
+		known[doc.identity().TextKey()] = true
 	}
-	dev = slices.DeleteFunc(dev, func(doc *Document) bool {
-		_, text := doc.identity()
-		return known[text]
-	})
+	dev = slices.DeleteFunc(dev, func(doc *Document) bool { return known[doc.identity().TextKey()] })
 	if len(dev.Labels()) == 0 {
 		return slices.Clone(c), nil
 	}
 	return train, dev
-}
-
-// sourceName is the same for a document, its sentences and their copies.
-func (d *Document) sourceName() string {
-	if d.Origin.ID != "" {
-		return d.Origin.ID
-	}
-	return d.name()
 }
 
 // Folds divides the corpus at random into k parts of nearly equal size, for
@@ -96,14 +84,15 @@ func (c Corpus) Folds(k int, seed uint64) ([]Corpus, error) {
 func (c Corpus) rankSources(seed uint64) (ranks []int, sources int) {
 	type hash = [sha256.Size]byte
 	hashes, places := make([]hash, len(c)), map[hash]int{}
-	texts := map[string]string{} // of the sources without an ID, by the name that their sentences know
+	// A source without an ID is drawn by its text, and so must its sentences be.
+	unnamed := map[string]string{}
 	for _, doc := range c {
-		if doc.ID == "" && doc.Origin.ID == "" {
-			texts[doc.name()] = doc.Text
+		if d := doc.identity(); d.SourceID() == "" {
+			unnamed[d.Name()] = d.Text
 		}
 	}
 	for i, doc := range c {
-		source := cmp.Or(texts[doc.Origin.ID], doc.Origin.ID, doc.ID, doc.Text)
+		source := cmp.Or(unnamed[doc.Origin.ID], doc.identity().SourceID(), doc.Text)
 		hashes[i] = sha256.Sum256(append(binary.BigEndian.AppendUint64(nil, seed), source...))
 		places[hashes[i]] = 0
 	}

@@ -2,13 +2,13 @@ package augment
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/internal/text/identity"
 )
 
 // A copier cuts a corpus into sentences, and gathers their altered copies.
@@ -26,8 +26,7 @@ func newCopier(corpus medspan.Corpus) (*copier, error) {
 	for _, doc := range corpus {
 		source := doc.Clone()
 		if source.ID == "" && source.Origin.ID == "" { // its copies need a name to remember it by
-			sum := sha256.Sum256([]byte(source.Text))
-			source.Origin.ID = fmt.Sprintf("text-%x", sum[:8])
+			source.Origin.ID = identity.Document{Text: source.Text}.Name()
 		}
 		c.sources, c.takenIDs[source.ID] = append(c.sources, source), true
 	}

@@ -49,7 +49,7 @@ func Names(ctx context.Context, terms []medspan.Term, vectors Vectors, recipe *R
 	}
 	known := map[medspan.Term]bool{}
 	for _, term := range terms {
-		known[identity(term, recipe)] = true
+		known[duplicateKey(term, recipe)] = true
 	}
 	var added []medspan.Term
 	report := &Report{Before: countNames(paired)}
@@ -59,7 +59,7 @@ func Names(ctx context.Context, terms []medspan.Term, vectors Vectors, recipe *R
 			for _, synonym := range synonyms[old] {
 				variant := term
 				variant.Name = term.Name[:word.Start] + synonym.Word + term.Name[word.End:]
-				if id := identity(variant, recipe); !known[id] {
+				if id := duplicateKey(variant, recipe); !known[id] {
 					known[id], added = true, append(added, variant)
 					report.Replacements = append(report.Replacements,
 						Replacement{ID: term.Code, Mention: term.Name, Old: old, New: synonym.Word, Cosine: synonym.Cosine})
@@ -71,8 +71,8 @@ func Names(ctx context.Context, terms []medspan.Term, vectors Vectors, recipe *R
 	return added, report, nil
 }
 
-// identity returns what makes a term the duplicate of another.
-func identity(term medspan.Term, recipe *Recipe) medspan.Term {
+// duplicateKey returns what makes a term the duplicate of another.
+func duplicateKey(term medspan.Term, recipe *Recipe) medspan.Term {
 	if recipe.AsPublished {
 		return medspan.Term{System: term.System, Code: term.Code, Name: term.Name}
 	}

@@ -1,7 +1,6 @@
 package ner
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -9,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/internal/text/identity"
 	"github.com/medspan/medspan/internal/text/segment"
 )
 
@@ -38,30 +38,35 @@ func checkCorpora(training, dev medspan.Corpus) error {
 // text may well be written twice, so neither is enough alone.
 func findLeak(training, dev medspan.Corpus) (doc, other *medspan.Document) {
 	const tooManyForChance = 3 // sentences
-	text := func(d *medspan.Document) string { return strings.Join(strings.Fields(d.Text), "") }
-	source := func(d *medspan.Document) string { return cmp.Or(d.Origin.ID, d.ID) }
-	inDev, long, bySource := map[*medspan.Document]bool{}, map[string]*medspan.Document{}, map[string]medspan.Corpus{}
+	inDev, longByText, bySource := map[*medspan.Document]bool{}, map[string]*medspan.Document{}, map[string]medspan.Corpus{}
 	for _, d := range dev {
-		if inDev[d] = true; len(segment.Sentences(d.Text)) >= tooManyForChance {
-			long[text(d)] = d
+		inDev[d] = true
+		if len(segment.Sentences(d.Text)) >= tooManyForChance {
+			longByText[identityOf(d).TextKey()] = d
 		}
-		bySource[source(d)] = append(bySource[source(d)], d)
+		source := identityOf(d).SourceID()
+		bySource[source] = append(bySource[source], d)
 	}
 	delete(bySource, "")
 	for _, d := range training {
 		if inDev[d] {
 			return d, d
 		}
-		if twin := long[text(d)]; twin != nil {
-			return d, twin
+		text := identityOf(d).TextKey()
+		if duplicate := longByText[text]; duplicate != nil {
+			return d, duplicate
 		}
-		for _, kin := range bySource[source(d)] {
-			if d.Text != "" && text(d) == text(kin) || madeFrom(d, kin) || madeFrom(kin, d) {
-				return d, kin
+		for _, related := range bySource[identityOf(d).SourceID()] {
+			if d.Text != "" && text == identityOf(related).TextKey() || madeFrom(d, related) || madeFrom(related, d) {
+				return d, related
 			}
 		}
 	}
 	return nil, nil
+}
+
+func identityOf(d *medspan.Document) identity.Document {
+	return identity.Document{OriginID: d.Origin.ID, ID: d.ID, Text: d.Text}
 }
 
 // madeFrom reports whether part is a sentence of whole, or an augmented copy of
