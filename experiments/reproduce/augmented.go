@@ -10,22 +10,23 @@ import (
 	"github.com/medspan/medspan/embed"
 )
 
-func (l *lab) augmentRecipe(language string, threshold float64) (_ *augment.Recipe, err error) {
+func (env *environment) augmentRecipe(language string, threshold float64) (_ *augment.Recipe, err error) {
 	recipe := augment.DefaultRecipe()
-	recipe.Threshold, recipe.AsPublished, recipe.Seed, recipe.Progress = threshold, !l.ownRecipes, l.seed, l.progress
+	recipe.Threshold, recipe.AsPublished, recipe.Seed, recipe.Progress = threshold, !env.ownRecipes, env.seed, env.progress
 	recipe.Words, err = augment.WordsOf(language)
 	return recipe, err
 }
 
-// augmented returns the tagger with more to train on, and so with more steps in
-// as many epochs. The inputs are whatever else decides what grow returns.
-func (t tagger) augmented(note string, grow func() (medspan.Corpus, error), inputs ...any) (*tagger, error) {
-	path, err := named(t.work, "augmented", t.train, t.ownRecipes, t.seed, inputs)
+// augmented returns a copy of the tagger that trains on the result of augmentCorpus.
+// It has as many epochs, and so more steps. inputs are the other values that the
+// result depends on, for its name in the cache.
+func (t tagger) augmented(note string, augmentCorpus func() (medspan.Corpus, error), inputs ...any) (*tagger, error) {
+	path, err := cachePath(t.work, "augmented", t.train, t.ownRecipes, t.seed, inputs)
 	if err != nil {
 		return nil, err
 	}
-	t.corpus, t.differs = t.corpus+" with copies", append(slices.Clip(t.differs), note)
-	t.train, err = corpora.keep(t.files, path, grow)
+	t.corpus, t.deviations = t.corpus+" with copies", append(slices.Clip(t.deviations), note)
+	t.train, err = corpora.loadOrCompute(t.files, path, augmentCorpus)
 	return &t, err
 }
 
@@ -33,7 +34,7 @@ func (t tagger) augmented(note string, grow func() (medspan.Corpus, error), inpu
 func (t *tagger) withSynonyms(ctx context.Context, language string, threshold float64) (*tagger, error) {
 	note := "Word2vec on the training texts stands in for the dissertation's, which learnt from Wikimedia's dumps."
 	if t.vectors != "" {
-		note = t.ownVectors()
+		note = t.vectorsNote()
 	}
 	return t.augmented(note, func() (medspan.Corpus, error) {
 		recipe, err := t.augmentRecipe(language, threshold)
@@ -49,18 +50,19 @@ func (t *tagger) withSynonyms(ctx context.Context, language string, threshold fl
 	}, "synonyms", t.vectors, language, threshold)
 }
 
-func (l *lab) ownVectors() string {
-	return "The word vectors are " + l.vectors + ", and the published figure is word2vec's."
+func (env *environment) vectorsNote() string {
+	return "The word vectors are " + env.vectors + ", and the published figure is word2vec's."
 }
 
 // wordVectors loads -vectors, or trains some on the texts.
-func (l *lab) wordVectors(ctx context.Context, texts medspan.Corpus) (*embed.Vectors, error) {
-	if l.vectors != "" {
-		return embed.Load(ctx, l.vectors, &embed.ReadConfig{Progress: l.progress})
+func (env *environment) wordVectors(ctx context.Context, texts medspan.Corpus) (*embed.Vectors, error) {
+	if env.vectors != "" {
+		return embed.Load(ctx, env.vectors, &embed.ReadConfig{Progress: env.progress})
 	}
-	// So little text needs many passes, or all words stay near each other. Only one thread repeats its result.
+	// So little text needs many passes, or all words stay near each other.
+	// Training is only reproducible on one thread.
 	recipe := embed.Word2VecRecipe()
-	recipe.Dimension, recipe.Epochs, recipe.Threads, recipe.Seed = 100, 30, 1, l.seed
+	recipe.Dimension, recipe.Epochs, recipe.Threads, recipe.Seed = 100, 30, 1, env.seed
 	vectors, err := embed.Train(ctx, embed.Documents(texts), recipe)
 	if err != nil {
 		return nil, fmt.Errorf("training word vectors: %w", err)

@@ -16,37 +16,37 @@ import (
 	"github.com/medspan/medspan/transformer"
 )
 
-// named returns a path in dir that is new whenever one of the inputs is. So a
-// result is found again by any experiment that needs it, and by no other.
-func named(dir, kind string, inputs ...any) (string, error) {
+// cachePath returns a path in dir, named by a hash of the inputs. Experiments
+// with the same inputs therefore share a result.
+func cachePath(dir, kind string, inputs ...any) (string, error) {
 	digest := sha256.New()
 	err := json.NewEncoder(digest).Encode(inputs)
 	return filepath.Join(dir, fmt.Sprintf("%s-%.6x", kind, digest.Sum(nil))), err
 }
 
-// A format is the way in which one kind of result is kept.
-type format[T any] struct {
+// A cacheFormat says how one kind of result is stored.
+type cacheFormat[T any] struct {
 	extension string
 	read      func(io.Reader) (T, error)
 	write     func(io.Writer, T) error
 }
 
 var (
-	corpora = format[medspan.Corpus]{
+	corpora = cacheFormat[medspan.Corpus]{
 		".jsonl",
 		func(r io.Reader) (medspan.Corpus, error) { return medspan.ReadJSONL(r, nil) },
 		func(w io.Writer, c medspan.Corpus) error { return medspan.WriteJSONL(w, c...) },
 	}
-	mentionTables = format[[]medspan.Mention]{
+	mentionTables = cacheFormat[[]medspan.Mention]{
 		".tsv",
 		func(r io.Reader) ([]medspan.Mention, error) { return eval.ReadMentions(r, nil) },
 		func(w io.Writer, m []medspan.Mention) error { return eval.WriteMentions(w, m, nil) },
 	}
-	histories = format[medspan.History]{".json", medspan.ReadHistory, medspan.WriteHistory}
+	histories = cacheFormat[medspan.History]{".json", medspan.ReadHistory, medspan.WriteHistory}
 )
 
-// keep returns the result at path, and computes it first if it is not there.
-func (f format[T]) keep(files *corpusio.Files, path string, compute func() (T, error)) (T, error) {
+// loadOrCompute returns the result at path, and computes it first if it is not there.
+func (f cacheFormat[T]) loadOrCompute(files *corpusio.Files, path string, compute func() (T, error)) (T, error) {
 	result, err := f.load(path)
 	if !errors.Is(err, fs.ErrNotExist) {
 		return result, err
@@ -57,12 +57,12 @@ func (f format[T]) keep(files *corpusio.Files, path string, compute func() (T, e
 	return result, f.save(files, path, result)
 }
 
-// load has Files of its own, since a result is no input of the experiments.
-func (f format[T]) load(path string) (T, error) {
+// load uses a new Files, so that a cached result is not protected as an input.
+func (f cacheFormat[T]) load(path string) (T, error) {
 	return readFile(new(corpusio.Files), path+f.extension, f.read)
 }
 
-func (f format[T]) save(files *corpusio.Files, path string, result T) error {
+func (f cacheFormat[T]) save(files *corpusio.Files, path string, result T) error {
 	return files.WriteFile(path+f.extension, func(w io.Writer) error { return f.write(w, result) })
 }
 
@@ -75,9 +75,9 @@ func readFile[T any](files *corpusio.Files, path string, read func(io.Reader) (T
 	return read(file)
 }
 
-// begin readies the folder of a training run, and has the run keep its state there.
-func (l *lab) begin(dir string, settings *transformer.Training) error {
+// prepareTraining makes the folder of a training run, and puts its checkpoint there.
+func (env *environment) prepareTraining(dir string, settings *transformer.Training) error {
 	console.Notef("training in %s", dir)
-	settings.Checkpoint, settings.Progress = filepath.Join(dir, "checkpoint"), l.progress
-	return l.files.MakeFolder(dir)
+	settings.Checkpoint, settings.Progress = filepath.Join(dir, "checkpoint"), env.progress
+	return env.files.MakeFolder(dir)
 }

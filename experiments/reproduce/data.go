@@ -19,40 +19,42 @@ import (
 	"github.com/medspan/medspan/eval"
 )
 
-// A shelf reads the files under -data. It remembers its first error, so that an
+// A dataReader reads the files under -data. It remembers its first error, so that an
 // experiment can name all its inputs and then check once.
-type shelf struct {
+type dataReader struct {
 	files *corpusio.Files
 	dir   string
 	err   error
 }
 
-func (s *shelf) note(path string, err error) {
+func (env *environment) dataReader() *dataReader { return &dataReader{files: env.files, dir: env.data} }
+
+func (data *dataReader) recordError(path string, err error) {
 	if err != nil {
-		s.err = cmp.Or(s.err, fmt.Errorf("reading %s in -data: %w", path, err))
+		data.err = cmp.Or(data.err, fmt.Errorf("reading %s in -data: %w", path, err))
 	}
 }
 
-func take[T any](s *shelf, path string, read func(io.Reader) (T, error)) T {
-	content, err := readFile(s.files, filepath.Join(s.dir, path), read)
-	s.note(path, err)
+func readData[T any](data *dataReader, path string, read func(io.Reader) (T, error)) T {
+	content, err := readFile(data.files, filepath.Join(data.dir, path), read)
+	data.recordError(path, err)
 	return content
 }
 
-func (s *shelf) brat(folders ...string) (corpus medspan.Corpus) {
+func (data *dataReader) brat(folders ...string) (corpus medspan.Corpus) {
 	for _, folder := range folders {
-		docs, err := s.files.Read(nil, filepath.Join(s.dir, folder))
-		s.note(folder, err)
+		docs, err := data.files.Read(nil, filepath.Join(data.dir, folder))
+		data.recordError(folder, err)
 		corpus = append(corpus, docs...)
 	}
 	return corpus
 }
 
-// conll reads files of sentences. Each file numbers its own from 1, so the IDs get its name.
-func (s *shelf) conll(paths ...string) (corpus medspan.Corpus) {
+// conll reads files of sentences. Each file numbers its own from 1, so the IDs are prefixed with its path.
+func (data *dataReader) conll(paths ...string) (corpus medspan.Corpus) {
 	for _, path := range paths {
-		docs, err := s.files.Read(nil, filepath.Join(s.dir, path))
-		s.note(path, err)
+		docs, err := data.files.Read(nil, filepath.Join(data.dir, path))
+		data.recordError(path, err)
 		for _, doc := range docs {
 			doc.ID = path + "/" + doc.ID
 			corpus = append(corpus, doc)
@@ -61,47 +63,51 @@ func (s *shelf) conll(paths ...string) (corpus medspan.Corpus) {
 	return corpus
 }
 
-func (s *shelf) mentions(path string) []medspan.Mention { return take(s, path, mentionTables.read) }
+func (data *dataReader) mentions(path string) []medspan.Mention {
+	return readData(data, path, mentionTables.read)
+}
 
-func (s *shelf) terms(path string) []medspan.Term { return take(s, path, readTerms) }
+func (data *dataReader) terms(path string) []medspan.Term { return readData(data, path, readTerms) }
 
 func readTerms(r io.Reader) ([]medspan.Term, error) { return el.ReadTerms(r, nil) }
 
 // spaccc is the 1,000 general case reports, with four labels. SympTEMIST's test
-// set is among them, so what learns from it is scored on CardioCCC alone.
-func (s *shelf) spaccc() medspan.Corpus {
+// set is among them, so a tagger that trains on it is scored on CardioCCC alone.
+func (data *dataReader) spaccc() medspan.Corpus {
 	const path = "multicardioner/drugs_es_train.tsv"
-	docs := s.brat("spaccc/brat/train", "spaccc/brat/test")
-	drugs := take(s, path, func(r io.Reader) (medspan.Corpus, error) { return eval.ReadCorpus(r, docs, nil) })
+	docs := data.brat("spaccc/brat/train", "spaccc/brat/test")
+	drugs := readData(data, path, func(r io.Reader) (medspan.Corpus, error) { return eval.ReadCorpus(r, docs, nil) })
 	merged, err := medspan.Merge(docs, drugs)
-	s.note(path, err)
+	data.recordError(path, err)
 	return merged
 }
 
-// cardioCCC is the cardiology corpus's dev set, which is all of it that may be trained on.
-func (s *shelf) cardioCCC() medspan.Corpus {
-	return s.brat("multicardioner/cardioccc-es/dev").RenameLabels(map[string]string{
+// cardioCCC is the cardiology corpus's dev set, the only part of it that may be trained on.
+func (data *dataReader) cardioCCC() medspan.Corpus {
+	return data.brat("multicardioner/cardioccc-es/dev").RenameLabels(map[string]string{
 		"DISEASE": disease, "MEDICATION": drug, "PROCEDURE": "PROCEDIMIENTO", "SYMPTOM": symptom,
 	})
 }
 
-func (s *shelf) spanishClinical() medspan.Corpus { return slices.Concat(s.spaccc(), s.cardioCCC()) }
+func (data *dataReader) spanishClinical() medspan.Corpus {
+	return slices.Concat(data.spaccc(), data.cardioCCC())
+}
 
 // laterRelease is the symptoms that SympTEMIST linked after the shared task, in its training documents.
-func (s *shelf) laterRelease() []medspan.Term {
+func (data *dataReader) laterRelease() []medspan.Term {
 	const path = "spaccc/el/train.tsv"
-	symptoms := slices.DeleteFunc(s.mentions(path), func(m medspan.Mention) bool { return m.Label != symptom })
+	symptoms := slices.DeleteFunc(data.mentions(path), func(m medspan.Mention) bool { return m.Label != symptom })
 	terms, err := el.TermsOf(symptoms, &el.TermsConfig{Skip: func(error) {}}) // a spreadsheet made floats of some codes
-	s.note(path, err)
+	data.recordError(path, err)
 	return terms
 }
 
 var originalName = regexp.MustCompile(`: [^\r\n]* -> `)
 
 // newNames reads the names that the dissertation's vectors made, from lines of "code: original -> new".
-func (s *shelf) newNames(vectors, language string, threshold float64) []medspan.Term {
+func (data *dataReader) newNames(vectors, language string, threshold float64) []medspan.Term {
 	path := fmt.Sprintf("symptemist/el-augmentation/%s/%s/new_entities_%[2]s_3_%v.txt", vectors, language, threshold)
-	return take(s, path, func(r io.Reader) ([]medspan.Term, error) {
+	return readData(data, path, func(r io.Reader) ([]medspan.Term, error) {
 		lines, err := io.ReadAll(transform.NewReader(r, unicode.BOMOverride(encoding.UTF8Validator)))
 		if err != nil {
 			return nil, err

@@ -15,8 +15,8 @@ import (
 	"github.com/medspan/medspan/internal/testkit/marked"
 )
 
-// invent returns ten notes, in which the labels are those of a symptom, a disease and a drug.
-func invent(prefix string, labels ...any) (corpus medspan.Corpus) {
+// syntheticNotes returns ten notes, in which the labels are those of a symptom, a disease and a drug.
+func syntheticNotes(prefix string, labels ...any) (corpus medspan.Corpus) {
 	for i := range 10 {
 		text := fmt.Sprintf("Tiene [tos seca](%s) y [asma](%s), con [sal](%s) en ", labels...)
 		corpus = append(corpus, marked.Parse(fmt.Sprint(prefix, i), fmt.Sprint(text, prefix, i, ".")))
@@ -24,8 +24,8 @@ func invent(prefix string, labels ...any) (corpus medspan.Corpus) {
 	return corpus
 }
 
-// inLab moves the test into a folder with a tiny model and invented corpora, laid out as the real ones.
-func inLab(t *testing.T) {
+// inDataFolder moves the test into a folder with a tiny model and invented corpora, laid out as the real ones.
+func inDataFolder(t *testing.T) {
 	t.Helper()
 	const header = "filename\tlabel\tstart_span\tend_span\ttext\tcode\n"
 	files := map[string]string{
@@ -33,13 +33,13 @@ func inLab(t *testing.T) {
 		"words.vec":                "2 2\nseca 1 0\nárida 1 0.7\n", // a cosine of 0.82
 		"data/spaccc/el/train.tsv": header + "x\tSINTOMA\t0\t5\tmareo\t3\nx\tENFERMEDAD\t0\t4\tasma\t9\nx\tSINTOMA\t0\t3\tsed\t1.6E+016\n",
 	}
-	for _, g := range []language{spanish, english, french, italian, portuguese} {
-		files["data/symptemist/el/"+g.code+"/train.txt"] = "1||tos\n1||tos seca\n2||fiebre\n2||fiebre alta\n"
-		files["data/symptemist/el/"+g.code+"/test.tsv"] = header + "a\tSINTOMA\t0\t3\tTos\t1\nb\tSINTOMA\t0\t5\tmareo\t3\n"
+	for _, lang := range []language{spanish, english, french, italian, portuguese} {
+		files["data/symptemist/el/"+lang.code+"/train.txt"] = "1||tos\n1||tos seca\n2||fiebre\n2||fiebre alta\n"
+		files["data/symptemist/el/"+lang.code+"/test.tsv"] = header + "a\tSINTOMA\t0\t3\tTos\t1\nb\tSINTOMA\t0\t5\tmareo\t3\n"
 		for i, threshold := range thresholds {
 			for vectors, more := range map[string]string{"word2vec": "", "fasttext": "2: fiebre -> calor\n"} {
 				names := []string{"1: tos -> toses\n", "1: tos -> tosa\n", "1: tos -> tose\r", "1: tos -> tosido\n"}[i:]
-				files[fmt.Sprintf("data/symptemist/el-augmentation/%s/%s/new_entities_%[2]s_3_%v.txt", vectors, g.code, threshold)] = strings.Join(names, "") + more
+				files[fmt.Sprintf("data/symptemist/el-augmentation/%s/%s/new_entities_%[2]s_3_%v.txt", vectors, lang.code, threshold)] = strings.Join(names, "") + more
 			}
 		}
 	}
@@ -47,8 +47,8 @@ func inLab(t *testing.T) {
 	fixture.Check(t, os.CopyFS("tiny", os.DirFS(fixture.Dir("bert"))))
 
 	const tumour = "MORFOLOGIA_NEOPLASIA"
-	general, cardio := invent("g", symptom, disease, drug), invent("ct", symptom, disease, drug)
-	tumours := func(prefix string) medspan.Corpus { return invent(prefix, "A", tumour, "B").KeepLabels(tumour) }
+	general, cardio := syntheticNotes("g", symptom, disease, drug), syntheticNotes("ct", symptom, disease, drug)
+	tumours := func(prefix string) medspan.Corpus { return syntheticNotes(prefix, "A", tumour, "B").KeepLabels(tumour) }
 	leaked := tumours("nt")[0]
 	leaked.ID = "alias"
 	for folder, corpus := range map[string]medspan.Corpus{
@@ -60,7 +60,7 @@ func inLab(t *testing.T) {
 		"cantemist/norm/test":              tumours("nt"),
 		"spaccc/brat/train":                general[:7].KeepLabels(symptom, disease),
 		"spaccc/brat/test":                 general[7:].KeepLabels(symptom, disease),
-		"multicardioner/cardioccc-es/dev":  invent("c", "SYMPTOM", "DISEASE", "MEDICATION"),
+		"multicardioner/cardioccc-es/dev":  syntheticNotes("c", "SYMPTOM", "DISEASE", "MEDICATION"),
 		"multicardioner/cardioccc-es/test": cardio,
 		"multicardioner/test-texts/en":     cardio.Unannotated(),
 		"multicardioner/test-texts/it":     cardio.Unannotated(),
@@ -80,7 +80,7 @@ func inLab(t *testing.T) {
 	}
 	for _, path := range []string{"en/train", "en/dev", "it/train", "it/dev"} {
 		fixture.Check(t, new(corpusio.Files).WriteFile("data/multicardioner/conll/drugs_"+path+".conll", func(w io.Writer) error {
-			_, err := conll.Write(w, invent(path[3:], symptom, disease, drug).KeepLabels(drug), &conll.WriteConfig{Layout: conll.Sentences})
+			_, err := conll.Write(w, syntheticNotes(path[3:], symptom, disease, drug).KeepLabels(drug), &conll.WriteConfig{Layout: conll.Sentences})
 			return err
 		}))
 	}

@@ -82,11 +82,11 @@ var (
 )
 
 // runOf returns the dissertation's run of a model, or SapBERT's for one that it did not try.
-func (g language) runOf(model string) encoderRun {
-	for _, run := range g.encoders {
+func (lang language) runOf(model string) encoderRun {
+	for _, run := range lang.encoders {
 		if run.model == model {
 			return run
 		}
 	}
-	return g.encoders[0]
+	return lang.encoders[0]
 }

@@ -32,9 +32,9 @@ Experiments:
 // An experiment fills a table with rows.
 type experiment struct {
 	name, title string
-	// takes names those of -gazetteer and -vectors that it reads.
-	takes string
-	run   func(context.Context, *lab, *table) error
+	// inputFlags lists which of -gazetteer and -vectors it reads.
+	inputFlags string
+	run        func(context.Context, *environment, *table) error
 }
 
 var experiments = []experiment{
@@ -62,7 +62,7 @@ var experiments = []experiment{
 func main() { console.Main(run) }
 
 func run(ctx context.Context) error {
-	l, help := labFlags(), usage
+	env, help := registerFlags(), usage
 	for _, e := range experiments {
 		help += fmt.Sprintf("  %-16s %s\n", e.name, e.title)
 	}
@@ -79,14 +79,14 @@ func run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := l.check(chosen); err != nil {
+	if err := env.check(chosen); err != nil {
 		return err
 	}
-	defer l.unload()
+	defer env.unload()
 	for _, e := range chosen {
 		console.Notef("%s", e.name)
-		t := &table{files: l.files, title: e.name + ": " + e.title, reports: filepath.Join(l.work, "reports", e.name)}
-		if err := e.run(ctx, l, t); err != nil {
+		t := &table{files: env.files, title: e.name + ": " + e.title, reports: filepath.Join(env.work, "reports", e.name)}
+		if err := e.run(ctx, env, t); err != nil {
 			t.title += " (unfinished)"
 			return errors.Join(fmt.Errorf("%s: %w", e.name, err), t.write(os.Stdout))
 		}
@@ -102,7 +102,8 @@ func choose(names []string) (chosen []experiment, err error) {
 		return nil, console.Usagef("name an experiment, or all")
 	}
 	for _, name := range names {
-		switch i := slices.IndexFunc(experiments, func(e experiment) bool { return strings.EqualFold(e.name, name) }); {
+		i := slices.IndexFunc(experiments, func(e experiment) bool { return strings.EqualFold(e.name, name) })
+		switch {
 		case strings.EqualFold(name, "all"):
 			chosen = append(chosen, experiments...)
 		case i < 0:

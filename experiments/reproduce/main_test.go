@@ -40,7 +40,7 @@ func column(tables, name string) (cells []string) {
 }
 
 func TestTables(t *testing.T) {
-	inLab(t)
+	inDataFolder(t)
 	const pooled = "SPACCC and CardioCCC"
 	for _, c := range []struct{ args, column, want string }{
 		{"symptemist", "Published", "0.6719; 0.6809"},
@@ -67,7 +67,7 @@ func TestTables(t *testing.T) {
 }
 
 func TestFinishedRunsAreKept(t *testing.T) {
-	inLab(t)
+	inDataFolder(t)
 	const args = tiny + "-recipe medspan -budget 400 all"
 	first, _ := reproduce(t, args)
 	for _, want := range []string{"also in the test set (1)", "Right label, overlapping span", "that of " + sapBERT} {
@@ -91,30 +91,30 @@ func TestFinishedRunsAreKept(t *testing.T) {
 	}
 }
 
-// inside calls a function with the lab that the flags describe.
-func inside(t *testing.T, args string, use func(context.Context, *lab) error) error {
+// withEnvironment calls a function with the environment that the flags describe.
+func withEnvironment(t *testing.T, args string, use func(context.Context, *environment) error) error {
 	t.Helper()
 	_, _, err := fixture.Program(t, func(ctx context.Context) error {
-		l := labFlags()
-		defer l.unload()
+		env := registerFlags()
+		defer env.unload()
 		flag.Parse()
-		return use(ctx, l)
+		return use(ctx, env)
 	}, args)
 	return err
 }
 
 func TestAnInterruptedRunGoesOn(t *testing.T) {
-	inLab(t)
-	for name, experiment := range map[string]func(context.Context, *lab, *table) error{"symptemist-best": bestRecipe, "linking-it": italian.byEncoder} {
-		err := inside(t, tiny+"-work "+name, func(ctx context.Context, l *lab) error {
+	inDataFolder(t)
+	for name, experiment := range map[string]func(context.Context, *environment, *table) error{"symptemist-best": bestRecipe, "linking-it": italian.byEncoder} {
+		err := withEnvironment(t, tiny+"-work "+name, func(ctx context.Context, env *environment) error {
 			ctx, cancel := context.WithCancel(ctx)
 			defer cancel()
-			l.progress = func(p medspan.Progress) {
+			env.progress = func(p medspan.Progress) {
 				if p.Epoch != nil && p.Epoch.Number == 2 {
 					cancel()
 				}
 			}
-			return experiment(ctx, l, &table{files: l.files, reports: "reports"})
+			return experiment(ctx, env, &table{files: env.files, reports: "reports"})
 		})
 		if !errors.Is(err, context.Canceled) {
 			t.Fatalf("%s: got %v", name, err)
@@ -135,17 +135,17 @@ func TestAnInterruptedRunGoesOn(t *testing.T) {
 
 // The papers' rates teach the tiny model nothing, so this one is higher.
 func TestStagesLearnAndAreScored(t *testing.T) {
-	inLab(t)
+	inDataFolder(t)
 	results := &table{files: new(corpusio.Files), reports: "reports"}
-	fixture.Check(t, inside(t, tiny, func(ctx context.Context, l *lab) error {
-		s, err := newStudy(l, results)
+	fixture.Check(t, withEnvironment(t, tiny, func(ctx context.Context, env *environment) error {
+		s, err := newCardiologyRun(env, results)
 		if err != nil {
 			return err
 		}
 		s.recipe = *ner.DefaultRecipe()
 		s.recipe.Epochs, s.recipe.LearningRate = 25, 0.01
-		s.terms = []medspan.Term{{Name: "tos"}, {Name: "y"}} // no disease, so the Cutter drops all, and the Adder errs once a note
-		return errors.Join(s.alone(ctx, "tiny"), s.inStages(ctx, "tiny"), s.fuse(ctx))
+		s.dictionary.terms = []medspan.Term{{Name: "tos"}, {Name: "y"}} // no disease, so the Cutter drops all, and the Adder errs once a note
+		return errors.Join(s.cardiologyAlone(ctx, "tiny"), s.inStages(ctx, "tiny"), s.fuse(ctx))
 	}))
 	var got []string
 	for _, r := range results.rows {
@@ -165,7 +165,7 @@ func TestScale(t *testing.T) {
 }
 
 func TestErrors(t *testing.T) {
-	inLab(t)
+	inDataFolder(t)
 	for args, want := range map[string]string{
 		"symptemist":                          "-data and -work must",
 		"-data data":                          "name an experiment",
@@ -190,7 +190,7 @@ func TestErrors(t *testing.T) {
 }
 
 func TestRealCorpora(t *testing.T) {
-	s := &shelf{files: new(corpusio.Files), dir: fixture.Data(t)}
+	s := &dataReader{files: new(corpusio.Files), dir: fixture.Data(t)}
 	for _, c := range []struct {
 		task
 		train, gold int

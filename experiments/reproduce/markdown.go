@@ -19,24 +19,24 @@ func (t *table) write(w io.Writer) error {
 	scores := [][]string{{"", "Run", "Model", "Trained on", "Dictionary", "Epoch kept", "Training", "Score", "95% interval", "Published", "Against", "Notes"}}
 	mistakes := [][]string{{"", "Run", "Precision", "Recall", "Correct", "False positive", "False negative", "Right label, overlapping span"}}
 	for i, r := range t.rows {
-		var marks []string
-		for _, note := range r.differs {
+		var references []string
+		for _, note := range r.deviations {
 			if !slices.Contains(notes, note) {
 				notes = append(notes, note)
 			}
-			marks = append(marks, fmt.Sprint("n", slices.Index(notes, note)+1))
+			references = append(references, fmt.Sprint("n", slices.Index(notes, note)+1))
 		}
 		start := []string{fmt.Sprint(i + 1), r.name}
-		scores = append(scores, slices.Concat(start, []string{r.model, r.data, r.dictionary}, r.training(), r.scores(), []string{strings.Join(marks, " ")}))
+		scores = append(scores, slices.Concat(start, []string{r.model, r.data, r.dictionary}, r.training(), r.scores(), []string{strings.Join(references, " ")}))
 		mistakes = append(mistakes, slices.Concat(start, r.mistakes()))
 	}
 
 	var page strings.Builder
-	fmt.Fprintf(&page, "## %s\n\n%s\nThe test set has %d mentions in %d documents, over which the intervals are drawn.\n\n", t.title, t.about, len(t.gold), len(t.texts))
+	fmt.Fprintf(&page, "## %s\n\n%s\nThe test set has %d mentions in %d documents, over which the intervals are drawn.\n\n", t.title, t.description, len(t.gold), len(t.texts))
 	writeGrid(&page, scores)
-	if len(t.differs)+len(notes) > 0 {
+	if len(t.deviations)+len(notes) > 0 {
 		page.WriteString("What differs from the published runs:\n\n")
-		for _, note := range t.differs {
+		for _, note := range t.deviations {
 			fmt.Fprintf(&page, "- %s\n", note)
 		}
 		for i, note := range notes {
@@ -44,7 +44,7 @@ func (t *table) write(w io.Writer) error {
 		}
 		page.WriteString("\n")
 	}
-	if t.errors {
+	if t.showErrors {
 		writeGrid(&page, mistakes)
 	}
 	_, err := io.WriteString(w, page.String())
@@ -63,7 +63,8 @@ func writeGrid(page *strings.Builder, lines [][]string) {
 		for _, column := range columns {
 			fmt.Fprintf(page, "| %s ", line[column])
 		}
-		if page.WriteString("|\n"); i == 0 {
+		page.WriteString("|\n")
+		if i == 0 {
 			page.WriteString(strings.Repeat("|---", len(columns)) + "|\n")
 		}
 	}
@@ -87,14 +88,14 @@ func (r row) training() []string {
 
 func (r row) scores() []string {
 	value, interval := r.score()
-	var published, against string
+	var published, baseline string
 	if r.published > 0 {
 		published = fmt.Sprintf("%.4f", r.published)
 	}
 	if c := r.report.Comparison; c != nil {
-		against = fmt.Sprintf("Row %d: %+.3f (%+.3f to %+.3f)", r.against, c.Difference, c.Interval.Low, c.Interval.High)
+		baseline = fmt.Sprintf("Row %d: %+.3f (%+.3f to %+.3f)", r.baseline, c.Difference, c.Interval.Low, c.Interval.High)
 	}
-	return []string{fmt.Sprintf("%.4f", value), fmt.Sprintf("%.3f to %.3f", interval.Low, interval.High), published, against}
+	return []string{fmt.Sprintf("%.4f", value), fmt.Sprintf("%.3f to %.3f", interval.Low, interval.High), published, baseline}
 }
 
 func (r row) mistakes() []string {

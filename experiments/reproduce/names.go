@@ -15,26 +15,26 @@ type expansion struct {
 	names []medspan.Term
 }
 
-// byThreshold is one language of the dissertation's tables 4.15 and 4.17.
-func (g language) byThreshold(ctx context.Context, l *lab, t *table) error {
-	d, err := g.prepare(l, t)
+// byThreshold reproduces one language of the dissertation's tables 4.15 and 4.17.
+func (lang language) byThreshold(ctx context.Context, env *environment, t *table) error {
+	d, err := lang.prepare(env, t)
 	if err != nil {
 		return err
 	}
-	expansions, err := g.expand(ctx, l, d.mentions.terms)
+	expansions, err := lang.expand(ctx, env, d.mentions.terms)
 	if err != nil {
 		return err
 	}
-	none := expansion{row: row{name: "No new names", published: g.runOf(sapBERT).accuracy}}
-	for _, model := range l.modelsOr(sapBERT) {
+	none := expansion{row: row{name: "No new names", published: lang.runOf(sapBERT).accuracy}}
+	for _, model := range env.modelsOr(sapBERT) {
 		baseline := 0
 		for _, e := range slices.Concat([]expansion{none}, expansions) {
-			k, err := l.newLinker(ctx, model, slices.Concat(d.mentions.terms, e.names), l.elRecipe(g.runOf(model)))
+			lk, err := env.newLinker(ctx, model, slices.Concat(d.mentions.terms, e.names), env.elRecipe(lang.runOf(model)))
 			if err != nil {
 				return err
 			}
-			e.by, e.against = sapBERT, baseline
-			if err := k.fill(ctx, t, trial{e.row, d.both, 1}); err != nil {
+			e.publishedModel, e.baseline = sapBERT, baseline
+			if err := lk.addRows(ctx, t, linkingRow{e.row, d.both, 1}); err != nil {
 				return err
 			}
 			if baseline == 0 {
@@ -46,26 +46,26 @@ func (g language) byThreshold(ctx context.Context, l *lab, t *table) error {
 }
 
 // expand makes names with -vectors, or else reads the dissertation's own.
-func (g language) expand(ctx context.Context, l *lab, terms []medspan.Term) (all []expansion, err error) {
-	if l.vectors == "" {
-		s := &shelf{files: l.files, dir: l.data}
+func (lang language) expand(ctx context.Context, env *environment, terms []medspan.Term) (all []expansion, err error) {
+	if env.vectors == "" {
+		data := env.dataReader()
 		read := func(title, folder string, published [len(thresholds)]float64) {
 			for i, threshold := range thresholds {
 				r := row{name: fmt.Sprint(title, " above ", threshold), published: published[i]}
-				all = append(all, expansion{r, s.newNames(folder, g.code, threshold)})
+				all = append(all, expansion{r, data.newNames(folder, lang.code, threshold)})
 			}
 		}
-		read("Word2vec", "word2vec", g.word2vec)
-		read("FastText", "fasttext", g.fastText)
-		return all, s.err
+		read("Word2vec", "word2vec", lang.word2vec)
+		read("FastText", "fasttext", lang.fastText)
+		return all, data.err
 	}
 
-	vectors, err := l.wordVectors(ctx, nil)
+	vectors, err := env.wordVectors(ctx, nil)
 	if err != nil {
 		return nil, err
 	}
 	for i, threshold := range thresholds {
-		recipe, err := l.augmentRecipe(g.code, threshold)
+		recipe, err := env.augmentRecipe(lang.code, threshold)
 		if err != nil {
 			return nil, err
 		}
@@ -73,7 +73,7 @@ func (g language) expand(ctx context.Context, l *lab, terms []medspan.Term) (all
 		if err != nil {
 			return nil, err
 		}
-		r := row{name: fmt.Sprint("Synonyms above ", threshold), published: g.word2vec[i], differs: []string{l.ownVectors()}}
+		r := row{name: fmt.Sprint("Synonyms above ", threshold), published: lang.word2vec[i], deviations: []string{env.vectorsNote()}}
 		all = append(all, expansion{r, names})
 	}
 	return all, nil

@@ -13,29 +13,29 @@ import (
 	"github.com/medspan/medspan/internal/files/console"
 )
 
-// A table is the results of one experiment, all on one exam.
+// A table is the results of one experiment, all on one test set.
 type table struct {
-	exam
+	testSet
 	files *corpusio.Files
 	title string
 	// reports is the folder for each row's page of errors.
 	reports string
 	rows    []row
-	// differs says what is unlike the published runs in every row.
-	differs []string
-	// errors adds the error analysis.
-	errors bool
+	// deviations say how every row differs from the published runs.
+	deviations []string
+	// showErrors adds the error analysis.
+	showErrors bool
 }
 
 // A row is one system's result.
 type row struct {
 	name, model, data, dictionary string
-	// published is the paper's score, or 0, and by is the model that it was reached with.
-	published float64
-	by        string
-	differs   []string
-	// against is the number of the row to compare with, or 0.
-	against int
+	// published is the paper's score, or 0, and publishedModel is the model that reached it.
+	published      float64
+	publishedModel string
+	deviations     []string
+	// baseline is the number of the row to compare with, or 0.
+	baseline int
 	// dir is the folder of the training run, if there was one.
 	dir    string
 	report *eval.Report
@@ -43,11 +43,11 @@ type row struct {
 
 func (t *table) add(r row, predicted []medspan.Mention) (err error) {
 	var baseline *eval.Report
-	if r.against > 0 {
-		baseline = t.rows[r.against-1].report
+	if r.baseline > 0 {
+		baseline = t.rows[r.baseline-1].report
 	}
-	if r.report, err = t.mark(predicted, baseline); errors.Is(err, eval.ErrDisjoint) {
-		r.report, err = t.mark(nil, baseline) // a tagger that has learnt next to nothing
+	if r.report, err = t.evaluate(predicted, baseline); errors.Is(err, eval.ErrDisjoint) {
+		r.report, err = t.evaluate(nil, baseline) // a tagger that has learnt next to nothing
 	}
 	if err != nil {
 		return err
@@ -57,8 +57,8 @@ func (t *table) add(r row, predicted []medspan.Mention) (err error) {
 			return err
 		}
 	}
-	if r.published > 0 && r.by != "" && r.by != r.model {
-		r.differs = slices.Concat([]string{"The published figure is that of " + r.by + "."}, r.differs)
+	if r.published > 0 && r.publishedModel != "" && r.publishedModel != r.model {
+		r.deviations = slices.Concat([]string{"The published figure is that of " + r.publishedModel + "."}, r.deviations)
 	}
 	t.rows = append(t.rows, r)
 

@@ -15,35 +15,36 @@ import (
 )
 
 // A tagger is one training run for NER, and the annotator that comes of it. It
-// trains only when it is asked for predictions that are not yet kept.
+// trains only when it is asked for predictions that are not in the cache.
 type tagger struct {
-	*lab
+	*environment
 	model, corpus string
 	train, dev    medspan.Corpus
 	recipe        ner.Recipe
 	// from is the stage before, if there is one.
-	from    *tagger
-	differs []string
+	from       *tagger
+	deviations []string
 }
 
 // newTagger sets a share of the documents aside as dev, and fits the rest to the budget.
-func (l *lab) newTagger(ctx context.Context, model, corpus string, docs medspan.Corpus, holdOut float64, recipe ner.Recipe) (*tagger, error) {
-	train, dev := docs.Split(1-holdOut, l.seed)
+func (env *environment) newTagger(ctx context.Context, model, corpus string, docs medspan.Corpus, holdOut float64, recipe ner.Recipe) (*tagger, error) {
+	train, dev := docs.Split(1-holdOut, env.seed)
 	var texts []string
 	for _, doc := range train {
 		texts = append(texts, doc.Text)
 	}
-	scale, err := l.fit(ctx, model, texts, recipe.Epochs)
+	scale, err := env.fitBudget(ctx, model, texts, recipe.Epochs)
 	if err != nil {
 		return nil, err
 	}
-	train, _ = train.Split(scale.share, l.seed)
-	dev, _ = dev.Split(scale.share, l.seed)
-	if dev = unseenBy(dev, train).KeepLabels(train.Labels()...); len(dev.Labels()) == 0 {
+	train, _ = train.Split(scale.share, env.seed)
+	dev, _ = dev.Split(scale.share, env.seed)
+	dev = withoutShared(dev, train).KeepLabels(train.Labels()...)
+	if len(dev.Labels()) == 0 {
 		dev = nil
 	}
-	recipe.Epochs, recipe.Seed = scale.epochs, l.seed
-	return &tagger{lab: l, model: model, corpus: corpus, train: train, dev: dev, recipe: recipe, differs: scale.differs()}, nil
+	recipe.Epochs, recipe.Seed = scale.epochs, env.seed
+	return &tagger{environment: env, model: model, corpus: corpus, train: train, dev: dev, recipe: recipe, deviations: scale.deviations()}, nil
 }
 
 func (t *tagger) dir() (dir string, err error) {
@@ -52,7 +53,7 @@ func (t *tagger) dir() (dir string, err error) {
 			return "", err
 		}
 	}
-	return named(t.work, "tagger", filepath.Base(dir), t.model, t.recipe, t.train, t.dev)
+	return cachePath(t.work, "tagger", filepath.Base(dir), t.model, t.recipe, t.train, t.dev)
 }
 
 // Annotate makes a tagger a [medspan.Annotator], so that the library can rank and fuse taggers.
@@ -62,11 +63,11 @@ func (t *tagger) Annotate(ctx context.Context, docs ...*medspan.Document) error 
 		return err
 	}
 	texts := medspan.Corpus(docs).Unannotated()
-	path, err := named(dir, "tagged", texts)
+	path, err := cachePath(dir, "tagged", texts)
 	if err != nil {
 		return err
 	}
-	tagged, err := corpora.keep(t.files, path, func() (medspan.Corpus, error) {
+	tagged, err := corpora.loadOrCompute(t.files, path, func() (medspan.Corpus, error) {
 		trained, err := t.open(ctx)
 		if err != nil {
 			return nil, err
@@ -98,10 +99,10 @@ func (t *tagger) open(ctx context.Context) (*ner.Tagger, error) {
 		return ner.Load(ctx, saved, t.taggerConfig())
 	}
 	recipe := t.recipe
-	if err := t.begin(dir, &recipe.Training); err != nil {
+	if err := t.prepareTraining(dir, &recipe.Training); err != nil {
 		return nil, err
 	}
-	trained, err := t.learn(ctx, &recipe)
+	trained, err := t.fineTune(ctx, &recipe)
 	if err == nil {
 		err = histories.save(t.files, filepath.Join(dir, "history"), trained.Report().History)
 	}
@@ -111,13 +112,13 @@ func (t *tagger) open(ctx context.Context) (*ner.Tagger, error) {
 	if err == nil {
 		return trained, os.Remove(recipe.Checkpoint)
 	}
-	if trained != nil { // an interrupted run's best so far, which is no result
+	if trained != nil { // the best epoch of an interrupted run is not a finished result
 		err = errors.Join(err, trained.Close())
 	}
 	return nil, err
 }
 
-func (t *tagger) learn(ctx context.Context, recipe *ner.Recipe) (*ner.Tagger, error) {
+func (t *tagger) fineTune(ctx context.Context, recipe *ner.Recipe) (*ner.Tagger, error) {
 	if t.from == nil {
 		encoder, err := t.encoder(ctx, t.model)
 		if err != nil {
@@ -135,7 +136,7 @@ func (t *tagger) learn(ctx context.Context, recipe *ner.Recipe) (*ner.Tagger, er
 
 // addTagger scores a tagger as a row of the table.
 func (t *table) addTagger(ctx context.Context, r row, tagger *tagger, label string) (err error) {
-	r.model, r.differs = tagger.model, append(r.differs, tagger.differs...)
+	r.model, r.deviations = tagger.model, append(r.deviations, tagger.deviations...)
 	r.data = fmt.Sprintf("%s: %d texts, %d mentions", tagger.corpus, len(tagger.train), len(tagger.train.Mentions()))
 	if r.dir, err = tagger.dir(); err != nil {
 		return err

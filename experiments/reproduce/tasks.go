@@ -19,16 +19,16 @@ var (
 	symptemist = task{
 		corpus: "SympTEMIST", language: "es", label: symptom, model: spanishModel, rules: eval.SympTEMIST,
 		plain: 0.6719, synonyms: 0.6809, threshold: 0.85, official: 0.7477,
-		read: func(s *shelf) (_, _ medspan.Corpus, _ []medspan.Mention) {
-			return s.brat("symptemist/ner/train"), s.brat("symptemist/ner/test"), s.mentions("symptemist/ner/test.tsv")
+		read: func(data *dataReader) (_, _ medspan.Corpus, _ []medspan.Mention) {
+			return data.brat("symptemist/ner/train"), data.brat("symptemist/ner/test"), data.mentions("symptemist/ner/test.tsv")
 		},
 	}
 	cantemist = task{
 		corpus: "CANTEMIST", language: "es", label: "MORFOLOGIA_NEOPLASIA", model: spanishModel, rules: eval.CANTEMIST,
 		plain: 0.7852, synonyms: 0.7941, threshold: 0.85, official: 0.8700,
-		read: func(s *shelf) (_, _ medspan.Corpus, _ []medspan.Mention) {
-			test := s.brat("cantemist/norm/test")
-			return s.brat("cantemist/norm/train", "cantemist/norm/dev1", "cantemist/norm/dev2"), test, test.Mentions()
+		read: func(data *dataReader) (_, _ medspan.Corpus, _ []medspan.Mention) {
+			test := data.brat("cantemist/norm/test")
+			return data.brat("cantemist/norm/train", "cantemist/norm/dev1", "cantemist/norm/dev2"), test, test.Mentions()
 		},
 	}
 	diseases = task{
@@ -53,16 +53,16 @@ var (
 	}
 )
 
-func spanishCardiology(gold string) reading {
-	return func(s *shelf) (_, _ medspan.Corpus, _ []medspan.Mention) {
-		return s.spanishClinical(), s.brat("multicardioner/cardioccc-es/test"), s.mentions("multicardioner/test-gold/" + gold + ".tsv")
+func spanishCardiology(gold string) loader {
+	return func(data *dataReader) (_, _ medspan.Corpus, _ []medspan.Mention) {
+		return data.spanishClinical(), data.brat("multicardioner/cardioccc-es/test"), data.mentions("multicardioner/test-gold/" + gold + ".tsv")
 	}
 }
 
-func translatedDrugs(language string) reading {
-	return func(s *shelf) (_, _ medspan.Corpus, _ []medspan.Mention) {
+func translatedDrugs(language string) loader {
+	return func(data *dataReader) (_, _ medspan.Corpus, _ []medspan.Mention) {
 		folder := "multicardioner/conll/drugs_" + language
-		return s.conll(folder+"/train.conll", folder+"/dev.conll"),
-			s.brat("multicardioner/test-texts/" + language), s.mentions("multicardioner/test-gold/drugs_" + language + ".tsv")
+		return data.conll(folder+"/train.conll", folder+"/dev.conll"),
+			data.brat("multicardioner/test-texts/" + language), data.mentions("multicardioner/test-gold/drugs_" + language + ".tsv")
 	}
 }

@@ -8,32 +8,32 @@ import (
 	"github.com/medspan/medspan/eval"
 )
 
-// An exam is a test set, and the way that its shared task scores it.
-type exam struct {
+// A testSet is the test data of a shared task, with its way of scoring.
+type testSet struct {
 	texts medspan.Corpus
 	gold  []medspan.Mention
 	rules eval.Rules
 	score func(gold, predicted []medspan.Mention, cfg *eval.Config) (*eval.Report, error)
-	// about says what the table's scores are.
-	about string
+	// description says what the table's scores are.
+	description string
 }
 
-// sit makes the exam the table's, cut to -test-share.
-func (l *lab) sit(t *table, e exam) {
-	all := len(e.texts)
-	e.texts, _ = e.texts.Unannotated().Split(l.testShare, 1)
-	if len(e.texts) < all {
-		ids := idsOf(e.texts)
-		e.gold = slices.DeleteFunc(slices.Clone(e.gold), func(m medspan.Mention) bool { return !slices.Contains(ids, m.Document) })
-		t.differs = append(t.differs, fmt.Sprintf("Only %d of the %d test documents are scored.", len(e.texts), all))
+// setTestSet gives the table its test set, cut to -test-share.
+func (env *environment) setTestSet(t *table, test testSet) {
+	all := len(test.texts)
+	test.texts, _ = test.texts.Unannotated().Split(env.testShare, 1)
+	if len(test.texts) < all {
+		ids := idsOf(test.texts)
+		test.gold = slices.DeleteFunc(slices.Clone(test.gold), func(m medspan.Mention) bool { return !slices.Contains(ids, m.Document) })
+		t.deviations = append(t.deviations, fmt.Sprintf("Only %d of the %d test documents are scored.", len(test.texts), all))
 	}
-	t.exam = e
+	t.testSet = test
 }
 
-func (e exam) mark(predicted []medspan.Mention, baseline *eval.Report) (*eval.Report, error) {
+func (test testSet) evaluate(predicted []medspan.Mention, baseline *eval.Report) (*eval.Report, error) {
 	const resamples = 1000
-	cfg := &eval.Config{Rules: e.rules, Documents: idsOf(e.texts), Resamples: resamples, Baseline: baseline}
-	return e.score(e.gold, predicted, cfg)
+	cfg := &eval.Config{Rules: test.rules, Documents: idsOf(test.texts), Resamples: resamples, Baseline: baseline}
+	return test.score(test.gold, predicted, cfg)
 }
 
 func idsOf(corpus medspan.Corpus) (ids []string) {
@@ -43,8 +43,8 @@ func idsOf(corpus medspan.Corpus) (ids []string) {
 	return ids
 }
 
-// unseenBy returns the documents that other lacks, by ID and by text.
-func unseenBy(corpus, other medspan.Corpus) medspan.Corpus {
+// withoutShared returns the corpus without the documents that other also has, by ID or by text.
+func withoutShared(corpus, other medspan.Corpus) medspan.Corpus {
 	shared := map[*medspan.Document]bool{}
 	for _, match := range corpus.Shared(other) {
 		shared[match.Document] = true
