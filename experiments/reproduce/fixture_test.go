@@ -29,8 +29,9 @@ func inDataFolder(t *testing.T) {
 	t.Helper()
 	const header = "filename\tlabel\tstart_span\tend_span\ttext\tcode\n"
 	files := map[string]string{
-		"gazetteer.tsv":            "code\tterm\n3\tvahído\n4\tneumonía\n",
-		"words.vec":                "2 2\nseca 1 0\nárida 1 0.7\n", // a cosine of 0.82
+		"gazetteer.tsv":            "code\tterm\n3\tvahído\n4\tneumonía\n4\tneumonía\n5\tNeumonía\n",
+		"words.vec":                "2 2\nseca 1 0\nárida 1 0.7\n",                                                    // a cosine of 0.82: between the thresholds
+		"synonyms.vec":             "6 3\nseca 1 0 0\nárida 1 0 0\nasma 0 1 0\nahogo 0 1 0\nsal 0 0 1\nsodio 0 0 1\n", // one for each kind of mention
 		"data/spaccc/el/train.tsv": header + "x\tSINTOMA\t0\t5\tmareo\t3\nx\tENFERMEDAD\t0\t4\tasma\t9\nx\tSINTOMA\t0\t3\tsed\t1.6E+016\n",
 	}
 	for _, lang := range []language{spanish, english, french, italian, portuguese} {

@@ -17,6 +17,7 @@ import (
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/corpusio"
 	"github.com/medspan/medspan/internal/testkit/fixture"
+	"github.com/medspan/medspan/internal/testkit/marked"
 	"github.com/medspan/medspan/ner"
 )
 
@@ -29,12 +30,16 @@ func reproduce(t *testing.T, args string) (tables, messages string) {
 	return tables, messages
 }
 
-// column returns a column of the first Markdown table.
-func column(tables, name string) (cells []string) {
+// column returns a column of the first Markdown table, and fails the test if there is none of that name.
+func column(t *testing.T, tables, name string) (cells []string) {
+	t.Helper()
 	lines := strings.Split(strings.TrimSpace(regexp.MustCompile(`(?m)(^\|.*\n)+`).FindString(tables)), "\n")
 	at := slices.Index(strings.Split(lines[0], "|"), " "+name+" ")
+	if at < 0 || len(lines) < 3 {
+		t.Fatalf("there is no column %s, or no row, in\n%s", name, tables)
+	}
 	for _, line := range lines[2:] {
-		cells = append(cells, strings.TrimSpace(strings.Split(line, "|")[max(at, 0)]))
+		cells = append(cells, strings.TrimSpace(strings.Split(line, "|")[at]))
 	}
 	return cells
 }
@@ -47,11 +52,17 @@ func TestTables(t *testing.T) {
 		{"symptemist", "Notes", "n1; n1 n2"},
 		{"symptemist-best -budget 1", "Trained on", "SympTEMIST: 1 texts, 1 mentions"},
 		{"symptemist-best -budget 500", "Notes", "n1 n2"},
-		{"cantemist -vectors words.vec", "Trained on", "CANTEMIST: 9 texts, 9 mentions; CANTEMIST with copies: 9 texts, 9 mentions"},
+		{"cantemist -vectors synonyms.vec", "Trained on", "CANTEMIST: 9 texts, 9 mentions; CANTEMIST with copies: 18 texts, 18 mentions"},
+		{"symptemist -vectors synonyms.vec", "Trained on", "SympTEMIST: 8 texts, 8 mentions; SympTEMIST with copies: 16 texts, 16 mentions"},
+		// Here the only neighbour is below the threshold, so there are no copies.
 		{"symptemist -vectors words.vec", "Trained on", "SympTEMIST: 8 texts, 8 mentions; SympTEMIST with copies: 8 texts, 8 mentions"},
-		{"drugs-es -vectors words.vec", "Trained on", pooled + ": 16 texts, 16 mentions; " + pooled + ": 16 texts, 48 mentions; " + pooled + " with copies: 16 texts, 16 mentions"},
+		{"drugs-es -vectors synonyms.vec", "Trained on", pooled + ": 16 texts, 16 mentions; " + pooled + ": 16 texts, 48 mentions; " + pooled + " with copies: 32 texts, 32 mentions"},
 		{"cardiology -budget 500", "Run", "Cardiology alone; General alone; Then cardiology; Then augmented; Fusion; Fusion and Cutter; Fusion and Adder"},
 		{"cardiology -budget 500 -gazetteer gazetteer.tsv", "Dictionary", "; ; ; gazetteer.tsv: 2 names; ; gazetteer.tsv: 2 names; gazetteer.tsv: 2 names"},
+		{"cardiology -budget 500 -gazetteer gazetteer.tsv", "Trained on",
+			"CardioCCC: 6 texts, 6 mentions; SPACCC: 8 texts, 8 mentions; CardioCCC: 6 texts, 6 mentions; CardioCCC with copies: 12 texts, 12 mentions; ; ; "},
+		{"cardiology -budget 500", "Dictionary", "; ; ; Training mentions: 1 names; ; Training mentions: 1 names; Training mentions: 1 names"},
+		{"linking-en -gazetteer gazetteer.tsv", "Dictionary", strings.Join(slices.Repeat([]string{"Training mentions and gazetteer.tsv: 6 names"}, 3), "; ")},
 		{"dictionaries", "Score", "0.5000; 1.0000; 0.5000; 1.0000"},
 		{"dictionaries -gazetteer gazetteer.tsv", "Published", "0.4617; ; 0.4547; 0.5674; 0.4761; ; 0.4765; 0.5909"},
 		{"linking-pt -model ./tiny", "Model", "; tiny; tiny; ./tiny; ./tiny"},
@@ -60,7 +71,7 @@ func TestTables(t *testing.T) {
 		{"names-es -vectors words.vec", "Trained on", "2 pairs; 4 pairs; 4 pairs; 2 pairs; 2 pairs"},
 	} {
 		tables, _ := reproduce(t, tiny+c.args)
-		if got := strings.Join(column(tables, c.column), "; "); got != c.want {
+		if got := strings.Join(column(t, tables, c.column), "; "); got != c.want {
 			t.Errorf("%s: the column %s is\n%s\nwant\n%s\nin\n%s", c.args, c.column, got, c.want, tables)
 		}
 	}
@@ -69,7 +80,13 @@ func TestTables(t *testing.T) {
 func TestFinishedRunsAreKept(t *testing.T) {
 	inDataFolder(t)
 	const args = tiny + "-recipe medspan -budget 400 all"
-	first, _ := reproduce(t, args)
+	first, messages := reproduce(t, args)
+	work := []string{"training in", "tagging ", "linking 2 mentions", "embedding"}
+	for _, step := range work {
+		if !strings.Contains(messages, step) {
+			t.Errorf("the first run does not say %q:\n%s", step, messages)
+		}
+	}
 	for _, want := range []string{"also in the test set (1)", "Right label, overlapping span", "that of " + sapBERT} {
 		if !strings.Contains(first, want) {
 			t.Errorf("want %q in\n%s", want, first)
@@ -79,11 +96,14 @@ func TestFinishedRunsAreKept(t *testing.T) {
 		t.Errorf("got %d tables, want %d", got, len(experiments))
 	}
 	models, _ := filepath.Glob("runs/*/model")
+	if len(models) == 0 {
+		t.Fatal("no model was saved")
+	}
 	for _, model := range models {
 		fixture.Check(t, os.RemoveAll(model))
 	}
 	again, messages := reproduce(t, args)
-	if diff := cmp.Diff(first, again); diff != "" || regexp.MustCompile("training|tagging|embedding").MatchString(messages) {
+	if diff := cmp.Diff(first, again); diff != "" || regexp.MustCompile("training|"+strings.Join(work, "|")).MatchString(messages) {
 		t.Errorf("the second run differs or worked again:\n%s\n%s", diff, messages)
 	}
 	if _, messages := reproduce(t, tiny+"-recipe medspan -budget 400 -seed 2 symptemist-best"); !strings.Contains(messages, "training in") {
@@ -119,12 +139,15 @@ func TestAnInterruptedRunGoesOn(t *testing.T) {
 		if !errors.Is(err, context.Canceled) {
 			t.Fatalf("%s: got %v", name, err)
 		}
+		if saved, _ := filepath.Glob(name + "/*/checkpoint"); len(saved) != 1 {
+			t.Errorf("%s: the checkpoints after the interruption are %v", name, saved)
+		}
 		resumed, messages := reproduce(t, tiny+name+" -work "+name)
 		if strings.Contains(messages, "epoch 2:") || !strings.Contains(messages, "epoch 3:") {
 			t.Errorf("%s did not go on from the third epoch:\n%s", name, messages)
 		}
 		whole, _ := reproduce(t, tiny+name)
-		if diff := cmp.Diff(column(whole, "Epoch kept"), column(resumed, "Epoch kept")) + cmp.Diff(column(whole, "Score"), column(resumed, "Score")); diff != "" {
+		if diff := cmp.Diff(column(t, whole, "Epoch kept"), column(t, resumed, "Epoch kept")) + cmp.Diff(column(t, whole, "Score"), column(t, resumed, "Score")); diff != "" {
 			t.Errorf("%s: %s", name, diff)
 		}
 		if left, _ := filepath.Glob(name + "/*/checkpoint"); len(left) > 0 {
@@ -152,8 +175,28 @@ func TestStagesLearnAndAreScored(t *testing.T) {
 		got = append(got, fmt.Sprintf("%.2f", r.report.F1))
 	}
 	if diff := cmp.Diff([]string{"1.00", "1.00", "1.00", "1.00", "1.00", "0.00", "0.67"}, got); diff != "" {
-		t.Error(diff)
+		t.Fatal(diff)
 	}
+	// Rows 1 and 3 train on the same data, but row 3 starts from the tagger of row 2.
+	firstLoss := func(row int) float64 { return results.rows[row-1].report.History.Epochs[0].Loss }
+	if fresh, continued := firstLoss(1), firstLoss(3); continued > fresh/2 {
+		t.Errorf("the second stage starts at a loss of %v, and a new tagger at %v", continued, fresh)
+	}
+}
+
+func TestVectorsOfTheTrainingTextsGiveSynonyms(t *testing.T) {
+	inDataFolder(t)
+	var docs medspan.Corpus
+	for i := range 1000 {
+		docs = append(docs, marked.Parse(fmt.Sprint(i), fmt.Sprintf("Refiere [%s](S) al caminar %d", []string{"disnea", "ahogo"}[i%2], i)))
+	}
+	fixture.Check(t, withEnvironment(t, tiny, func(ctx context.Context, env *environment) error {
+		more, err := (&tagger{environment: env, train: docs}).withSynonyms(ctx, "es", 0.85)
+		if err == nil && !slices.ContainsFunc(more.train, func(doc *medspan.Document) bool { return doc.Text == "Refiere ahogo al caminar 0" }) {
+			t.Errorf("none of the %d texts is the first with its synonym", len(more.train))
+		}
+		return err
+	}))
 }
 
 func TestScale(t *testing.T) {
@@ -184,7 +227,7 @@ func TestErrors(t *testing.T) {
 		}
 	}
 	tables, _, err := fixture.Program(t, run, tiny+"-model ./lost linking-en")
-	if err == nil || !strings.Contains(tables, "(unfinished)") || len(column(tables, "Score")) != 3 {
+	if err == nil || !strings.Contains(tables, "(unfinished)") || len(column(t, tables, "Score")) != 3 {
 		t.Errorf("a model that does not load gave %v, and not the rows before it:\n%s", err, tables)
 	}
 }
@@ -205,7 +248,7 @@ func TestRealCorpora(t *testing.T) {
 	// The second run scores the links as they were kept. The official rules cost one repeated mention.
 	args := fmt.Sprint("-data ", s.dir, " -work ", t.TempDir(), " -model ", fixture.Dir("bert"), " -budget 2000 -threads 1 linking-es")
 	for range 2 {
-		if tables, _ := reproduce(t, args); column(tables, "Score")[0] != "0.4407" {
+		if tables, _ := reproduce(t, args); column(t, tables, "Score")[0] != "0.4407" {
 			t.Errorf("want the lexical 0.4407 in\n%s", tables)
 		}
 	}

@@ -46,7 +46,8 @@ func (t *table) add(r row, predicted []medspan.Mention) (err error) {
 	if r.baseline > 0 {
 		baseline = t.rows[r.baseline-1].report
 	}
-	if r.report, err = t.evaluate(predicted, baseline); errors.Is(err, eval.ErrDisjoint) {
+	r.report, err = t.evaluate(predicted, baseline)
+	if errors.Is(err, eval.ErrDisjoint) {
 		r.report, err = t.evaluate(nil, baseline) // a tagger that has learnt next to nothing
 	}
 	if err != nil {
