@@ -11,13 +11,14 @@ import (
 // batchSize is large because a search for neighbours scans all vectors, however few words it is given.
 const batchSize = 1024
 
-// inBatches asks for one answer for each text, and hands the answers to take in order.
+// inBatches calls compute on batches of the texts, and use on each text and its result, in order.
 func inBatches[T any](ctx context.Context, recipe *Recipe, task, unit string, texts []string,
-	ask func(context.Context, ...string) ([]T, error), take func(text string, answer T) error,
+	compute func(context.Context, ...string) ([]T, error), use func(text string, answer T) error,
 ) error {
 	status := medspan.Progress{Task: task, Total: int64(len(texts)), Unit: unit}
 	advance := func(n int) {
-		if status.Done += int64(n); recipe.Progress != nil && len(texts) > 0 {
+		status.Done += int64(n)
+		if recipe.Progress != nil && len(texts) > 0 {
 			recipe.Progress(status)
 		}
 	}
@@ -26,12 +27,12 @@ func inBatches[T any](ctx context.Context, recipe *Recipe, task, unit string, te
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		answers, err := ask(ctx, batch...)
+		answers, err := compute(ctx, batch...)
 		if err == nil && len(answers) != len(batch) {
 			err = fmt.Errorf("got %d answers for %d %s", len(answers), len(batch), unit)
 		}
 		for i := 0; err == nil && i < len(batch); i++ {
-			err = take(batch[i], answers[i])
+			err = use(batch[i], answers[i])
 		}
 		if err != nil {
 			return fmt.Errorf("%s: %w", task, err)

@@ -6,28 +6,29 @@ import (
 	"unicode/utf8"
 )
 
-// wordInCaseOf capitalises a word as the model is. An acronym such as "EPOC" or
+// wordInCaseOf gives a word the case of the original. An acronym such as "EPOC" or
 // "IgG" keeps its own case, and passes it on only to a word as short as "rm".
-func wordInCaseOf(word, model string) string {
+func wordInCaseOf(word, original string) string {
 	const longestAcronym = 4
 	isAcronym := func(w string) bool {
 		return hasInnerCapital(w) && (!inCapitals(w) || utf8.RuneCountInString(w) <= longestAcronym)
 	}
 	isLong := utf8.RuneCountInString(word) >= longestAcronym
 	switch {
-	case isAcronym(word), isAcronym(model) && (isLong || !inCapitals(model)):
+	case isAcronym(word), isAcronym(original) && (isLong || !inCapitals(original)):
 		return word
-	case inCapitals(model):
+	case inCapitals(original):
 		return strings.ToUpper(word)
 	}
-	return withInitialOf(strings.ToLower(word), model)
+	return withInitialOf(strings.ToLower(word), original)
 }
 
-// termInCaseOf capitalises a term as the mention that it replaces, which follows
-// before in a sentence. It leaves the term's acronyms and names alone.
+// termInCaseOf gives a term the case of the mention that it replaces. before is the
+// sentence up to that mention. The term's acronyms and proper names stay as they are.
 func termInCaseOf(term, mention, before string, sentenceInCapitals bool) string {
 	first, _, _ := strings.Cut(term, " ")
-	switch old, _, _ := strings.Cut(mention, " "); {
+	old, _, _ := strings.Cut(mention, " ")
+	switch {
 	case inCapitals(mention) && (old != mention || sentenceInCapitals):
 		return strings.ToUpper(term)
 	case hasInnerCapital(first):
@@ -38,9 +39,9 @@ func termInCaseOf(term, mention, before string, sentenceInCapitals bool) string 
 	return withInitialOf(term, mention)
 }
 
-func withInitialOf(text, model string) string {
+func withInitialOf(text, original string) string {
 	initial, size := utf8.DecodeRuneInString(text)
-	if first, _ := utf8.DecodeRuneInString(model); unicode.IsUpper(first) {
+	if first, _ := utf8.DecodeRuneInString(original); unicode.IsUpper(first) {
 		return string(unicode.ToTitle(initial)) + text[size:]
 	}
 	return string(unicode.ToLower(initial)) + text[size:]

@@ -18,11 +18,12 @@ import (
 // that label, and a term needs no code. A nil recipe means [DefaultRecipe].
 //
 // A mention that changes keeps its label, loses its attributes, and is linked to
-// the term's code. One that is discontinuous, overlaps another or cuts a word
-// stays. Unless [Recipe.AsPublished] is set, so does one with a protected word,
-// and a term that has one, or that the sentence already mentions, is passed over.
+// the term's code. A mention that is discontinuous, overlaps another or cuts a
+// word is not replaced. Unless [Recipe.AsPublished] is set, neither is one with a
+// protected word, and a term is skipped if it has a protected word or the sentence
+// already mentions it.
 func Context(ctx context.Context, corpus medspan.Corpus, encoder Encoder, gazetteer []medspan.Term, recipe *Recipe) (medspan.Corpus, *Report, error) {
-	recipe, err := checked(recipe)
+	recipe, err := recipeOrDefault(recipe)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -33,7 +34,7 @@ func Context(ctx context.Context, corpus medspan.Corpus, encoder Encoder, gazett
 	if err != nil {
 		return nil, nil, err
 	}
-	table, err := newTermTable(gazetteer, corpus.Labels(), newGuard(recipe))
+	table, err := newTermTable(gazetteer, corpus.Labels(), newWordFilter(recipe))
 	if err != nil {
 		return nil, nil, err
 	}
@@ -63,12 +64,12 @@ type target struct {
 }
 
 func findTargets(sentences medspan.Corpus, table *termTable, recipe *Recipe) (targets []target) {
-	counts, guard := countTexts(sentences), newGuard(recipe)
+	counts, filter := countTexts(sentences), newWordFilter(recipe)
 	rareBelow := cmp.Or(recipe.RareBelow, studyOf(counts).RareBelow)
 	for _, sentence := range sentences {
 		var rare []medspan.Entity
-		for _, e := range standingAlone(sentence) {
-			if text := sentence.TextOf(e); counts[segment.Fold(text)] < rareBelow && table.byLabel[e.Label] != nil && !guard.protects(text) {
+		for _, e := range replaceableMentions(sentence) {
+			if text := sentence.TextOf(e); counts[segment.Fold(text)] < rareBelow && table.byLabel[e.Label] != nil && !filter.protects(text) {
 				rare = append(rare, e)
 			}
 		}
@@ -79,19 +80,19 @@ func findTargets(sentences medspan.Corpus, table *termTable, recipe *Recipe) (ta
 	return targets
 }
 
-// standingAlone returns the mentions that can be replaced without harm to any
-// word or other mention. One that is merely listed twice can, and comes once.
-func standingAlone(sentence *medspan.Document) (alone []medspan.Entity) {
+// replaceableMentions returns the mentions that can be replaced without cutting a
+// word or another mention. A mention that is listed twice is returned once.
+func replaceableMentions(sentence *medspan.Document) (alone []medspan.Entity) {
 	words, rest := segment.Words(sentence.Text), slices.Clone(sentence.Entities)
 	slices.SortStableFunc(rest, func(a, b medspan.Entity) int { return a.Compare(b.Span) })
 	for len(rest) > 0 {
-		e, reach, entangled := rest[0], rest[0].End, false
+		e, reach, overlapped := rest[0], rest[0].End, false
 		for ; len(rest) > 0 && rest[0].Start < reach; rest = rest[1:] {
 			other := rest[0]
-			reach, entangled = max(reach, other.End), entangled || other.Span != e.Span || other.Label != e.Label || len(other.Fragments) > 0
+			reach, overlapped = max(reach, other.End), overlapped || other.Span != e.Span || other.Label != e.Label || len(other.Fragments) > 0
 		}
-		first, end := touching(words, e.Span)
-		if !entangled && !slices.ContainsFunc(words[first:end], func(word offsets.Span) bool { return cuts(e, word) }) {
+		first, end := overlappingWords(words, e.Span)
+		if !overlapped && !slices.ContainsFunc(words[first:end], func(word offsets.Span) bool { return cuts(e, word) }) {
 			alone = append(alone, e)
 		}
 	}
@@ -99,7 +100,7 @@ func standingAlone(sentence *medspan.Document) (alone []medspan.Entity) {
 }
 
 func (t target) addCopies(copier *copier, candidates map[string][]candidate, recipe *Recipe) {
-	used, shouting := map[string]bool{}, inCapitals(t.sentence.Text)
+	used, allCapitals := map[string]bool{}, inCapitals(t.sentence.Text)
 	for _, e := range t.sentence.Entities {
 		used[segment.Fold(t.sentence.TextOf(e))] = !recipe.AsPublished
 	}
@@ -115,7 +116,7 @@ func (t target) addCopies(copier *copier, candidates map[string][]candidate, rec
 			used[segment.Fold(term.Name)], candidates[e.Label] = true, candidates[e.Label][next+1:]
 			change := edit{Span: e.Span, mention: e, text: term.Name, cosine: term.cosine}
 			if !recipe.AsPublished {
-				change.text = termInCaseOf(term.Name, old, t.sentence.Text[:e.Start], shouting)
+				change.text = termInCaseOf(term.Name, old, t.sentence.Text[:e.Start], allCapitals)
 			}
 			if term.Code != "" {
 				change.links = []medspan.Link{{System: term.System, Code: term.Code, Name: term.Name}}

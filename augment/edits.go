@@ -24,7 +24,7 @@ func edited(sentence *medspan.Document, edits []edit) *medspan.Document {
 	var (
 		text   strings.Builder
 		copied int
-		growth = []int{0} // of the text, by the number of edits made
+		growth = []int{0} // growth[n] is how many bytes the first n edits add to the text
 	)
 	for _, e := range edits {
 		text.WriteString(sentence.Text[copied:e.Start])
@@ -55,8 +55,8 @@ func edited(sentence *medspan.Document, edits []edit) *medspan.Document {
 	return doc
 }
 
-// touching returns the range of the words that overlap a span.
-func touching(words []offsets.Span, s medspan.Span) (first, end int) {
+// overlappingWords returns the range of the words that overlap a span.
+func overlappingWords(words []offsets.Span, s medspan.Span) (first, end int) {
 	first = sort.Search(len(words), func(i int) bool { return words[i].End > s.Start })
 	return first, sort.Search(len(words), func(i int) bool { return words[i].Start >= s.End })
 }

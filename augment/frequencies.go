@@ -65,7 +65,7 @@ func kneeOf(sorted []Frequency) int {
 	var farthest int64
 	var count int
 	for i, f := range sorted {
-		// The depth below the line, times its width to keep to whole numbers.
+		// The depth below the line, multiplied by the line's width so that it stays an integer.
 		if depth := (top-int64(f.Count))*int64(last) - drop*int64(i); depth >= farthest {
 			farthest, count = depth, f.Count
 		}

@@ -16,15 +16,15 @@ type termTable struct {
 	byLabel map[string]map[int]medspan.Term // by the index of its name
 }
 
-func newTermTable(gazetteer []medspan.Term, labels []string, guard guard) (*termTable, error) {
+func newTermTable(gazetteer []medspan.Term, labels []string, filter wordFilter) (*termTable, error) {
 	table, indexes := &termTable{byLabel: map[string]map[int]medspan.Term{}}, map[string]int{}
 	for i, term := range gazetteer {
 		if err := checkName(term); err != nil {
 			return nil, fmt.Errorf("term %d: %w", i, err)
 		}
-		term.Name = evenSpace(term.Name)
+		term.Name = collapseSpace(term.Name)
 		for _, label := range labels {
-			if (term.Label == "" || term.Label == label) && !guard.protects(term.Name) {
+			if (term.Label == "" || term.Label == label) && !filter.protects(term.Name) {
 				table.add(term, label, indexes)
 			}
 		}
@@ -44,7 +44,7 @@ func (t *termTable) add(term medspan.Term, label string, indexes map[string]int)
 	if t.byLabel[label] == nil {
 		t.byLabel[label] = map[int]medspan.Term{}
 	}
-	if rival, ok := t.byLabel[label][indexes[key]]; !ok || term.Priority > rival.Priority {
+	if other, ok := t.byLabel[label][indexes[key]]; !ok || term.Priority > other.Priority {
 		t.byLabel[label][indexes[key]] = term
 	}
 }
@@ -66,7 +66,8 @@ func (t *termTable) nearestTo(ctx context.Context, sentences []string, wanted []
 	if err != nil {
 		return nil, err
 	}
-	// A search has one K, so sentences of like needs go together, and a long one does not burden the rest.
+	// A search has one K for all its queries. Group the sentences by the number of terms
+	// that they need, so that one with many mentions does not slow down the rest.
 	found, byK, dimension := make([]map[string][]candidate, len(sentences)), map[int][]int{}, embedder.dimension
 	for i, n := range wanted {
 		k := 1 << bits.Len(uint(min(n, len(t.names))))

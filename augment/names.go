@@ -23,7 +23,7 @@ import (
 // a name of the same code is; the given names are put in lower case, and their
 // words end only at blank space.
 func Names(ctx context.Context, terms []medspan.Term, vectors Vectors, recipe *Recipe) ([]medspan.Term, *Report, error) {
-	recipe, err := checked(recipe)
+	recipe, err := recipeOrDefault(recipe)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -32,9 +32,9 @@ func Names(ctx context.Context, terms []medspan.Term, vectors Vectors, recipe *R
 		return nil, nil, err
 	}
 	var texts []string
-	guard, words := newGuard(recipe), make([][]medspan.Span, len(paired))
+	filter, words := newWordFilter(recipe), make([][]medspan.Span, len(paired))
 	for i, term := range paired {
-		words[i] = drawWords(term, guard, recipe)
+		words[i] = drawWords(term, filter, recipe)
 		for _, word := range words[i] {
 			texts = append(texts, term.Name[word.Start:word.End])
 		}
@@ -121,14 +121,14 @@ func checkName(term medspan.Term) error {
 }
 
 // drawWords draws different words of a name. One that recurs is taken at its first place.
-func drawWords(term medspan.Term, guard guard, recipe *Recipe) (words []medspan.Span) {
+func drawWords(term medspan.Term, filter wordFilter, recipe *Recipe) (words []medspan.Span) {
 	split := segment.Words
 	if recipe.AsPublished {
 		split = fields
 	}
 	seen := map[string]bool{}
 	for _, s := range split(term.Name) {
-		if word := term.Name[s.Start:s.End]; !seen[word] && guard.mayReplace(word) {
+		if word := term.Name[s.Start:s.End]; !seen[word] && filter.mayReplace(word) {
 			seen[word], words = true, append(words, s)
 		}
 	}

@@ -59,12 +59,13 @@ func (s *Study) WriteHTML(w io.Writer) error {
 	}
 	var curve []string
 	for i, f := range s.Mentions {
-		if view.Total += f.Count; f.Count < s.RareBelow {
+		view.Total += f.Count
+		if f.Count < s.RareBelow {
 			view.Rare, view.RareTotal = append(view.Rare, f), view.RareTotal+f.Count
 		} else {
 			view.Frequent = append(view.Frequent, f)
 		}
-		// The two ends of a level stretch draw all of it.
+		// A flat stretch of the curve needs only its two ends.
 		if i == 0 || i == last || s.Mentions[i-1].Count != s.Mentions[i+1].Count {
 			curve = append(curve, fmt.Sprint(at(i).X, ",", at(i).Y))
 		}

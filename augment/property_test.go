@@ -75,7 +75,7 @@ func checkCopies(t *testing.T, corpus, augmented medspan.Corpus, report *Report)
 		}
 		for i, e := range doc.Entities {
 			was := source.Entities[i]
-			if e.ID != was.ID || e.Label != was.Label || !oneApart(source.TextOf(was), doc.TextOf(e), records[doc.ID]) {
+			if e.ID != was.ID || e.Label != was.Label || !differByOneReplacement(source.TextOf(was), doc.TextOf(e), records[doc.ID]) {
 				t.Fatalf("%s: the mention %q became %q, by %+v", doc.ID, source.TextOf(was), doc.TextOf(e), records[doc.ID])
 			}
 		}
@@ -97,8 +97,8 @@ func outsideMentions(doc *medspan.Document) []string {
 	return strings.FieldsFunc("^"+string(masked)+"$", func(r rune) bool { return r == 0 })
 }
 
-// oneApart reports whether the texts are equal, or differ by one of the replacements.
-func oneApart(before, after string, replacements []Replacement) bool {
+// differByOneReplacement reports whether the texts are equal, or differ by one of the replacements.
+func differByOneReplacement(before, after string, replacements []Replacement) bool {
 	for _, r := range replacements {
 		for i := range len(before) {
 			if rest, ok := strings.CutPrefix(before[i:], r.Old); ok && before[:i]+r.New+rest == after {
@@ -115,6 +115,9 @@ func TestCopiesDoNotDependOnTheOrderOfDocuments(t *testing.T) {
 		forward, _ := augment(t, corpus)
 		slices.Reverse(corpus)
 		backward, _ := augment(t, corpus)
+		if len(forward) <= len(corpus) {
+			t.Fatal("there are no copies")
+		}
 		byID := func(a, b *medspan.Document) int { return strings.Compare(a.ID, b.ID) }
 		corpustest.Equal(t, slices.SortedFunc(slices.Values(backward), byID), slices.SortedFunc(slices.Values(forward), byID))
 	})
@@ -124,7 +127,8 @@ func TestASplitKeepsCopiesWithTheirSource(t *testing.T) {
 	forEachMethod(t, func(t *testing.T, augment method) {
 		corpus := corpustest.Random(3, 300)
 		for i, doc := range corpus {
-			if doc.Meta = map[string]string{"source": doc.ID}; i%2 == 0 {
+			doc.Meta = map[string]string{"source": doc.ID}
+			if i%2 == 0 {
 				doc.ID = ""
 			}
 		}

@@ -29,7 +29,7 @@ type Recipe struct {
 
 	// Seed decides which words are drawn. [Context] draws nothing.
 	Seed uint64
-	// Progress hears of the search for neighbours, and of embedding.
+	// Progress is told of the search for neighbours, and of embedding.
 	Progress func(medspan.Progress)
 }
 
@@ -44,7 +44,8 @@ func DefaultRecipe() *Recipe {
 func (r *Recipe) Validate() error {
 	const most = 1000 // far beyond any use, and far below an overflow
 	counts, names := []int{r.Neighbors, r.Factor, r.Terms}, []string{"number of neighbours", "factor", "number of terms"}
-	switch bad := slices.IndexFunc(counts, func(n int) bool { return n < 1 || n > most }); {
+	bad := slices.IndexFunc(counts, func(n int) bool { return n < 1 || n > most })
+	switch {
 	case bad >= 0:
 		return fmt.Errorf("the %s is %d, and must be from 1 to %d", names[bad], counts[bad], most)
 	case !(r.Threshold >= -1 && r.Threshold < 1):
@@ -55,7 +56,7 @@ func (r *Recipe) Validate() error {
 	return nil
 }
 
-func checked(r *Recipe) (*Recipe, error) {
+func recipeOrDefault(r *Recipe) (*Recipe, error) {
 	if r == nil {
 		return DefaultRecipe(), nil
 	}

@@ -26,7 +26,7 @@ type Replacement struct {
 	Label string
 	// Mention is the whole mention or name, as it was.
 	Mention string
-	// Old is the word or the mention that gave way to New.
+	// Old is the word or the mention that New replaced.
 	Old, New string
 	// Cosine is that of the word with its synonym, or of the sentence with the term.
 	Cosine float64

@@ -10,13 +10,13 @@ import (
 )
 
 // Synonyms returns the corpus's documents, followed by up to [Recipe.Factor] copies of
-// each of their sentences. In a copy, one random word of each mention gives way
-// to its nearest synonym. No word is drawn again before the mention's others
+// each of their sentences. In a copy, one random word of each mention is replaced
+// by its nearest synonym. No word is drawn again before the mention's others
 // have been, and then it takes its next synonym. A nil recipe means [DefaultRecipe].
 //
 // A mention that changes keeps its label, and loses its links and attributes.
 func Synonyms(ctx context.Context, corpus medspan.Corpus, vectors Vectors, recipe *Recipe) (medspan.Corpus, *Report, error) {
-	recipe, err := checked(recipe)
+	recipe, err := recipeOrDefault(recipe)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -25,9 +25,9 @@ func Synonyms(ctx context.Context, corpus medspan.Corpus, vectors Vectors, recip
 		return nil, nil, err
 	}
 	var texts []string
-	guard, words := newGuard(recipe), make([][][]*mentionWord, len(copier.sentences))
+	filter, words := newWordFilter(recipe), make([][][]*mentionWord, len(copier.sentences))
 	for i, sentence := range copier.sentences {
-		words[i] = mentionWords(sentence, guard)
+		words[i] = mentionWords(sentence, filter)
 		for _, word := range slices.Concat(words[i]...) {
 			texts = append(texts, word.text)
 		}
@@ -56,12 +56,13 @@ type mentionWord struct {
 }
 
 // mentionWords returns the words of each of a sentence's entities. Those that overlap share words.
-func mentionWords(sentence *medspan.Document, guard guard) [][]*mentionWord {
+func mentionWords(sentence *medspan.Document, filter wordFilter) [][]*mentionWord {
 	spans := segment.Words(sentence.Text)
 	words, cut := make([]mentionWord, len(spans)), make([]bool, len(spans))
 	for entity, e := range sentence.Entities {
-		for i, end := touching(spans, e.Span); i < end; i++ {
-			if cut[i] = cut[i] || cuts(e, spans[i]); covers(e, spans[i]) {
+		for i, end := overlappingWords(spans, e.Span); i < end; i++ {
+			cut[i] = cut[i] || cuts(e, spans[i])
+			if covers(e, spans[i]) {
 				words[i].entities = append(words[i].entities, entity)
 			}
 		}
@@ -70,7 +71,7 @@ func mentionWords(sentence *medspan.Document, guard guard) [][]*mentionWord {
 	for i, s := range spans {
 		word := &words[i]
 		word.Span, word.text = s, sentence.Text[s.Start:s.End]
-		if len(word.entities) > 0 && !cut[i] && guard.mayReplace(word.text) {
+		if len(word.entities) > 0 && !cut[i] && filter.mayReplace(word.text) {
 			for _, entity := range word.entities {
 				byEntity[entity] = append(byEntity[entity], word)
 			}

@@ -76,8 +76,8 @@ func TestASynonymIsAmongTheNearestAndAboveTheThreshold(t *testing.T) {
 func TestSynonymsReport(t *testing.T) {
 	corpus := corpusOf("Está bien. Aún [tos seca](S).", "[tos](S)")
 	corpus[0].Meta, corpus[0].Entities[0].Attrs = map[string]string{"ward": "3"}, map[string]string{"note": "tos"}
-	var heard []medspan.Progress
-	recipe := recipeWith(func(r *Recipe) { r.Progress = func(p medspan.Progress) { heard = append(heard, p) } })
+	var reports []medspan.Progress
+	recipe := recipeWith(func(r *Recipe) { r.Progress = func(p medspan.Progress) { reports = append(reports, p) } })
 	augmented, report, err := Synonyms(t.Context(), corpus, listed{"tos": "disnea"}, recipe)
 	fixture.Check(t, err)
 	corpustest.Equal(t, augmented[:2], corpus)
@@ -90,7 +90,7 @@ func TestSynonymsReport(t *testing.T) {
 		Before:       Counts{Examples: 3, Unique: 2, Mentions: 2},
 		After:        Counts{Examples: 5, Unique: 4, Mentions: 4},
 	})
-	corpustest.Equal(t, heard[len(heard)-1], medspan.Progress{Task: "finding synonyms", Done: 2, Total: 2, Unit: "words"})
+	corpustest.Equal(t, reports[len(reports)-1], medspan.Progress{Task: "finding synonyms", Done: 2, Total: 2, Unit: "words"})
 }
 
 func TestCombine(t *testing.T) {

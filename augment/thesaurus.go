@@ -38,10 +38,11 @@ func newThesaurus(ctx context.Context, vectors Vectors, words []string, recipe *
 		return nil, err
 	}
 
-	synonyms, guard := thesaurus{}, newGuard(recipe)
+	synonyms, filter := thesaurus{}, newWordFilter(recipe)
 	for _, word := range words {
 		for _, spelling := range spellings(word, recipe) {
-			if synonyms[word] = synonymsAmong(neighbors[spelling], word, guard, recipe); len(synonyms[word]) > 0 {
+			synonyms[word] = synonymsAmong(neighbors[spelling], word, filter, recipe)
+			if len(synonyms[word]) > 0 {
 				break
 			}
 		}
@@ -57,13 +58,13 @@ func spellings(word string, recipe *Recipe) []string {
 	return []string{word, segment.Fold(word)}
 }
 
-func synonymsAmong(neighbors []medspan.Neighbor, word string, guard guard, recipe *Recipe) (synonyms []medspan.Neighbor) {
+func synonymsAmong(neighbors []medspan.Neighbor, word string, filter wordFilter, recipe *Recipe) (synonyms []medspan.Neighbor) {
 	for _, n := range neighbors {
 		if !(n.Cosine > recipe.Threshold) || !writable(n.Word) {
 			continue
 		}
 		if !recipe.AsPublished {
-			if segment.Fold(n.Word) == segment.Fold(word) || !guard.mayReplace(n.Word) {
+			if segment.Fold(n.Word) == segment.Fold(word) || !filter.mayReplace(n.Word) {
 				continue
 			}
 			n.Word = wordInCaseOf(n.Word, word)
@@ -82,7 +83,7 @@ func writable(word string) bool {
 
 func distinct(texts []string) []string { return slices.Compact(slices.Sorted(slices.Values(texts))) }
 
-// randomFor returns the draws for one sentence or name. They do not depend on
+// randomFor returns the random source of one sentence or name. It does not depend on
 // what else is augmented.
 func randomFor(seed uint64, id, text string) *rand.Rand {
 	hash := fnv.New64a()

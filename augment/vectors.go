@@ -46,12 +46,12 @@ func (c combined) Neighbors(ctx context.Context, k int, words ...string) ([][]me
 	}
 	joined := make([][]medspan.Neighbor, len(words))
 	for i, lists := range byWord {
-		joined[i] = inTurns(lists)
+		joined[i] = interleave(lists)
 	}
 	return joined, nil
 }
 
-func inTurns(lists [][]medspan.Neighbor) (joined []medspan.Neighbor) {
+func interleave(lists [][]medspan.Neighbor) (joined []medspan.Neighbor) {
 	for rank, more := 0, true; more; rank++ {
 		more = false
 		for _, list := range lists {

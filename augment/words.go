@@ -75,7 +75,7 @@ func ReadWords(r io.Reader) ([]string, error) {
 	return words, nil
 }
 
-// bareWords returns the words of a text, less its punctuation.
+// bareWords returns the words of a text, without its punctuation.
 func bareWords(text string) (words []string) {
 	for _, s := range segment.Words(text) {
 		if word := text[s.Start:s.End]; strings.ContainsFunc(word, isAlphanumeric) {
@@ -87,13 +87,13 @@ func bareWords(text string) (words []string) {
 
 func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) }
 
-// A guard looks words up in the lists of a recipe.
-type guard struct {
+// A wordFilter looks words up in the lists of a recipe.
+type wordFilter struct {
 	function, protected map[string]bool
 	asPublished         bool
 }
 
-func newGuard(recipe *Recipe) guard {
+func newWordFilter(recipe *Recipe) wordFilter {
 	set := func(list []string, key func(string) string) map[string]bool {
 		keys := map[string]bool{}
 		for _, word := range bareWords(strings.Join(list, " ")) {
@@ -101,32 +101,32 @@ func newGuard(recipe *Recipe) guard {
 		}
 		return keys
 	}
-	return guard{set(recipe.Words.Function, segment.Fold), set(recipe.Words.Protected, foldAccents), recipe.AsPublished}
+	return wordFilter{set(recipe.Words.Function, segment.Fold), set(recipe.Words.Protected, foldAccents), recipe.AsPublished}
 }
 
 // isFunctional reports whether a text has only function words and punctuation.
-func (g guard) isFunctional(text string) bool {
-	return !slices.ContainsFunc(bareWords(text), func(word string) bool { return !g.function[segment.Fold(word)] })
+func (f wordFilter) isFunctional(text string) bool {
+	return !slices.ContainsFunc(bareWords(text), func(word string) bool { return !f.function[segment.Fold(word)] })
 }
 
 // protects reports whether a text has a digit or a protected word.
-func (g guard) protects(text string) bool {
-	listed := func(word string) bool { return g.protected[foldAccents(word)] }
-	return !g.asPublished && (strings.ContainsFunc(text, unicode.IsNumber) || slices.ContainsFunc(bareWords(text), listed))
+func (f wordFilter) protects(text string) bool {
+	listed := func(word string) bool { return f.protected[foldAccents(word)] }
+	return !f.asPublished && (strings.ContainsFunc(text, unicode.IsNumber) || slices.ContainsFunc(bareWords(text), listed))
 }
 
-// mayReplace reports whether a word may give way to a synonym, or be one.
-func (g guard) mayReplace(word string) bool {
-	if g.asPublished {
-		return !g.isFunctional(word)
+// mayReplace reports whether a word may be replaced by a synonym, or be one.
+func (f wordFilter) mayReplace(word string) bool {
+	if f.asPublished {
+		return !f.isFunctional(word)
 	}
 	// A lone letter names a kind, as in "hepatitis B". Vectors trained on web
 	// pages also hold words such as "dolor.El" and "</s>".
 	plain := len([]rune(segment.Fold(word))) > 1 && strings.Join(bareWords(word), "-") == word
-	return plain && !g.isFunctional(word) && !g.protects(word)
+	return plain && !f.isFunctional(word) && !f.protects(word)
 }
 
-func evenSpace(text string) string { return strings.Join(strings.Fields(text), " ") }
+func collapseSpace(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 func foldAccents(text string) string {
 	return strings.Map(func(r rune) rune {

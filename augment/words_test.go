@@ -19,8 +19,8 @@ func TestBuiltInLists(t *testing.T) {
 	} {
 		words, err := WordsOf(language)
 		fixture.Check(t, err)
-		guard := newGuard(&Recipe{Words: words})
-		for kind, holds := range []func(string) bool{guard.isFunctional, guard.protects, guard.mayReplace} {
+		filter := newWordFilter(&Recipe{Words: words})
+		for kind, holds := range []func(string) bool{filter.isFunctional, filter.protects, filter.mayReplace} {
 			for word := range strings.FieldsSeq(kinds[kind]) {
 				if !holds(word) {
 					t.Errorf("%s: %q is not of kind %d", language, word, kind)

@@ -22,24 +22,24 @@ type definition struct {
 type abbreviations map[string][]definition
 
 var (
-	// parenthesis takes what is inside up to the first comma or semicolon.
+	// parenthesis captures the text in brackets, up to its first comma or semicolon.
 	parenthesis = regexp.MustCompile(`[(\[]\s*([^()\[\],;\n]{2,120}?)\s*(?:[,;][^()\[\]\n]{0,120})?[)\]]`)
 	shortForm   = regexp.MustCompile(`[\pL\pN][\pL\pM\pN]*(?:[-/][\pL\pM\pN]+)*`)
-	// barrier is what no long form runs across: the end of a clause, or a bracket.
-	barrier = regexp.MustCompile(`(?s)^.*(?:[.:;!?]\s|[()\[\]]|\n\s*\n)`)
+	// clauseEnd matches up to the last end of a clause or bracket, which no long form crosses.
+	clauseEnd = regexp.MustCompile(`(?s)^.*(?:[.:;!?]\s|[()\[\]]|\n\s*\n)`)
 )
 
 // findAbbreviations reads "long form (LF)" and "LF (long form)", by the rule of
 // Schwartz and Hearst.
 func findAbbreviations(text string) abbreviations {
-	const reach = 200 // bytes before the bracket
+	const lookBack = 200 // bytes before the bracket
 	found := abbreviations{}
 	for _, match := range parenthesis.FindAllStringSubmatchIndex(text, -1) {
-		start := max(0, match[0]-reach)
+		start := max(0, match[0]-lookBack)
 		for !utf8.RuneStart(text[start]) {
 			start++
 		}
-		before := strings.Fields(barrier.ReplaceAllString(strings.TrimRight(text[start:match[0]], " "), ""))
+		before := strings.Fields(clauseEnd.ReplaceAllString(strings.TrimRight(text[start:match[0]], " "), ""))
 		if len(before) == 0 {
 			continue
 		}
@@ -47,15 +47,16 @@ func findAbbreviations(text string) abbreviations {
 		short, long := inside, longForm(inside, before)
 		if words := strings.Fields(inside); long == "" {
 			// One capital does not tell a short form from the first word of a sentence.
-			if short = before[len(before)-1]; strings.LastIndexFunc(short, unicode.IsUpper) > 0 && longForm(short, words) == strings.Join(words, " ") {
+			short = before[len(before)-1]
+			if strings.LastIndexFunc(short, unicode.IsUpper) > 0 && longForm(short, words) == strings.Join(words, " ") {
 				long = inside
 			}
 		}
 		if long == "" {
 			continue
 		}
-		// A long form may use earlier short ones, but must not double with each.
-		if nested := found.expand(long, match[0]); len(nested) <= reach {
+		// A long form may contain earlier short forms. The limit keeps a chain of them from growing exponentially.
+		if nested := found.expand(long, match[0]); len(nested) <= lookBack {
 			long = nested
 		}
 		found[short] = append(found[short], definition{match[0], long})
@@ -63,7 +64,7 @@ func findAbbreviations(text string) abbreviations {
 	return found
 }
 
-// longForm returns the fewest last words that spell short, or "".
+// longForm returns the shortest run of words, at the end of words, that spells short, or "".
 func longForm(short string, words []string) string {
 	letters := slices.DeleteFunc(lexical.WithoutAccents(strings.ToLower(short)), func(r rune) bool { return r == '-' || r == '/' })
 	if len(letters) < 2 || len(letters) > 10 || shortForm.FindString(short) != short || !strings.ContainsFunc(short, unicode.IsUpper) {
@@ -81,9 +82,9 @@ func longForm(short string, words []string) string {
 	return ""
 }
 
-// spells reports whether long has the letters in order, the first as its own
-// first, or has them as its initials in any order, as in "myotonic dystrophy
-// (DM)", where the short form comes from another language.
+// spells reports whether long starts with the first letter and has the others in
+// order. The letters may also be its initials in any order, as in "myotonic
+// dystrophy (DM)", where the short form comes from another language.
 func spells(letters []rune, long string) bool {
 	text, rest := lexical.WithoutAccents(long), letters
 	for _, r := range text {
@@ -106,8 +107,8 @@ func spells(letters []rune, long string) bool {
 	return slices.Equal(initials, slices.Sorted(slices.Values(letters)))
 }
 
-// expand spells out the abbreviations of a mention at some place, each by its
-// last definition before that, or else its first.
+// expand spells out the abbreviations in a mention that starts at the given offset.
+// Each takes its last definition before the mention, or else its first.
 func (a abbreviations) expand(mention string, at int) string {
 	if len(a) == 0 {
 		return mention
@@ -137,8 +138,8 @@ func (a abbreviations) expand(mention string, at int) string {
 func (a abbreviations) lookUp(word string, at int) string {
 	for _, form := range []string{word, strings.TrimSuffix(word, "s"), word + "s"} {
 		if all := a[form]; all != nil {
-			const ownLength = 12 // a short form may stand before the bracket that defines it
-			return all[max(0, sort.Search(len(all), func(i int) bool { return all[i].at > at+ownLength })-1)].long
+			const shortFormLength = 12 // a short form may stand before the bracket that defines it
+			return all[max(0, sort.Search(len(all), func(i int) bool { return all[i].at > at+shortFormLength })-1)].long
 		}
 	}
 	return ""

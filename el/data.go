@@ -44,8 +44,8 @@ func (d Data) check() error {
 	return nil
 }
 
-// labelled gives the synonyms and validation mentions that have no label that
-// of their code in the terminology, so that they are of the same concept.
+// labelled fills in the missing labels of synonyms and validation mentions. Each
+// takes its code's label in the terminology, so that it belongs to the same concept.
 func (d Data) labelled() Data {
 	labels := map[string]string{}
 	for _, term := range slices.Backward(d.Terms) {
@@ -71,7 +71,8 @@ func (d Data) course(r *Recipe) (course, error) {
 	if err := d.check(); err != nil {
 		return course{}, err
 	}
-	if d = d.labelled(); len(d.Dev) == 0 {
+	d = d.labelled()
+	if len(d.Dev) == 0 {
 		d.Dev = holdOut(d.Terms, r.HoldOut, r.Seed)
 	}
 	held := map[string]bool{}
@@ -89,7 +90,8 @@ func (d Data) course(r *Recipe) (course, error) {
 
 	c := course{Pairs(without(all), r.PairsPerCode, r.Seed), without(all[:len(d.Terms)]), d.Dev}
 	for _, p := range d.Pairs {
-		if p.A, p.B = segment.Fold(p.A), segment.Fold(p.B); !held[p.A] && !held[p.B] && p.Code != codes.None {
+		p.A, p.B = segment.Fold(p.A), segment.Fold(p.B)
+		if !held[p.A] && !held[p.B] && p.Code != codes.None {
 			c.Pairs = append(c.Pairs, p)
 		}
 	}
@@ -104,8 +106,8 @@ func (d Data) course(r *Recipe) (course, error) {
 	return c, nil
 }
 
-// holdOut draws names for validation, each from a concept that keeps another.
-// It leaves a terminology whole that is too small to give a score any meaning.
+// holdOut draws names for validation, and leaves each concept at least one.
+// It draws none if they would be too few for a meaningful score.
 func holdOut(terms []medspan.Term, share float64, seed uint64) (dev []medspan.Term) {
 	const fewest, most = 10, 2000
 	concepts, names := index.Concepts(terms), map[uint32]map[string]bool{}
@@ -125,7 +127,7 @@ func holdOut(terms []medspan.Term, share float64, seed uint64) (dev []medspan.Te
 		return nil
 	}
 	order := rand.New(rand.NewPCG(seed, 1)).Perm(len(terms))
-	// Linked mentions, which have priority, are more like those to come than a terminology's names.
+	// Linked mentions, which have priority, go first: they resemble real mentions more than a terminology's names do.
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(terms[b].Priority, terms[a].Priority) })
 	for _, i := range order {
 		name, left := segment.Fold(terms[i].Name), names[concepts[i]]

@@ -38,7 +38,7 @@ func ExamplePairs() {
 	// Output: [{R06.0 disnea falta de aire}]
 }
 
-func ExampleOpen() {
+func ExampleLoad() {
 	ctx := context.Background()
 	dir, err := os.MkdirTemp("", "linker")
 	if err != nil {

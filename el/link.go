@@ -40,16 +40,16 @@ func (l *Linker) Link(ctx context.Context, texts ...string) ([][]medspan.Link, e
 // texts may be nil. If it has a mention's document, an abbreviation that the
 // document defines, as in "insuficiencia cardiaca (IC)", is spelled out first.
 func (l *Linker) LinkMentions(ctx context.Context, mentions []medspan.Mention, texts medspan.Corpus) error {
-	expanded, of := slices.Clone(mentions), map[string][]int{}
+	expanded, byDocument := slices.Clone(mentions), map[string][]int{}
 	for i, m := range mentions {
 		id := strings.TrimSuffix(m.Document, ".txt")
-		of[id] = append(of[id], i)
+		byDocument[id] = append(byDocument[id], i)
 	}
 	for _, doc := range texts {
-		if own := of[strings.TrimSuffix(doc.ID, ".txt")]; len(own) > 0 {
+		if indexes := byDocument[strings.TrimSuffix(doc.ID, ".txt")]; len(indexes) > 0 {
 			defined, points := l.abbreviationsOf(doc), offsets.New(doc.Text)
-			for _, i := range own {
-				start, _ := points.Bytes(mentions[i].Start) // it only picks among definitions
+			for _, i := range indexes {
+				start, _ := points.Bytes(mentions[i].Start) // a bad offset only affects which definition is taken
 				expanded[i].Text = defined.expand(mentions[i].Text, start)
 			}
 		}
@@ -80,7 +80,7 @@ func (l *Linker) link(ctx context.Context, mentions []medspan.Mention) error {
 	defer release()
 	dense := l.settings.DenseWeight > 0
 	if dense {
-		if _, err := l.embedder.encoder.Embed(ctx); err != nil { // it checks the encoder
+		if _, err := l.embedder.encoder.Embed(ctx); err != nil { // with no texts, this only checks that the encoder is usable
 			return err
 		}
 	}

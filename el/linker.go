@@ -50,7 +50,7 @@ func New(ctx context.Context, encoder *transformer.Encoder, terms []medspan.Term
 
 // Extend returns a new linker with this one's terms and then more. It embeds
 // only the names that are new, and links as one that [New] made from all the
-// terms. Its settings are this one's, but for those that cfg sets.
+// terms. It has this one's settings, except those that cfg sets.
 func (l *Linker) Extend(ctx context.Context, more []medspan.Term, cfg *Config) (*Linker, error) {
 	release, err := l.hold()
 	if err != nil {
@@ -83,18 +83,20 @@ func (l *Linker) Terms() ([]medspan.Term, error) {
 	return l.index.Terms(), nil
 }
 
-// build gives a new linker its index, and returns it.
+// build indexes the terms for a new linker. old has the vectors of its first names, if any are known.
 func (l *Linker) build(ctx context.Context, terms []medspan.Term, old nearest.Quantized, cfg *Config) (_ *Linker, err error) {
-	if l.index, err = index.New(terms); err == nil && l.embedder != nil {
-		err = l.embedder.addVectors(ctx, l.index, old, cfg)
-	}
-	if err != nil {
+	if l.index, err = index.New(terms); err != nil {
 		return nil, err
+	}
+	if l.embedder != nil {
+		if err := l.embedder.addVectors(ctx, l.index, old, cfg); err != nil {
+			return nil, err
+		}
 	}
 	return l, nil
 }
 
-// hold keeps the index open until release is called, and vouches for its content.
+// hold keeps the index open until release is called, and checks it for damage.
 func (l *Linker) hold() (release func(), err error) {
 	l.mu.RLock()
 	if l.index == nil {
@@ -113,9 +115,10 @@ func (l *Linker) hold() (release func(), err error) {
 func (l *Linker) Close() error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	x := l.index
-	if l.index = nil; x == nil {
+	if l.index == nil {
 		return nil
 	}
-	return x.Close()
+	err := l.index.Close()
+	l.index = nil
+	return err
 }

@@ -169,10 +169,12 @@ func TestARepeatedMentionIsEmbeddedOnce(t *testing.T) {
 	linker := newLinker(t, symptoms, nil)
 	links := linksOf(t, linker, "mareo", "MAREO ", "tos")
 	first := &linker.embedder.recent["mareo"][0]
-	if linksOf(t, linker, "mareo"); len(linker.embedder.recent) != 2 || first != &linker.embedder.recent["mareo"][0] {
+	linksOf(t, linker, "mareo")
+	if len(linker.embedder.recent) != 2 || first != &linker.embedder.recent["mareo"][0] {
 		t.Errorf("%d vectors for two texts, or a second one for the same", len(linker.embedder.recent))
 	}
-	if links[0][0].Code = "changed"; links[1][0].Code == "changed" {
+	links[0][0].Code = "changed"
+	if links[1][0].Code == "changed" {
 		t.Error("two mentions share their links")
 	}
 }

@@ -39,7 +39,8 @@ func Pairs(terms []medspan.Term, perCode int, seed uint64) (pairs []Pair) {
 	for concept, all := range names {
 		slices.Sort(all)
 		code := terms[concept].Code
-		if all = slices.Compact(all); code == codes.None || len(all) < 2 {
+		all = slices.Compact(all)
+		if code == codes.None || len(all) < 2 {
 			continue
 		}
 		if system, clash := taken[code]; clash && system != terms[concept].System {
@@ -55,8 +56,8 @@ func Pairs(terms []medspan.Term, perCode int, seed uint64) (pairs []Pair) {
 	return pairs
 }
 
-// sample returns size of the numbers below n in order, by Floyd's algorithm, or
-// all of them if size is 0.
+// sample draws size distinct numbers below n by Floyd's algorithm, and sorts them.
+// If size is 0, it returns all n.
 func sample(random *rand.Rand, n, size int) []int {
 	if size <= 0 || size > n {
 		size = n
@@ -82,7 +83,7 @@ type PairsConfig struct {
 // lines of name||name.
 func ReadPairs(r io.Reader, cfg *PairsConfig) ([]Pair, error) {
 	var pairs []Pair
-	width := 0 // of the first line: a file of both kinds has more likely lost a name
+	width := 0 // of the first line; a later line of another width has most likely lost a name
 	err := eachLine(r, cmp.Or(cfg, &PairsConfig{}).Skip, func(line string) error {
 		cells := strings.Split(line, pipes)
 		for i := range cells {
@@ -120,7 +121,7 @@ func WritePairs(w io.Writer, pairs []Pair) error {
 	return writePiped(w, len(pairs), func(i int) []string { return []string{pairs[i].class(), pairs[i].A, pairs[i].B} })
 }
 
-// class is the code, or one that only this pair has, in any file.
+// class returns the pair's code. A pair with none gets a hash of its names, which is unique across files.
 func (p Pair) class() string {
 	if p.Code == "" {
 		return fmt.Sprintf("PAIR-%.16s", digest(p.A, p.B))

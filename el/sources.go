@@ -13,8 +13,8 @@ type Sources struct {
 	// terminologies, and are not returned again.
 	Earlier       []medspan.Term
 	Terminologies [][]medspan.Term
-	// Mentions are a corpus's. Those with a code become terms. They serve only the
-	// entities of their own label if any other term does.
+	// Mentions are a corpus's. Those with a code become terms. If any other term has
+	// a label, these keep theirs too, and so serve only the entities of that label.
 	Mentions []medspan.Mention
 	// System and Skip are as in [TermsConfig], for the mentions.
 	System string
@@ -49,7 +49,8 @@ func (s Sources) Terms() (terms []medspan.Term, err error) {
 	return terms, nil
 }
 
-// linkedMentions returns the mentions that have a code, in a group for each label or all in one without labels.
+// linkedMentions returns the mentions that have a code, grouped by label. If byLabel
+// is false, they lose their labels and form one group.
 func (s Sources) linkedMentions(byLabel bool) (groups [][]medspan.Mention) {
 	places := map[string]int{}
 	for _, m := range s.Mentions {

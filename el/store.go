@@ -79,7 +79,7 @@ func Load(ctx context.Context, dir string, encoder *transformer.Encoder, cfg *Co
 	})
 }
 
-// load returns a linker to close, even with an error.
+// load returns a linker even with an error, and the caller must close it.
 func load(dir string, encoder *transformer.Encoder, cfg *Config) (*Linker, error) {
 	l := &Linker{threads: cfg.Threads}
 	saved, err := readSettings(filepath.Join(dir, settingsFile))

@@ -35,7 +35,8 @@ func LoadEncoder(ctx context.Context, dir string, cfg *transformer.Config) (*tra
 		return nil, fmt.Errorf("the linker %s does not say where its encoder is: name it", dir)
 	}
 	loading := *cmp.Or(cfg, &transformer.Config{})
-	if loading.Pooling = transformer.CLSPooling; x.Origin[poolingKey] == meanPooling {
+	loading.Pooling = transformer.CLSPooling
+	if x.Origin[poolingKey] == meanPooling {
 		loading.Pooling = transformer.MeanPooling
 	}
 	encoder, err := transformer.Load(ctx, encoderFrom(dir, s.Encoder), &loading)
@@ -58,7 +59,7 @@ func encoderFor(dir, name string) string {
 	if _, err := os.Stat(name); err != nil {
 		return name
 	}
-	from, _ := save.Resolve(dir) // a failure shows in Rel
+	from, _ := save.Resolve(dir) // if this fails, so does Rel below
 	to, _ := filepath.Abs(name)
 	if parent, err := save.Resolve(filepath.Dir(to)); err == nil {
 		to = filepath.Join(parent, filepath.Base(to))
@@ -76,7 +77,7 @@ func encoderFrom(dir, name string) string {
 	}
 	from, _ := save.Resolve(dir)
 	if _, err := os.Stat(filepath.Join(from, name)); err != nil {
-		from, _ = filepath.Abs(dir) // the path may have been counted from a link to the folder
+		from, _ = filepath.Abs(dir) // the path may be relative to a symbolic link to the folder
 	}
 	return filepath.Join(from, name)
 }

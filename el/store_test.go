@@ -50,7 +50,8 @@ func TestASavedLinkerLinksTheSame(t *testing.T) {
 
 		other := opened(t, dir, encoder, &Config{Candidates: 1})
 		links := linksOf(t, other, "tos")
-		if fixture.Check(t, other.Close()); fmt.Sprint(links) != "[[{ICD R05 Tos 1}]]" {
+		fixture.Check(t, other.Close())
+		if fmt.Sprint(links) != "[[{ICD R05 Tos 1}]]" {
 			t.Errorf("after Close, the links are %v", links)
 		}
 	}
@@ -136,7 +137,8 @@ func TestExtendEmbedsOnlyTheNewNames(t *testing.T) {
 		termsOf(t, more, &TermsConfig{System: "ICD-10"}), &Config{Progress: func(p medspan.Progress) { total = p.Total }})
 	fixture.Check(t, err)
 	defer extended.Close()
-	if expectSameLinks(t, extended, newLinker(t, symptoms+more, nil)); total != 2 {
+	expectSameLinks(t, extended, newLinker(t, symptoms+more, nil))
+	if total != 2 {
 		t.Errorf("embedded %d names, want 2", total)
 	}
 }
@@ -179,5 +181,10 @@ func TestACacheOfVersion1IsRead(t *testing.T) {
 	expectSameLinks(t, newLinker(t, symptoms, &Config{Cache: cache}), newLinker(t, symptoms, nil))
 	if got, _ := os.ReadFile(cache); len(got) != len(want) {
 		t.Error("names were embedded again")
+	}
+	// A cache that was ignored would also stay the same, so check that it takes a new name.
+	extended := newLinker(t, symptoms+"R06||Disnea\n", &Config{Cache: cache})
+	if got, _ := os.ReadFile(cache); len(got)-len(want) != extended.embedder.encoder.Dimension()+24 {
+		t.Errorf("one new name added %d bytes, which is not one record", len(got)-len(want))
 	}
 }

@@ -45,7 +45,7 @@ type TermsConfig struct {
 	Columns map[string]string
 	// Skip makes reading lenient: a bad row goes to Skip, and reading goes on.
 	Skip func(error)
-	// Warn hears of columns that may hold more names, and were not read.
+	// Warn is told of columns that may hold more names, and were not read.
 	Warn func(error)
 }
 
@@ -80,14 +80,15 @@ func ReadTerms(r io.Reader, cfg *TermsConfig) ([]medspan.Term, error) {
 	return terms, nil
 }
 
-// reader checks the settings, and picks the reader for a file that starts so.
+// reader checks the settings, and picks the reader for a file from its first bytes.
 func (c *collector) reader(start []byte) (read func(io.Reader) error, err error) {
 	c.schema, err = table.NewSchema(c.Columns, termColumns...)
 	if err != nil {
 		return nil, err
 	}
 	c.Format = strings.ToLower(c.Format)
-	switch format := c.Format; {
+	format := c.Format
+	switch {
 	case format == "obo", format == "" && oboStart.Match(start):
 		return c.readOBO, nil
 	case format == "umls", format == "" && umlsStart.Match(start):
@@ -143,7 +144,7 @@ func newCollector(cfg *TermsConfig) *collector {
 	return &collector{TermsConfig: *cmp.Or(cfg, &TermsConfig{}), languages: map[string]int{}}
 }
 
-// floatCode spares the likes of ICD-9's 250.0.
+// floatCode matches a code that a spreadsheet made a float of, but not one like ICD-9's 250.0.
 var floatCode = regexp.MustCompile(`^\d([.,]\d+)?[eE]\+\d+$|^\d{6,}\.0$`)
 
 func checkCode(code string) error {
@@ -163,10 +164,11 @@ func (c *collector) add(code string, rank int, names ...string) error {
 	if err := checkCode(code); err != nil {
 		return err
 	}
-	// Copies let go of the line or block that the cells are part of.
+	// Clone the cells, or they would keep their whole line or block in memory.
 	term, before := medspan.Term{System: cmp.Or(c.System, c.system), Code: strings.Clone(code), Label: c.Label, Priority: c.Priority}, len(c.terms)
 	for _, name := range names {
-		if term.Name = strings.Clone(strings.TrimSpace(name)); term.Name != "" {
+		term.Name = strings.Clone(strings.TrimSpace(name))
+		if term.Name != "" {
 			c.terms, c.ranks = append(c.terms, term), append(c.ranks, rank)
 		}
 	}
@@ -176,8 +178,8 @@ func (c *collector) add(code string, rank int, names ...string) error {
 	return nil
 }
 
-// rank orders a language's rows, the preferred names first. It is false for a
-// language that is not wanted.
+// rank returns a row's rank: by the order of Languages, and within a language the
+// preferred names first. wanted is false for a language that is not listed.
 func (c *collector) rank(lang string, preferred bool) (rank int, wanted bool) {
 	place, seen := c.languages[lang]
 	if !seen && lang != "" && len(c.Languages) > 0 {
@@ -187,7 +189,8 @@ func (c *collector) rank(lang string, preferred bool) (rank int, wanted bool) {
 	if place < 0 {
 		c.filtered++
 	}
-	if rank = 2 * place; !preferred {
+	rank = 2 * place
+	if !preferred {
 		rank++
 	}
 	return rank, place >= 0
@@ -203,7 +206,7 @@ func baseLanguage(code string) string {
 	return base.String()
 }
 
-// finish moves each code's preferred name to the place of its first.
+// finish returns the terms, with each code's preferred name swapped into its first position.
 func (c *collector) finish() ([]medspan.Term, error) {
 	if len(c.terms) == 0 && c.filtered > 0 {
 		return nil, fmt.Errorf("none of its %d rows is in the languages %v and the sources %v", c.filtered, c.Languages, c.Sources)
@@ -222,7 +225,7 @@ func (c *collector) finish() ([]medspan.Term, error) {
 	return c.terms, nil
 }
 
-// eachLine gives parse the lines that are not blank, and puts its errors in their place.
+// eachLine calls parse for each line that is not blank, and adds the file and line to its errors.
 func eachLine(r io.Reader, skip func(error), parse func(line string) error) error {
 	for line, err := range textfile.Lines(r) {
 		if err == nil && !line.Blank() {

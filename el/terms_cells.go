@@ -9,8 +9,8 @@ import (
 	"github.com/medspan/medspan/internal/text/codes"
 )
 
-// This file tells codes and names from headings and titles. What it finds
-// doubtful is refused, so a slip here costs an error and not a wrong term.
+// This file tells codes and names from headings and titles. A doubtful case is
+// refused, so a wrong guess here causes an error and not a wrong term.
 
 // Parts of headings in English, Spanish, French, Italian and Portuguese, as
 // [table.Fold] leaves them.
@@ -43,8 +43,8 @@ func areHeadings(code, name string) bool {
 }
 
 var (
-	// sureCode is a letter or Roman numeral, as chapters have, or a prefix and an id.
-	sureCode = regexp.MustCompile(`^([A-Za-z]|[IVX]+|\w+:\S*\d\S*)$`)
+	// certainCode is a letter or Roman numeral, as chapters have, or a prefix and an id.
+	certainCode = regexp.MustCompile(`^([A-Za-z]|[IVX]+|\w+:\S*\d\S*)$`)
 	// wordStart is a cell with no digit, or with a word before its first.
 	wordStart = regexp.MustCompile(`^\D*(\pL{3}|\p{Lo})|^\D+$`)
 	year      = regexp.MustCompile(`^(19|20)\d\d$`)
@@ -55,7 +55,7 @@ var (
 // than like R05, HP:0012735 or ORPHA558.
 func isWord(cell string) bool {
 	startsAsCode := strings.IndexFunc(cell[:min(len(cell), 2)], unicode.IsDigit) >= 0 // as most do; this saves time
-	if startsAsCode || cell == codes.None || sureCode.MatchString(cell) || !wordStart.MatchString(cell) {
+	if startsAsCode || cell == codes.None || certainCode.MatchString(cell) || !wordStart.MatchString(cell) {
 		return false
 	}
 	for _, digits := range number.FindAllString(cell, -1) {
@@ -66,9 +66,9 @@ func isWord(cell string) bool {
 	return true
 }
 
-// alike reports whether two codes differ only in their numbers or, if they have
+// sameShape reports whether two codes differ only in their numbers or, if they have
 // none, are words in the same case.
-func alike(a, b string) bool {
+func sameShape(a, b string) bool {
 	if hasDigit(a) || hasDigit(b) {
 		return withoutNumbers(a) == withoutNumbers(b)
 	}
@@ -83,11 +83,11 @@ func mayBeHeadings(code, name, next string) bool {
 	case code != name && withoutNumbers(code) == withoutNumbers(name): // 0,1 or V1,V2, as data frames write
 		return true
 	case !isWord(code): // but x,y and dx10,name are headers
-		return code != codes.None && (len(code)+len(name) == 2 || isHeading(name) && !alike(code, next))
-	case nameIsCode, areHeadings(code, name), !alike(code, next):
+		return code != codes.None && (len(code)+len(name) == 2 || isHeading(name) && !sameShape(code, next))
+	case nameIsCode, areHeadings(code, name), !sameShape(code, next):
 		return true
 	}
-	// Among codes that are words, a term shows itself as HTA,hipertensión does.
+	// Where the codes are words, a row is a term if it looks like HTA,hipertensión.
 	sameInitial := []rune(table.Fold(code))[0] == []rune(table.Fold(name + " "))[0]
 	return !hasDigit(code) && !sameInitial && (hasLower(code) || startsUpper(name))
 }
@@ -97,20 +97,21 @@ func mayBeCode(cell string) bool {
 	return !hasSpace(cell) && (hasDigit(cell) || !hasLower(cell) && startsUpper(cell))
 }
 
-// looksLikeTerm tells a code and a name from the likes of "Version,2" and
-// "CIE-10, edition of 2024". known is a code of the table, and inPlace says
-// whether this one is in that column.
+// looksLikeTerm reports whether two cells are a code and a name, and not a title
+// such as "Version,2" or "CIE-10, edition of 2024". known is another code of the
+// table, and inPlace says whether code stands in the column of codes.
 func looksLikeTerm(code, name, known string, inPlace bool) bool {
 	isProse := strings.HasPrefix(name, " ") || strings.HasPrefix(code, " ")
 	code = strings.Trim(code, ` "`)
-	switch hasName := strings.ContainsFunc(name, unicode.IsLetter); {
+	hasName := strings.ContainsFunc(name, unicode.IsLetter)
+	switch {
 	case code == "" || hasSpace(code):
 		return false
 	case !hasName:
-		return inPlace && hasDigit(code) && alike(code, known) && len(code) == len(known)
+		return inPlace && hasDigit(code) && sameShape(code, known) && len(code) == len(known)
 	case !inPlace && (!hasDigit(code) || !strings.ContainsFunc(code, unicode.IsLetter)): // could be a year or a date
-		return alike(code, known) && len(code) > len("2024")
-	case !isWord(code) || alike(code, known):
+		return sameShape(code, known) && len(code) > len("2024")
+	case !isWord(code) || sameShape(code, known):
 		return true
 	}
 	isLabel := strings.HasSuffix(code, ":") || strings.HasPrefix(code, "#") || startsUpper(code) && hasLower(code)

@@ -8,15 +8,15 @@ import (
 	"github.com/medspan/medspan/internal/files/table"
 )
 
-// A layout says which of a table's columns hold what. A place is -1 for none.
+// A layout says which of a table's columns hold what. A missing column is -1.
 type layout struct {
 	*table.Table
 	code, language, main, width int
 	names                       []int
-	// oneName is true where a | in a name cannot be a list's.
+	// oneName is true where a cell holds a single name, so that a | in it is no separator.
 	oneName bool
-	// besideID are the columns that could be the code, which is now taken from id.
-	besideID []int
+	// codeCandidates are the other columns that could hold the code, when it is taken from one named id.
+	codeCandidates []int
 	// unreadNames are the headings of other columns that may hold names.
 	unreadNames []string
 	// unheaded are the columns that must be empty.
@@ -27,11 +27,11 @@ type layout struct {
 
 func layoutOf(t *table.Table) (*layout, error) {
 	l := &layout{Table: t, code: t.Index(colCode), names: t.Indexes(colTerm), language: t.Index(colLanguage), main: t.Index(colMain)}
-	settle := l.settleByPlace
+	findColumns := l.findByPosition
 	if t.Header != nil {
-		settle = l.settleByHeader
+		findColumns = l.findByHeader
 	}
-	err := settle()
+	err := findColumns()
 	l.oneName = l.oneName || l.main >= 0 // a table that ranks its names has one in a row
 	return l, err
 }
@@ -42,7 +42,7 @@ var (
 	isMention   = table.Headings(table.Column{Names: []string{"text", "span", "mention"}})
 )
 
-func (l *layout) settleByHeader() error {
+func (l *layout) findByHeader() error {
 	if err := l.Check(); err != nil {
 		return err
 	}
@@ -54,11 +54,11 @@ func (l *layout) settleByHeader() error {
 
 	code, name := l.Header.Cell(l.code), l.Header.Cell(l.names[0])
 	if !l.Named(colCode) && !isPlainCode(code) {
-		if rivals := l.rivals(suggestsCode); len(rivals) > 0 {
-			return l.Reject(l.Header.Line, table.Unclear("each of the columns %.30q could hold the code: name the columns", append([]string{code}, rivals...)), nil)
+		if alternatives := l.alternatives(suggestsCode); len(alternatives) > 0 {
+			return l.Reject(l.Header.Line, table.Unclear("each of the columns %.30q could hold the code: name the columns", append([]string{code}, alternatives...)), nil)
 		}
 		if table.SameName(code, "id") {
-			l.besideID = slices.DeleteFunc(l.Others(), func(i int) bool { return i == 0 && l.Header.Cell(0) == "" })
+			l.codeCandidates = slices.DeleteFunc(l.Others(), func(i int) bool { return i == 0 && l.Header.Cell(0) == "" })
 		}
 	}
 	if l.Named(colTerm) {
@@ -67,15 +67,15 @@ func (l *layout) settleByHeader() error {
 	l.unheaded = l.Unheaded()
 	// Beside a term, or in MedCAT's tables with their name_status, a description is a definition.
 	if table.SameName(name, "term") || column(l.Table, "name_status") >= 0 {
-		l.unreadNames = l.rivals(suggestsSynonyms)
+		l.unreadNames = l.alternatives(suggestsSynonyms)
 	} else {
-		l.unreadNames = l.rivals(suggestsName)
+		l.unreadNames = l.alternatives(suggestsName)
 	}
 	return nil
 }
 
-// rivals returns the headings of the unused columns that suggest a role.
-func (l *layout) rivals(suggests func(heading string) bool) (headings []string) {
+// alternatives returns the headings of the unused columns that suggest a role.
+func (l *layout) alternatives(suggests func(heading string) bool) (headings []string) {
 	for _, i := range l.Others() {
 		if suggests(l.Header.Cell(i)) {
 			headings = append(headings, l.Header.Cell(i))
@@ -84,16 +84,16 @@ func (l *layout) rivals(suggests func(heading string) bool) (headings []string) 
 	return headings
 }
 
-// settleByPlace serves a table with no header. What is not named comes in the
-// first free columns, the code and then the name.
-func (l *layout) settleByPlace() error {
+// findByPosition finds the columns of a table with no header. Unless the caller named
+// them, the code and then the name take the first free columns.
+func (l *layout) findByPosition() error {
 	if l.NeedsHeader() || l.Named(colCode) && l.Named(colTerm) {
 		if err := l.Check(); err != nil {
 			return err
 		}
 	}
 	taken := slices.DeleteFunc(append([]int{l.code, l.language, l.main}, l.names...), func(i int) bool { return i < 0 })
-	named := len(taken) > 0
+	anyNamed := len(taken) > 0
 	takeFree := func() int {
 		i := 0
 		for slices.Contains(taken, i) {
@@ -115,8 +115,9 @@ func (l *layout) settleByPlace() error {
 
 	var second table.Row
 	l.first, second = l.firstRows()
-	switch first := l.first; {
-	case named:
+	first := l.first
+	switch {
+	case anyNamed:
 	case isGazetteerRow(first):
 		l.language, l.names, l.main, l.width = 1, []int{2}, 4, 5
 	case first.Len() == 3 && morphologyCode.MatchString(first.Cell(0)) && first.Cell(1) == first.Cell(2):
@@ -141,7 +142,7 @@ func (l *layout) firstRows() (first, second table.Row) {
 	return first, second
 }
 
-// checkFirstRow keeps a header that is not known from becoming a term.
+// checkFirstRow refuses a first row that may be an unrecognised header, which would become a term.
 func (l *layout) checkFirstRow(second table.Row) error {
 	code, name := l.first.Cell(l.code), l.first.Cell(l.names[0])
 	if l.HeaderStated() || l.first.Line == 0 {
@@ -159,9 +160,9 @@ func (l *layout) checkFirstRow(second table.Row) error {
 }
 
 // checkColumns returns an error if a row shows that the columns are not what
-// they seemed. To skip that row would not mend the others.
+// they seemed. Skipping that row would leave the others misread.
 func (l *layout) checkColumns(row table.Row) error {
-	for _, i := range l.besideID {
+	for _, i := range l.codeCandidates {
 		if mayBeCode(row.Cell(i)) {
 			return l.Reject(row.Line, table.Unclear("the code could be in the column id, or in column %d, %.30q: name the columns", i+1, l.Header.Cell(i)), nil)
 		}
@@ -191,7 +192,7 @@ func (l *layout) looksLikeRow(row table.Row, known string) bool {
 	return false
 }
 
-// isGazetteerRow knows the shared tasks' code, language, term, semantic_tag and mainterm.
+// isGazetteerRow recognises the shared tasks' code, language, term, semantic_tag and mainterm.
 func isGazetteerRow(row table.Row) bool {
 	isFlag := isTrue(row.Cell(4)) || slices.Contains([]string{"0", "0.0", "0,0", "false", "no", "n"}, strings.ToLower(row.Cell(4)))
 	return row.Len() == 5 && isFlag && isWord(row.Cell(1)) && len(baseLanguage(row.Cell(1))) == 2
@@ -199,7 +200,7 @@ func isGazetteerRow(row table.Row) bool {
 
 var morphologyCode = regexp.MustCompile(`^\d{4}/\d+(/H)?$`)
 
-// isUnnamedMorphology knows the rows with which CANTEMIST's list ends: the ICD-O
+// isUnnamedMorphology recognises the rows with which CANTEMIST's list ends: the ICD-O
 // codes that are valid, but have no name.
 func (l *layout) isUnnamedMorphology(row table.Row) bool {
 	return l.Header == nil && len(l.names) > 1 && row.Len() == 1 && morphologyCode.MatchString(row.Cell(0))

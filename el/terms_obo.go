@@ -34,7 +34,8 @@ func (c *collector) readOBO(r io.Reader) error {
 		case err != nil, text == "", text[0] == '!':
 		case text[0] == '[':
 			err = c.addStanza(term)
-			if term = nil; strings.HasPrefix(text, "[Term]") {
+			term = nil
+			if strings.HasPrefix(text, "[Term]") {
 				term = &stanza{header: line}
 			}
 		case term == nil:

@@ -13,7 +13,8 @@ import (
 
 const pipes = "||"
 
-// isPiped goes by the first line that can only be code||name, or only a table's row.
+// isPiped reports whether a text is lines of code||name. The first line that can
+// only be that, or only a table's row, decides.
 func isPiped(text string) bool {
 	either := false // as with A,B||name
 	for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' }) {

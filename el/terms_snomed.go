@@ -10,7 +10,7 @@ import (
 	"github.com/medspan/medspan/internal/files/table"
 )
 
-// The types of RF2 description that are names. A definition is none.
+// The types of RF2 description that are names. Text definitions are not read.
 const (
 	fullySpecifiedName = "900000000000003001"
 	synonym            = "900000000000013009"
@@ -29,7 +29,7 @@ func column(t *table.Table, name string) int {
 func isRF2(t *table.Table) bool { return column(t, "active") >= 0 && column(t, "typeId") >= 0 }
 
 // readRF2 reads a snapshot, or a full release, where a description's latest row
-// counts. A concept's preferred name is its fully specified one, less its tag.
+// counts. A concept's preferred name is its fully specified one, without its semantic tag.
 func (c *collector) readRF2(t *table.Table) error {
 	if !isRF2(t) {
 		return t.Reject(1, errors.New("the file has no header of RF2 descriptions, with active, conceptId, typeId and term"), nil)

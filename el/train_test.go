@@ -90,12 +90,12 @@ func TestAHeldOutNameLeavesItsConceptAnother(t *testing.T) {
 	}
 }
 
-func validated(t *testing.T) (*transformer.Encoder, Data) {
+func encoderAndData(t *testing.T) (*transformer.Encoder, Data) {
 	return loadEncoder(t, fixture.Dir("roberta"), nil), Data{Terms: termsOf(t, synonyms, nil), Dev: termsOf(t, "A||sin aire\nB||calenturas\nC||migraña\n", nil)}
 }
 
 func TestAResumedRunKeepsTheSameBestEpoch(t *testing.T) {
-	encoder, data := validated(t)
+	encoder, data := encoderAndData(t)
 	recipe := quickRecipe(4)
 	whole, want, err := Train(t.Context(), encoder, data, recipe)
 	fixture.Check(t, err)
@@ -129,7 +129,7 @@ func TestAResumedRunKeepsTheSameBestEpoch(t *testing.T) {
 }
 
 func TestSearchAndRefitOnAllTheData(t *testing.T) {
-	encoder, data := validated(t)
+	encoder, data := encoderAndData(t)
 	grid := &transformer.Grid{BatchSizes: []int{4, 10}, LearningRates: []float64{1e-3, 1e-2}, Log: filepath.Join(t.TempDir(), "log.json")}
 	for _, wantTasks := range []int{5, 1} { // the second time, the log has every trial
 		recipe, tasks := quickRecipe(3), map[string]bool{}
@@ -147,7 +147,7 @@ func TestSearchAndRefitOnAllTheData(t *testing.T) {
 }
 
 func TestTrainingErrors(t *testing.T) {
-	encoder, _ := validated(t)
+	encoder, _ := encoderAndData(t)
 	for want, change := range map[string]func(*Data, *Recipe){
 		"no code has two":  func(d *Data, _ *Recipe) { d.Terms = termsOf(t, "A||tos\nB||mareo", nil) },
 		"only the code A":  func(d *Data, _ *Recipe) { d.Terms = d.Terms[:4] },

@@ -29,9 +29,9 @@ func (l *Linker) Tune(ctx context.Context, dev []medspan.Term) (denseWeight, acc
 	if err != nil {
 		return 0, 0, err
 	}
-	offDefault := func(weight float64) float64 { return math.Abs(weight - defaultSettings.DenseWeight) }
+	distanceFromDefault := func(weight float64) float64 { return math.Abs(weight - defaultSettings.DenseWeight) }
 	for step, a := range accuracies {
-		if weight := l.weights()[step]; a > accuracy || a == accuracy && offDefault(weight) < offDefault(denseWeight) {
+		if weight := l.weights()[step]; a > accuracy || a == accuracy && distanceFromDefault(weight) < distanceFromDefault(denseWeight) {
 			denseWeight, accuracy = weight, a
 		}
 	}
@@ -50,7 +50,7 @@ func (l *Linker) weights() []float64 {
 	return []float64{0.01, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1}
 }
 
-// accuracies has one for each weight.
+// accuracies returns the accuracy on dev at each of the weights.
 func (l *Linker) accuracies(ctx context.Context, dev []medspan.Term) ([]float64, error) {
 	release, err := l.hold()
 	if err != nil {

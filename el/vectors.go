@@ -11,8 +11,8 @@ import (
 	"github.com/medspan/medspan/internal/search/nearest"
 )
 
-// addVectors gives an index a vector for each name. Its first names are those
-// of an older index, if old has any.
+// addVectors gives an index a vector for each name. old holds the vectors of its
+// first names, from the index that it extends, and only the rest are embedded.
 func (e *embedder) addVectors(ctx context.Context, x *index.Index, old nearest.Quantized, cfg *Config) (err error) {
 	var cache *index.Cache
 	if cfg.Cache != "" {

@@ -41,7 +41,8 @@ type fastTextShape struct {
 }
 
 func (h fastTextHeader) check() error {
-	switch s := h.Settings; {
+	s := h.Settings
+	switch {
 	case h.Version != fastTextVersion && h.Version != fastTextVersion-1:
 		return malformed("fastText's format has version %d here, and only 11 and 12 are known", h.Version)
 	case s.Model == modelClassifier || h.Pruned >= 0:
@@ -73,7 +74,8 @@ func readFastText(d *decoder, limit int) (*Vectors, error) {
 		if i < v.Len() {
 			copy(s.own.add(), row)
 		} else if i >= words {
-			if s.slots = append(s.slots, -1); !isZero(row) {
+			s.slots = append(s.slots, -1)
+			if !isZero(row) {
 				copy(s.bucketRow(int32(i-words)), row)
 			}
 		}
@@ -94,7 +96,8 @@ func readFastText(d *decoder, limit int) (*Vectors, error) {
 	} else if !ended {
 		return nil, moreWords(words)
 	}
-	if v.values = s.own; len(s.slots) > 0 && s.longest > 0 {
+	v.values = s.own
+	if len(s.slots) > 0 && s.longest > 0 {
 		v.subwords, v.values = s, s.composeAll(v.words)
 	}
 	return v, nil
@@ -122,7 +125,7 @@ func (v *Vectors) readEntries(d *decoder, entries, keep int) error {
 	return nil
 }
 
-// matrix reads a matrix that must have the given shape. It lends each row to use.
+// matrix reads a matrix that must have the given shape. It calls use on each row, in a buffer that it reuses.
 func (d *decoder) matrix(rows, cols int, use func(i int, row []float32)) error {
 	var shape fastTextShape
 	if err := d.fixed(&shape); err != nil {

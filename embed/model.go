@@ -14,24 +14,24 @@ import (
 type model struct {
 	*vocabulary
 	recipe *Recipe
-	keep   []chance
-	noise  noise
+	keep   []probability
+	noise  noiseTable
 
-	inputs  *cpu.Table // a row for each word, and then for each of buckets
-	outputs *cpu.Table // a row for each word
-	buckets []int32
-	parts   [][]int32 // for each word, the input rows whose mean is its vector
+	inputs      *cpu.Table // a row for each word, and then for each of buckets
+	outputs     *cpu.Table // a row for each word
+	buckets     []int32
+	inputRowsOf [][]int32 // for each word, the input rows whose mean is its vector
 
-	seen *atomic.Int64 // the words read in all epochs; apart, since every thread writes it
+	seen *atomic.Int64 // the words read in all epochs; allocated separately, since every thread writes it
 }
 
-// newModel takes the weights that base has. The other inputs are small and random, and outputs zero.
+// newModel copies the weights that base has. Other input rows start small and random, and other output rows at zero.
 func newModel(base *Vectors, words *vocabulary, recipe *Recipe) (m *model, err error) {
 	m = &model{
 		vocabulary: words, recipe: recipe, seen: new(atomic.Int64),
-		keep: keepChances(words.counts, recipe.Subsampling), noise: newNoise(words.counts, recipe.NoisePower),
+		keep: keepProbabilities(words.counts, recipe.Subsampling), noise: newNoise(words.counts, recipe.NoisePower),
 	}
-	m.findParts(base.subwords)
+	m.assignInputRows(base.subwords)
 	if m.inputs, err = processor.NewTable(m.inputRows(), base.Dimension()); err != nil {
 		return nil, err
 	}
@@ -51,7 +51,8 @@ func newModel(base *Vectors, words *vocabulary, recipe *Recipe) (m *model, err e
 			randomize(m.inputs.Row(i))
 			continue
 		}
-		if copy(m.inputs.Row(i), base.ownRows().row(int(known))); base.outputs.rows > 0 {
+		copy(m.inputs.Row(i), base.ownRows().row(int(known)))
+		if base.outputs.rows > 0 {
 			copy(m.outputs.Row(i), base.outputs.row(int(known)))
 		}
 	}
@@ -65,11 +66,12 @@ func newModel(base *Vectors, words *vocabulary, recipe *Recipe) (m *model, err e
 	return m, nil
 }
 
-func (m *model) findParts(s *subwords) {
+func (m *model) assignInputRows(s *subwords) {
 	rowOf := map[int32]int32{}
-	m.parts = make([][]int32, len(m.words))
+	m.inputRowsOf = make([][]int32, len(m.words))
 	for i, word := range m.words {
-		if m.parts[i] = []int32{int32(i)}; s == nil {
+		m.inputRowsOf[i] = []int32{int32(i)}
+		if s == nil {
 			continue
 		}
 		for _, bucket := range s.buckets(word) {
@@ -77,7 +79,7 @@ func (m *model) findParts(s *subwords) {
 				rowOf[bucket] = int32(m.inputRows())
 				m.buckets = append(m.buckets, bucket)
 			}
-			m.parts[i] = append(m.parts[i], rowOf[bucket])
+			m.inputRowsOf[i] = append(m.inputRowsOf[i], rowOf[bucket])
 		}
 	}
 }
@@ -95,7 +97,7 @@ func (m *model) free() {
 	m.outputs.Free()
 }
 
-// diverged finds weights that ran away. The loss is bounded, and cannot tell.
+// diverged reports whether any weight is huge or NaN. The loss is bounded, so it would not show that.
 func (m *model) diverged() bool {
 	huge := func(x float32) bool { return !(-1e6 < x && x < 1e6) }
 	for i := range m.inputRows() {
@@ -106,8 +108,8 @@ func (m *model) diverged() bool {
 	return false
 }
 
-// onto returns a copy of base with the model's weights, and its new words at the end.
-func (m *model) onto(base *Vectors) *Vectors {
+// mergeInto returns a copy of base with the model's weights, and its new words at the end.
+func (m *model) mergeInto(base *Vectors) *Vectors {
 	v := &Vectors{
 		words: slices.Clone(base.words), index: maps.Clone(base.index), counts: base.countsOrRanks(),
 		outputs: base.outputs.clone(), settings: m.recipe.settings(), tokens: base.tokens + m.tokens,
@@ -137,6 +139,6 @@ func (m *model) onto(base *Vectors) *Vectors {
 		}
 		v.values = s.composeAll(v.words)
 	}
-	v.measure()
+	v.computeScales()
 	return v
 }

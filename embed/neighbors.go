@@ -58,17 +58,18 @@ func (v *Vectors) cosines(queries []float32) nearest.Scorer {
 			dots := (*buffer)[:q.Len()*rows.Len()]
 			nearest.Dots(queries, v.values.blocks[start/size], v.Dimension())(dots, q, rows)
 			for i := range q.Len() {
-				divide(scores[i*items.Len()+start-items.Start:], dots[i*rows.Len():], v.scales[start:][:rows.Len()])
+				scaleToCosines(scores[i*items.Len()+start-items.Start:], dots[i*rows.Len():], v.scales[start:][:rows.Len()])
 			}
 			start += rows.Len()
 		}
 	}
 }
 
-// divide turns products into cosines. A vector of zeros has none, and ranks last.
-func divide(cosines, dots, scales []float32) {
+// scaleToCosines turns dot products into cosines. A vector of zeros has none, and ranks last.
+func scaleToCosines(cosines, dots, scales []float32) {
 	for i, scale := range scales {
-		if cosines[i] = dots[i] * scale; scale == 0 {
+		cosines[i] = dots[i] * scale
+		if scale == 0 {
 			cosines[i] = -math.MaxFloat32
 		}
 	}

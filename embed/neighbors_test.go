@@ -32,7 +32,7 @@ func randomVectors(words, dimension int) *Vectors {
 		}
 	}
 	v.indexWords()
-	v.measure()
+	v.computeScales()
 	return v
 }
 
@@ -74,7 +74,8 @@ func TestNeighborsOfOddWords(t *testing.T) {
 func TestNGramsGiveAnUnknownWordNeighbors(t *testing.T) {
 	v := train(t, topical(topics), small(FastTextRecipe()))
 	lists, err := v.Neighbors(t.Context(), 1, "glaucomas", "ж")
-	if fixture.Check(t, err); !slices.Contains(topics[2], lists[0][0].Word) || lists[1] != nil || v.Vector("ж") != nil {
+	fixture.Check(t, err)
+	if !slices.Contains(topics[2], lists[0][0].Word) || lists[1] != nil || v.Vector("ж") != nil {
 		t.Errorf("got %v", lists)
 	}
 }

@@ -55,14 +55,14 @@ func Read(ctx context.Context, r io.Reader, cfg *ReadConfig) (*Vectors, error) {
 	if cfg.Limit < 0 {
 		return nil, fmt.Errorf("the limit on words is %d, and must not be negative", cfg.Limit)
 	}
-	v, line, err := readAny(watch(ctx, r, cfg.Progress), cmp.Or(cfg.Limit, math.MaxInt32))
+	v, line, err := readAny(withProgress(ctx, r, cfg.Progress), cmp.Or(cfg.Limit, math.MaxInt32))
 	switch {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case err != nil:
 		return nil, &medspan.ParseError{File: textio.Name(r), Line: line, Err: err}
 	}
-	v.measure()
+	v.computeScales()
 	return v, nil
 }
 
@@ -114,16 +114,16 @@ func (s *stickyReader) Read(p []byte) (n int, err error) {
 	return n, s.err
 }
 
-// A watchedReader reports its progress, and fails once its context ends.
-type watchedReader struct {
+// A progressReader reports its progress, and fails once its context ends.
+type progressReader struct {
 	io.Reader
 	ctx      context.Context
 	report   func(medspan.Progress)
 	progress medspan.Progress
 }
 
-func watch(ctx context.Context, r io.Reader, report func(medspan.Progress)) io.Reader {
-	w := &watchedReader{r, ctx, report, medspan.Progress{Task: "reading vectors", Unit: "bytes"}}
+func withProgress(ctx context.Context, r io.Reader, report func(medspan.Progress)) io.Reader {
+	w := &progressReader{r, ctx, report, medspan.Progress{Task: "reading vectors", Unit: "bytes"}}
 	if file, ok := r.(fs.File); ok {
 		if info, err := file.Stat(); err == nil {
 			w.progress.Total = info.Size()
@@ -132,12 +132,13 @@ func watch(ctx context.Context, r io.Reader, report func(medspan.Progress)) io.R
 	return w
 }
 
-func (w *watchedReader) Read(p []byte) (int, error) {
+func (w *progressReader) Read(p []byte) (int, error) {
 	if err := w.ctx.Err(); err != nil {
 		return 0, err
 	}
 	n, err := w.Reader.Read(p)
-	if w.progress.Done += int64(n); w.report != nil && n > 0 {
+	w.progress.Done += int64(n)
+	if w.report != nil && n > 0 {
 		w.report(w.progress)
 	}
 	return n, err

@@ -44,7 +44,8 @@ func (d *decoder) fixed(value any) error {
 // until reads the text before a delimiter, and the delimiter.
 func (d *decoder) until(delimiter byte) (string, error) {
 	text, err := d.r.ReadSlice(delimiter)
-	switch d.advance(len(text)); {
+	d.advance(len(text))
+	switch {
 	case errors.Is(err, bufio.ErrBufferFull):
 		return "", malformed("a word is longer than %d bytes", len(text))
 	case err != nil:
@@ -62,7 +63,8 @@ func (d *decoder) vector(vector []float32) error {
 		return err
 	}
 	for i := range vector {
-		if vector[i] = math.Float32frombits(binary.LittleEndian.Uint32(d.buffer[4*i:])); notFinite(vector[i]) {
+		vector[i] = math.Float32frombits(binary.LittleEndian.Uint32(d.buffer[4*i:]))
+		if notFinite(vector[i]) {
 			d.start += int64(4 * i)
 			return malformed("value %d of a vector is %v, which is not a finite number", i+1, vector[i])
 		}
@@ -83,14 +85,14 @@ func (d *decoder) ended() (bool, error) {
 	}
 }
 
-// isWord2VecBinary tells the two word2vec formats apart, which have one header.
+// isWord2VecBinary tells the two word2vec formats apart, which share their header.
 func isWord2VecBinary(start []byte) bool {
 	first, rest, _ := bytes.Cut(start, []byte("\n"))
 	_, dimension, ok := parseHeader(first)
 	if !ok {
 		return false
 	}
-	// A text file with a fault should get a text file's error, so either sign is enough.
+	// Either sign of text is enough, so that a faulty text file gets a text file's error.
 	startsAsText := regexp.MustCompile(fmt.Sprintf(`^\s*[^ ]*( +[-+.,\deE]+){%d}\s`, min(dimension, 3))).Match(rest)
 	if len(start) == bufferSize {
 		rest = rest[:bytes.LastIndexAny(rest, " \x00")+1] // start may end inside a character
@@ -104,28 +106,28 @@ func readWord2VecBinary(d *decoder, limit int) (*Vectors, error) {
 	if err != nil {
 		return nil, err
 	}
-	promised, dimension, _ := parseHeader([]byte(first))
+	declared, dimension, _ := parseHeader([]byte(first))
 	if err := checkDimension(dimension); err != nil {
 		return nil, err
 	}
 	v := &Vectors{values: matrix{cols: dimension}}
-	for v.Len() < min(promised, limit) {
+	for v.Len() < min(declared, limit) {
 		word, err := d.until(' ')
 		if err == nil {
 			err = d.vector(v.values.add())
 		}
 		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-			return nil, fewerWords(v.Len(), promised)
+			return nil, fewerWords(v.Len(), declared)
 		} else if err != nil {
 			return nil, err
 		}
 		v.words = append(v.words, strings.TrimLeft(word, "\n")) // the C program ends each vector with one
 	}
-	if v.Len() == promised {
+	if v.Len() == declared {
 		if ended, err := d.ended(); err != nil {
 			return nil, err
 		} else if !ended {
-			return nil, moreWords(promised)
+			return nil, moreWords(declared)
 		}
 	}
 	v.indexWords()

@@ -61,7 +61,8 @@ func TestContentDecidesTheFormat(t *testing.T) {
 	model := content(t, "fasttext.bin")
 	fixture.InFolder(t, map[string]string{"words.vec": model})
 	v, err := Load(t.Context(), "words.vec", nil)
-	if fixture.Check(t, err); v.Vector("náusea") == nil {
+	fixture.Check(t, err)
+	if v.Vector("náusea") == nil {
 		t.Error("the n-grams were not read")
 	}
 }

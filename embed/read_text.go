@@ -33,18 +33,18 @@ func checkDimension(dimension int) error {
 	return nil
 }
 
-func fewerWords(found, promised int) error {
-	return fmt.Errorf("%w after %d of the %d words that the header promises", io.ErrUnexpectedEOF, found, promised)
+func fewerWords(found, declared int) error {
+	return fmt.Errorf("%w after %d of the %d words that the header promises", io.ErrUnexpectedEOF, found, declared)
 }
 
-func moreWords(promised int) error {
-	return malformed("the file goes on after the %d words that the header promises", promised)
+func moreWords(declared int) error {
+	return malformed("the file goes on after the %d words that the header promises", declared)
 }
 
 // readText reads a word and its values from each line, after a header or, as GloVe has it, without.
 func readText(r io.Reader, limit int) (v *Vectors, line int, err error) {
 	v = new(Vectors)
-	promised := -1
+	declared := -1
 	lines := scanLines(r)
 	for v.Len() < limit && lines.Scan() {
 		line++
@@ -53,14 +53,14 @@ func readText(r io.Reader, limit int) (v *Vectors, line int, err error) {
 			continue
 		}
 		if v.Dimension() == 0 {
-			if promised, v.values.cols, err = shapeOf(text); err != nil {
+			if declared, v.values.cols, err = shapeOf(text); err != nil {
 				return nil, line, err
-			} else if promised >= 0 {
+			} else if declared >= 0 {
 				continue
 			}
 		}
-		if v.Len() == promised {
-			return nil, line, moreWords(promised)
+		if v.Len() == declared {
+			return nil, line, moreWords(declared)
 		}
 		word, values, _ := bytes.Cut(text, []byte(" "))
 		if err := parseValues(v.values.add(), values); err != nil {
@@ -74,8 +74,8 @@ func readText(r io.Reader, limit int) (v *Vectors, line int, err error) {
 		return nil, line + 1, malformed("the line is too long to be one vector")
 	case err != nil:
 		return nil, line + 1, err
-	case v.Len() < promised:
-		return nil, line + 1, fewerWords(v.Len(), promised)
+	case v.Len() < declared:
+		return nil, line + 1, fewerWords(v.Len(), declared)
 	case v.Len() == 0:
 		return nil, 0, malformed("the file holds no words")
 	}
@@ -89,7 +89,8 @@ func shapeOf(line []byte) (words, dimension int, err error) {
 	if !ok {
 		word, values, _ := bytes.Cut(line, []byte(" "))
 		// After a tab, the first value would pass for a part of the word.
-		if words, dimension = -1, len(bytes.Fields(values)); dimension == 0 || bytes.ContainsRune(word, '\t') {
+		words, dimension = -1, len(bytes.Fields(values))
+		if dimension == 0 || bytes.ContainsRune(word, '\t') {
 			return 0, 0, malformed("want a word and its values, separated by spaces")
 		}
 	}
@@ -126,7 +127,8 @@ func parseValues(vector []float32, text []byte) error {
 		if size == 0 {
 			field, _, _ := bytes.Cut(text, []byte(" "))
 			number, err := strconv.ParseFloat(string(field), 64)
-			if value, size = float32(number), len(field); err != nil || notFinite(value) {
+			value, size = float32(number), len(field)
+			if err != nil || notFinite(value) {
 				return malformed("value %d is %.30q, which is not a finite number", found+1, field)
 			}
 		}

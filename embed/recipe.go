@@ -17,7 +17,7 @@ type Recipe struct {
 	CBOW bool
 	// Window is the most words on each side that are a word's context.
 	Window int
-	// Negatives is the number of random words that each true one is told from.
+	// Negatives is the number of random words that each true one is contrasted with.
 	// They are drawn by their counts, raised to NoisePower.
 	Negatives  int
 	NoisePower float64
@@ -34,14 +34,14 @@ type Recipe struct {
 	ShortestGram, LongestGram int
 	// Epochs is the number of passes over the text.
 	Epochs int
-	// LearningRate is the first rate, from which it falls in a line to 0.
+	// LearningRate is the first rate, from which it falls linearly to 0.
 	LearningRate float64
 	// Seed decides the first vectors and all draws.
 	Seed uint64
 	// Threads is the number of cores to use. 0 means GOMAXPROCS. Only one
 	// thread gives the same vectors twice: several update them without locks.
 	Threads int
-	// Progress hears of the text read and of every epoch. It may be nil.
+	// Progress is told of the text read and of every epoch. It may be nil.
 	Progress func(medspan.Progress)
 }
 

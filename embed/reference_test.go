@@ -39,6 +39,9 @@ func (want reference) check(t *testing.T, v *Vectors) {
 			t.Fatalf("%s is near %v, and in gensim %v", word, lists[i], want.Neighbors[i])
 		}
 	}
+	if v.subwords != nil && len(want.Program) == 0 {
+		t.Error("the reference has no vectors from the fasttext program")
+	}
 	for word, printed := range want.Program { // with five digits
 		if got := v.Vector(word); isZero(printed) != (got == nil) || got != nil && fixture.RelativeError(got, printed) > 1e-4 {
 			t.Errorf("%s is %v, and in fasttext %v", word, got, printed)
@@ -84,7 +87,8 @@ func TestSamplesMatchGensimAndFastText(t *testing.T) {
 	fixture.Check(t, err)
 	formats := map[string]string{}
 	for _, entry := range entries {
-		switch name, path := entry.Name(), filepath.Join(dir, entry.Name()); {
+		name, path := entry.Name(), filepath.Join(dir, entry.Name())
+		switch {
 		case name == "toy-model.bin" || name == "lee_fasttext_new.bin":
 			formats[path] = "fasttext"
 		case strings.HasSuffix(name, ".bin"):
@@ -112,7 +116,8 @@ func TestGensimAndFastTextReadOurFiles(t *testing.T) {
 		if name == "grams.bin" {
 			v = grams
 		}
-		if formats[path], sources[path] = format, v; name == "plain.ft" {
+		formats[path], sources[path] = format, v
+		if name == "plain.ft" {
 			fixture.Check(t, os.WriteFile(path, []byte(written(t, v, FastText)), 0o666))
 		} else {
 			fixture.Check(t, v.Save(t.Context(), path))

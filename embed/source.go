@@ -30,7 +30,8 @@ func Files(paths ...string) Source {
 				return err
 			}
 			err = read(file)
-			if file.Close(); err != nil {
+			file.Close()
+			if err != nil {
 				return err
 			}
 		}
@@ -88,7 +89,8 @@ func splitBlock(data []byte, atEOF bool) (int, []byte, error) {
 		return 0, nil, nil
 	}
 	if end == blockSize {
-		if end = bytes.LastIndexAny(data, "\n\r") + 1; end == 0 {
+		end = bytes.LastIndexAny(data, "\n\r") + 1
+		if end == 0 {
 			end = bytes.LastIndexAny(data, " \t") + 1
 		}
 		if end == 0 {

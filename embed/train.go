@@ -46,11 +46,11 @@ func (v *Vectors) Continue(ctx context.Context, source Source, recipe *Recipe) (
 	if err := recipe.Validate(); err != nil {
 		return nil, err
 	}
-	census, err := takeCensus(ctx, source, recipe)
+	counts, err := countWords(ctx, source, recipe)
 	if err != nil {
 		return nil, err
 	}
-	words, err := census.vocabulary(v.index, recipe)
+	words, err := counts.vocabulary(v.index, recipe)
 	if err != nil {
 		return nil, err
 	}
@@ -64,7 +64,7 @@ func (v *Vectors) Continue(ctx context.Context, source Source, recipe *Recipe) (
 			return nil, err
 		}
 	}
-	return m.onto(v), nil
+	return m.mergeInto(v), nil
 }
 
 // Recipe returns a recipe for [Vectors.Continue]: [FastTextRecipe] for vectors
@@ -90,10 +90,10 @@ func (m *model) runEpoch(ctx context.Context, source Source, epoch int) error {
 	)
 	for thread := range threads {
 		workers.Go(func() {
-			l := m.newLearner(uint64(1 + epoch*threads + thread))
+			w := m.newWorker(uint64(1 + epoch*threads + thread))
 			for block := range blocks {
 				if ctx.Err() == nil {
-					loss.add(l.learn(block))
+					loss.add(w.learn(block))
 				}
 			}
 		})
@@ -102,7 +102,7 @@ func (m *model) runEpoch(ctx context.Context, source Source, epoch int) error {
 		close(blocks)
 		workers.Wait()
 	})
-	defer finish() // should the source panic, the tables must outlive the threads
+	defer finish() // even if the source panics, the threads must end before the tables are freed
 
 	first := int64(epoch) * m.bytes
 	progress := medspan.Progress{Task: "training", Done: first, Total: int64(m.recipe.Epochs) * m.bytes, Unit: "bytes"}
@@ -113,7 +113,8 @@ func (m *model) runEpoch(ctx context.Context, source Source, epoch int) error {
 		progress.Done += int64(len(block))
 	})
 	read := progress.Done - first
-	switch finish(); {
+	finish()
+	switch {
 	case err != nil || ctx.Err() != nil:
 		return cmp.Or(ctx.Err(), err)
 	case read != m.bytes:

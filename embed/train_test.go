@@ -29,7 +29,8 @@ func TestOneThreadLearnsAndRepeats(t *testing.T) {
 		var epochs []medspan.Epoch
 		var last medspan.Progress
 		recipe.Progress = func(p medspan.Progress) {
-			if last = p; p.Epoch != nil {
+			last = p
+			if p.Epoch != nil {
 				epochs = append(epochs, *p.Epoch)
 			}
 		}
@@ -60,11 +61,11 @@ func TestStepsEqualThePlainAlgorithm(t *testing.T) {
 			m.outputs.Row(i)[i] = 2
 			in[i], out[i] = [5]float32(m.inputs.Row(i)), [5]float32(m.outputs.Row(i))
 		}
-		l := m.newLearner(1)
-		l.targets = []int32{1, 0, 3, 2, 2, 1}
-		l.predict(rows, 0, 2, rate)
+		w := m.newWorker(1)
+		w.targets = []int32{1, 0, 3, 2, 2, 1}
+		w.predict(rows, 0, 2, rate)
 
-		for group := range slices.Chunk(l.targets, 3) {
+		for group := range slices.Chunk(w.targets, 3) {
 			var hidden, gradient [5]float32
 			for _, r := range rows {
 				processor.AddScaled(hidden[:], in[r][:], 1/float32(len(rows)))
@@ -131,9 +132,10 @@ func TestVocabulary(t *testing.T) {
 			t.Errorf("MinCount and MaxWords %v: got %s", limits, got)
 		}
 	}
-	c := &census{counts: map[string]*int64{}}
-	if c.add("a b a c d", 3); len(c.counts) != 1 || *c.counts["a"] != 2 {
-		t.Errorf("a full census kept %v", c.counts)
+	c := &wordCounts{counts: map[string]*int64{}}
+	c.add("a b a c d", 3)
+	if len(c.counts) != 1 || *c.counts["a"] != 2 {
+		t.Errorf("full counts kept %v", c.counts)
 	}
 }
 
@@ -142,7 +144,8 @@ func TestBlocksKeepTheTextAndItsWords(t *testing.T) {
 		text := strings.Repeat(unit, 20_000)
 		var joined strings.Builder
 		fixture.Check(t, texts(zipped(text)).blocks(t.Context(), func(block string) {
-			if joined.WriteString(block); len(block) > blockSize || len(block)%len(unit) != 0 {
+			joined.WriteString(block)
+			if len(block) > blockSize || len(block)%len(unit) != 0 {
 				t.Fatalf("%q: a block has %d bytes", unit, len(block))
 			}
 		}))

@@ -20,7 +20,7 @@ type Vectors struct {
 
 	subwords *subwords // nil without character n-grams
 
-	// What training leaves besides, which only fastText's format stores.
+	// The rest of the training state, which only fastText's format stores.
 	counts   []int64 // nil if unknown
 	outputs  matrix  // the weights that predict each word; no rows if unknown
 	settings fastTextSettings
@@ -47,7 +47,8 @@ func (v *Vectors) Vector(word string) []float32 {
 		return nil
 	}
 	vector := make([]float32, v.Dimension())
-	if v.subwords.compose(vector, word, nil); isZero(vector) {
+	v.subwords.compose(vector, word, nil)
+	if isZero(vector) {
 		return nil
 	}
 	return vector
@@ -78,7 +79,8 @@ func (v *Vectors) indexWords() {
 			continue
 		}
 		place := len(v.index)
-		if v.index[word] = int32(place); place < i {
+		v.index[word] = int32(place)
+		if place < i {
 			v.words[place] = word
 			copy(v.values.row(place), v.values.row(i))
 		}
@@ -87,8 +89,8 @@ func (v *Vectors) indexWords() {
 	v.values.truncate(len(v.index))
 }
 
-// measure readies the vectors for searching.
-func (v *Vectors) measure() {
+// computeScales stores the inverse lengths that a search needs.
+func (v *Vectors) computeScales() {
 	v.scales = make([]float32, v.Len())
 	for i := range v.scales {
 		v.scales[i] = inverseLength(v.values.row(i))

@@ -19,24 +19,24 @@ var ErrNoWords = errors.New("the vocabulary is empty")
 // maxCounted bounds the memory for counting, at about 1.5 GB.
 const maxCounted = 20_000_000
 
-// A census holds the counts of a text.
-type census struct {
+// wordCounts holds the counts of a text.
+type wordCounts struct {
 	counts        map[string]*int64
 	tokens, bytes int64
 	hasContext    bool  // some line has two words
 	floor         int64 // words this rare have been forgotten
 }
 
-func takeCensus(ctx context.Context, source Source, recipe *Recipe) (*census, error) {
-	c := &census{counts: map[string]*int64{}}
+func countWords(ctx context.Context, source Source, recipe *Recipe) (*wordCounts, error) {
+	c := &wordCounts{counts: map[string]*int64{}}
 	return c, source.blocks(ctx, func(block string) {
 		c.add(block, maxCounted)
 		recipe.report(medspan.Progress{Task: "counting words", Done: c.bytes, Unit: "bytes"})
 	})
 }
 
-// add counts a block. Past a number of different words it forgets the rarest, as word2vec does.
-func (c *census) add(block string, most int) {
+// add counts a block. With more than most different words, it forgets the rarest, as word2vec does.
+func (c *wordCounts) add(block string, most int) {
 	c.bytes += int64(len(block))
 	for words := range wordsByLine(block) {
 		c.tokens, c.hasContext = c.tokens+int64(len(words)), c.hasContext || len(words) > 1
@@ -64,7 +64,7 @@ type vocabulary struct {
 }
 
 // vocabulary picks the known words that occur at all, and the new ones that the recipe admits.
-func (c *census) vocabulary(known map[string]int32, recipe *Recipe) (*vocabulary, error) {
+func (c *wordCounts) vocabulary(known map[string]int32, recipe *Recipe) (*vocabulary, error) {
 	type counted struct {
 		word  string
 		count int64
@@ -89,7 +89,8 @@ func (c *census) vocabulary(known map[string]int32, recipe *Recipe) (*vocabulary
 	room := cmp.Or(recipe.MaxWords, math.MaxInt)
 	for _, candidate := range candidates {
 		if candidate.isNew {
-			if room--; room < 0 {
+			room--
+			if room < 0 {
 				continue
 			}
 		}

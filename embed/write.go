@@ -98,7 +98,8 @@ type encoder struct {
 
 // emit writes a record that was appended to e.record, and reuses its memory.
 func (e *encoder) emit(record []byte) {
-	if e.err = cmp.Or(e.err, e.ctx.Err()); e.err == nil {
+	e.err = cmp.Or(e.err, e.ctx.Err())
+	if e.err == nil {
 		_, e.err = e.w.Write(record)
 	}
 	e.record = record[:0]

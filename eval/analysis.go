@@ -23,7 +23,7 @@ type Mistake struct {
 	Predicted Reading `json:"predicted,omitzero"`
 }
 
-// A Reading is what one side made of a mention, wherever it stood. The text is
+// A Reading is a gold or predicted mention without its position. The text is
 // in lower case, and the code is set in linking only.
 type Reading struct {
 	Text  string `json:"text"`

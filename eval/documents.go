@@ -7,8 +7,8 @@ import (
 	"github.com/medspan/medspan"
 )
 
-// A sheet is the marking of one document.
-type sheet struct {
+// A document holds one document's mentions, and then their pairs and counts.
+type document struct {
 	id string
 	// listed is false for a document that only the predictions name.
 	listed          bool
@@ -30,87 +30,87 @@ type Ignored struct {
 	// Unlinked counts predictions with no code, in linking.
 	Unlinked int `json:"unlinked"`
 
-	// GoldRepeated and GoldUnlinked count the like among gold mentions.
+	// GoldRepeated and GoldUnlinked count the same among gold mentions.
 	GoldRepeated int `json:"gold_repeated"`
 	GoldUnlinked int `json:"gold_unlinked"`
 }
 
-// sheetsOf deals the mentions out to their documents, which it sorts by ID.
-func sheetsOf(gold, predicted []medspan.Mention, listed []string) []*sheet {
-	byID := map[string]*sheet{}
-	sheetOf := func(id string, listed bool) *sheet {
-		s := byID[id]
-		if s == nil {
-			s = &sheet{id: id, listed: listed}
-			byID[id] = s
+// groupByDocument groups the mentions by document, and sorts the documents by ID.
+func groupByDocument(gold, predicted []medspan.Mention, listed []string) []*document {
+	byID := map[string]*document{}
+	find := func(id string, listed bool) *document {
+		doc := byID[id]
+		if doc == nil {
+			doc = &document{id: id, listed: listed}
+			byID[id] = doc
 		}
-		return s
+		return doc
 	}
 	for _, id := range listed {
-		sheetOf(id, true)
+		find(id, true)
 	}
 	for i := range gold {
-		s := sheetOf(gold[i].Document, true)
-		s.gold = append(s.gold, &gold[i])
+		doc := find(gold[i].Document, true)
+		doc.gold = append(doc.gold, &gold[i])
 	}
 	for i := range predicted {
-		s := sheetOf(predicted[i].Document, false)
-		s.predicted = append(s.predicted, &predicted[i])
+		doc := find(predicted[i].Document, false)
+		doc.predicted = append(doc.predicted, &predicted[i])
 	}
 
-	sheets := make([]*sheet, 0, len(byID))
+	documents := make([]*document, 0, len(byID))
 	for _, id := range slices.Sorted(maps.Keys(byID)) {
-		sheets = append(sheets, byID[id])
+		documents = append(documents, byID[id])
 	}
-	return sheets
+	return documents
 }
 
-// A sieve takes out the mentions that do not count, and counts them.
-type sieve struct {
+// A filter removes the mentions that do not count, and counts them.
+type filter struct {
 	rules      Rules
 	linking    bool
 	goldLabels map[string]bool
 	Ignored
 }
 
-// sift reports whether the document counts at all.
-func (v *sieve) sift(s *sheet) bool {
-	before := len(s.predicted)
-	defer func() { v.Predictions += before - len(s.predicted) }()
+// apply filters a document's mentions, and reports whether the document counts at all.
+func (f *filter) apply(doc *document) bool {
+	before := len(doc.predicted)
+	defer func() { f.Predictions += before - len(doc.predicted) }()
 
-	if v.rules.official() && len(s.gold) == 0 && (v.rules != CANTEMIST || !s.listed) {
-		v.OtherDocument += len(s.predicted)
-		s.predicted = nil
+	if f.rules.official() && len(doc.gold) == 0 && (f.rules != CANTEMIST || !doc.listed) {
+		f.OtherDocument += len(doc.predicted)
+		doc.predicted = nil
 		return false
 	}
-	if v.rules == CANTEMIST {
-		v.OtherLabel += drop(&s.predicted, func(m *medspan.Mention) bool { return !v.goldLabels[m.Label] })
-		// This scorer never sees a mention with no code, so none hides a later one.
-		v.dropUnlinked(s)
-		v.GoldRepeated += v.dropRepeats(&s.gold, withCodesOf)
+	if f.rules == CANTEMIST {
+		f.OtherLabel += drop(&doc.predicted, func(m *medspan.Mention) bool { return !f.goldLabels[m.Label] })
+		// This scorer never sees a mention with no code, so a later mention on its span is no repeat.
+		f.dropUnlinked(doc)
+		f.GoldRepeated += f.dropRepeats(&doc.gold, withCodesOf)
 	}
-	if v.rules.official() {
-		v.Repeated += v.dropRepeats(&s.predicted, func(first, _ *medspan.Mention) *medspan.Mention { return first })
+	if f.rules.official() {
+		f.Repeated += f.dropRepeats(&doc.predicted, func(first, _ *medspan.Mention) *medspan.Mention { return first })
 	}
-	v.dropUnlinked(s)
+	f.dropUnlinked(doc)
 	return true
 }
 
-func (v *sieve) dropUnlinked(s *sheet) {
-	if v.linking {
+func (f *filter) dropUnlinked(doc *document) {
+	if f.linking {
 		unlinked := func(m *medspan.Mention) bool { return m.Code() == "" }
-		v.Unlinked += drop(&s.predicted, unlinked)
-		v.GoldUnlinked += drop(&s.gold, unlinked)
+		f.Unlinked += drop(&doc.predicted, unlinked)
+		f.GoldUnlinked += drop(&doc.gold, unlinked)
 	}
 }
 
 // dropRepeats folds each repeat into the first mention with its span.
-func (v *sieve) dropRepeats(mentions *[]*medspan.Mention, fold func(first, repeat *medspan.Mention) *medspan.Mention) int {
+func (f *filter) dropRepeats(mentions *[]*medspan.Mention, fold func(first, repeat *medspan.Mention) *medspan.Mention) int {
 	all := *mentions
-	slices.SortStableFunc(all, v.rules.byPlace)
+	slices.SortStableFunc(all, f.rules.byPlace)
 	kept := all[:0]
 	for _, m := range all {
-		if last := len(kept) - 1; last >= 0 && v.rules.byPlace(kept[last], m) == 0 {
+		if last := len(kept) - 1; last >= 0 && f.rules.byPlace(kept[last], m) == 0 {
 			kept[last] = fold(kept[last], m)
 		} else {
 			kept = append(kept, m)

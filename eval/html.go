@@ -44,10 +44,10 @@ func (r *Report) WriteHTML(w io.Writer, texts medspan.Corpus) error {
 	for _, outcome := range r.possibleOutcomes() {
 		view.Legend = append(view.Legend, page.Mark{Label: outcome.words(), Hue: hues[outcome], Outlined: outcome == FalsePositive})
 	}
-	for _, s := range r.sheets {
-		view.Documents = append(view.Documents, r.viewOf(s, textOf[s.id]))
+	for _, doc := range r.scored {
+		view.Documents = append(view.Documents, r.viewOf(doc, textOf[doc.id]))
 	}
-	slices.SortStableFunc(view.Documents, func(a, b sheetView) int { return b.Errors - a.Errors })
+	slices.SortStableFunc(view.Documents, func(a, b documentView) int { return b.Errors - a.Errors })
 	for i := range min(openDocuments, len(view.Documents)) {
 		view.Documents[i].Open = true
 	}
@@ -62,12 +62,12 @@ type reportView struct {
 	Mistakes          grid
 	Curve             *curveView
 	Legend            []page.Mark
-	Documents         []sheetView
+	Documents         []documentView
 }
 
 type figure struct{ Name, Value, Interval string }
 
-type sheetView struct {
+type documentView struct {
 	ID, Scores string
 	Errors     int
 	Open       bool
@@ -94,17 +94,17 @@ func (r *Report) figures() []figure {
 	return figures
 }
 
-func (r *Report) viewOf(s *sheet, text string) sheetView {
-	c, format := s.counts, r.Rules.format
-	view := sheetView{
-		ID:       s.id,
+func (r *Report) viewOf(doc *document, text string) documentView {
+	c, format := doc.counts, r.Rules.format
+	view := documentView{
+		ID:       doc.id,
 		Scores:   fmt.Sprintf("precision %s, recall %s, F1 %s", format(c.precision()), format(c.recall()), format(c.f1())),
-		Errors:   len(s.pairs) - c.correct,
+		Errors:   len(doc.pairs) - c.correct,
 		Unplaced: grid{Rows: [][]string{{"Outcome", "Gold", "Predicted"}}, Numeric: func(int) bool { return false }},
 	}
 	index := offsets.New(text)
 	var marks []page.Mark
-	for _, p := range s.pairs {
+	for _, p := range doc.pairs {
 		if more, ok := r.marksOf(p, index); ok {
 			marks = append(marks, more...)
 		} else {
@@ -140,7 +140,8 @@ func (r *Report) marksOf(p pair, index *offsets.Index) (marks []page.Mark, ok bo
 		if len(r.Labels) > 1 {
 			mark.Label += " " + side.mention.Label
 		}
-		if mark.Fragments, ok = place(side.mention, index); !ok {
+		mark.Fragments, ok = place(side.mention, index)
+		if !ok {
 			return nil, false
 		}
 		marks = append(marks, mark)
@@ -148,7 +149,7 @@ func (r *Report) marksOf(p pair, index *offsets.Index) (marks []page.Mark, ok bo
 	return marks, true
 }
 
-// place takes the offsets at their word, as the scores do.
+// place converts a mention's offsets to bytes. Like the scores, it does not check them against its text.
 func place(m *medspan.Mention, index *offsets.Index) (spans []offsets.Span, ok bool) {
 	for _, s := range claimOf(m).Spans {
 		start, startOK := index.Bytes(s.Start)

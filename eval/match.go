@@ -8,7 +8,7 @@ import (
 	"github.com/medspan/medspan"
 )
 
-// An Outcome says how a prediction stands to the gold.
+// An Outcome says how a prediction compares with the gold.
 type Outcome string
 
 // The outcomes, in the order in which mentions are paired. Each mention has
@@ -67,11 +67,12 @@ func match(gold, predicted []*medspan.Mention, rules Rules, linking bool) []pair
 		m.pairEqual(Correct, exact)
 	}
 	m.pairEqual(WrongText, rules.byPlace)
-	m.pair(WrongSpan, then(rules.byLabel, bySpan), then(rules.byLabel, apart))
+	m.pair(WrongSpan, then(rules.byLabel, bySpan), then(rules.byLabel, byOverlap))
 	m.pairEqual(WrongLabel, bySpan)
-	m.pair(WrongLabel, bySpan, apart)
+	m.pair(WrongLabel, bySpan, byOverlap)
 	for i, p := range m.pairs {
-		if m.pairs[i].rank = rules.rank(p); p.outcome == WrongCode && m.pairs[i].rank == 1 {
+		m.pairs[i].rank = rules.rank(p)
+		if p.outcome == WrongCode && m.pairs[i].rank == 1 {
 			m.pairs[i].outcome = Correct // the gold has several codes or ids
 		}
 	}
@@ -86,7 +87,7 @@ func match(gold, predicted []*medspan.Mention, rules Rules, linking bool) []pair
 	return m.pairs
 }
 
-// A matching holds the pairs so far and the mentions that are still single.
+// A matching holds the pairs so far and the mentions that have no partner yet.
 type matching struct {
 	gold, predicted []*medspan.Mention
 	pairs           []pair
@@ -162,9 +163,9 @@ func byContent(a, b *medspan.Mention) int {
 	return cmp.Or(strings.Compare(a.Label, b.Label), byText(a, b), byCode(a, b))
 }
 
-// apart is 0 for mentions that share a character. Otherwise it puts first the
-// one that can share none with the mentions that follow the other.
-func apart(a, b *medspan.Mention) int {
+// byOverlap is 0 for mentions that share a character. Otherwise the one that comes
+// first is the one that cannot overlap any later mention of the other side either.
+func byOverlap(a, b *medspan.Mention) int {
 	switch {
 	case a.End <= max(a.Start, b.Start):
 		return -1

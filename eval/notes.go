@@ -7,7 +7,7 @@ import (
 	"github.com/medspan/medspan"
 )
 
-// addNotes points out what was ignored, and what looks more like a slip in a
+// addNotes points out what was ignored, and what looks more like a mistake in a
 // file than like an error of the system.
 func (r *Report) addNotes(goldLabels map[string]bool) {
 	count := func(what string, n int) {
@@ -27,34 +27,34 @@ func (r *Report) addNotes(goldLabels map[string]bool) {
 	count("Gold mentions ignored because they repeat a span", r.Ignored.GoldRepeated)
 	count("Gold mentions ignored because they have no code", r.Ignored.GoldUnlinked)
 
-	otherLabels, unlisted, unanswered := map[string]bool{}, map[string]bool{}, map[string]bool{}
+	otherLabels, unlisted, unpredicted := map[string]bool{}, map[string]bool{}, map[string]bool{}
 	for _, label := range r.Labels {
 		if !goldLabels[label.Name] {
 			otherLabels[label.Name] = true
 		}
 	}
-	for _, s := range r.sheets {
-		if !s.listed && s.counts.predicted > 0 {
-			unlisted[s.id] = true
+	for _, doc := range r.scored {
+		if !doc.listed && doc.counts.predicted > 0 {
+			unlisted[doc.id] = true
 		}
-		if s.counts.gold > 0 && s.counts.predicted == 0 {
-			unanswered[s.id] = true
+		if doc.counts.gold > 0 && doc.counts.predicted == 0 {
+			unpredicted[doc.id] = true
 		}
 	}
 	list("Predicted labels that the gold lacks", otherLabels)
 	list("Documents that the gold does not list, whose predictions are false positives", unlisted)
-	list("Documents with gold mentions but no prediction", unanswered)
+	list("Documents with gold mentions but no prediction", unpredicted)
 
 	var misfitGold, misfitPredicted int
 	for p := range r.pairs() {
-		misfitGold += one(p.gold != nil && !fitsText(p.gold))
-		misfitPredicted += one(p.predicted != nil && !fitsText(p.predicted))
+		misfitGold += countIf(p.gold != nil && !fitsText(p.gold))
+		misfitPredicted += countIf(p.predicted != nil && !fitsText(p.predicted))
 	}
 	count("Gold mentions whose text is not as long as their span", misfitGold)
 	count("Predictions whose text is not as long as their span (offsets count code points)", misfitPredicted)
 }
 
-// fitsText is the one check of offsets that needs no document. It shows up a
+// fitsText is the one check of offsets that needs no document. It reveals a
 // system that counts bytes.
 func fitsText(m *medspan.Mention) bool {
 	return m.Text == "" || utf8.RuneCountInString(m.Text) == textLength(m)

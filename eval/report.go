@@ -52,7 +52,7 @@ type Report struct {
 	// system's learning curve.
 	History medspan.History `json:"-"`
 
-	sheets []*sheet
+	scored []*document
 }
 
 // MarshalJSON leaves the accuracy out unless the task is linking.
@@ -96,15 +96,15 @@ type Macro struct {
 
 func newReport(task string, gold, predicted []medspan.Mention, cfg *Config) *Report {
 	r := &Report{Task: task, Rules: cfg.Rules}
-	sieve := sieve{rules: r.Rules, linking: r.linking(), goldLabels: distinct(gold, labelOf)}
-	for _, s := range sheetsOf(gold, predicted, cfg.Documents) {
-		if sieve.sift(s) {
-			s.pairs = match(s.gold, s.predicted, r.Rules, r.linking())
-			s.gold, s.predicted = nil, nil
-			r.sheets = append(r.sheets, s)
+	filter := filter{rules: r.Rules, linking: r.linking(), goldLabels: distinct(gold, labelOf)}
+	for _, doc := range groupByDocument(gold, predicted, cfg.Documents) {
+		if filter.apply(doc) {
+			doc.pairs = match(doc.gold, doc.predicted, r.Rules, r.linking())
+			doc.gold, doc.predicted = nil, nil
+			r.scored = append(r.scored, doc)
 		}
 	}
-	r.Ignored = sieve.Ignored
+	r.Ignored = filter.Ignored
 
 	r.scoreDocuments()
 	r.scoreLabels()
@@ -115,7 +115,7 @@ func newReport(task string, gold, predicted []medspan.Mention, cfg *Config) *Rep
 		r.scoreLengths()
 		r.scoreNovelty(cfg.Training)
 		r.rankMistakes()
-		r.addNotes(sieve.goldLabels)
+		r.addNotes(filter.goldLabels)
 	}
 	return r
 }

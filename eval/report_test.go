@@ -56,6 +56,7 @@ func TestPageShowsBothSidesInTheText(t *testing.T) {
 		`>tos<span class="tag">predicted</span></mark> seca<span class="tag">gold</span>`,
 		`>fiebre<span class="tag">false negative</span>`,
 		`>Tos<span class="tag">✓</span></mark>.`,
+		"<b>1</b>", "<b>2</b>",
 	)
 	if strings.Index(html, "<b>2</b>") > strings.Index(html, "<b>1</b>") {
 		t.Error("the document with most errors is not first")

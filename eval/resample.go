@@ -42,9 +42,9 @@ type Comparison struct {
 
 func (r *Report) bootstrap(resamples int, seed uint64) *Confidence {
 	random := rand.New(rand.NewPCG(seed, 0))
-	documents := make([]counts, len(r.sheets))
-	for i, s := range r.sheets {
-		documents[i] = s.counts
+	documents := make([]counts, len(r.scored))
+	for i, doc := range r.scored {
+		documents[i] = doc.counts
 	}
 	var precisions, recalls, f1s []float64
 	for range resamples {
@@ -65,16 +65,16 @@ func (r *Report) interval(values []float64) Interval {
 	return Interval{r.Rules.round(values[tail]), r.Rules.round(values[len(values)-1-tail])}
 }
 
-// A duel holds the counts of the system and of the baseline.
-type duel struct{ system, baseline counts }
+// pairedCounts holds the counts of the system and of the baseline.
+type pairedCounts struct{ system, baseline counts }
 
-func (d *duel) add(other duel) {
+func (d *pairedCounts) add(other pairedCounts) {
 	d.system.add(other.system)
 	d.baseline.add(other.baseline)
 }
 
 func (r *Report) compare(baseline *Report, resamples int, seed uint64) (*Comparison, error) {
-	documents, err := r.duels(baseline)
+	documents, err := r.pairByDocument(baseline)
 	if err != nil {
 		return nil, err
 	}
@@ -82,58 +82,58 @@ func (r *Report) compare(baseline *Report, resamples int, seed uint64) (*Compari
 	if r.linking() {
 		name, measure = "accuracy", counts.recall
 	}
-	lead := func(d duel) float64 { return measure(d.system) - measure(d.baseline) }
-	var observed duel
+	difference := func(d pairedCounts) float64 { return measure(d.system) - measure(d.baseline) }
+	var observed pairedCounts
 	for _, d := range documents {
 		observed.add(d)
 	}
 
 	const roundingError = 1e-12
 	random := rand.New(rand.NewPCG(seed, 1))
-	leads, asLarge := make([]float64, resamples), 0
-	for i := range leads {
-		var drawn, swapped duel
+	differences, asLarge := make([]float64, resamples), 0
+	for i := range differences {
+		var drawn, swapped pairedCounts
 		for _, d := range documents {
 			drawn.add(documents[random.IntN(len(documents))])
 			if random.IntN(2) == 1 {
-				d = duel{d.baseline, d.system}
+				d = pairedCounts{d.baseline, d.system}
 			}
 			swapped.add(d)
 		}
-		leads[i] = lead(drawn)
-		asLarge += one(math.Abs(lead(swapped)) >= math.Abs(lead(observed))-roundingError)
+		differences[i] = difference(drawn)
+		asLarge += countIf(math.Abs(difference(swapped)) >= math.Abs(difference(observed))-roundingError)
 	}
 	return &Comparison{
 		Measure:    name,
 		Baseline:   r.Rules.round(measure(observed.baseline)),
-		Difference: r.Rules.round(lead(observed)),
-		Interval:   r.interval(leads),
+		Difference: r.Rules.round(difference(observed)),
+		Interval:   r.interval(differences),
 		P:          ratio(asLarge+1, resamples+1), // the observed assignment is one of the possible ones
 	}, nil
 }
 
-// duels lines the two reports up by document. Either may have documents of its
+// pairByDocument pairs the counts of the two reports. Either may have documents of its
 // own, where it alone has false positives.
-func (r *Report) duels(baseline *Report) ([]duel, error) {
+func (r *Report) pairByDocument(baseline *Report) ([]pairedCounts, error) {
 	if baseline.Task != r.Task || baseline.Rules != r.Rules {
 		return nil, errors.New("the baseline was scored on another task or by other rules")
 	}
-	var duels []duel
+	var paired []pairedCounts
 	position := map[string]int{}
-	for i, s := range r.sheets {
-		position[s.id] = i
-		duels = append(duels, duel{system: s.counts})
+	for i, doc := range r.scored {
+		position[doc.id] = i
+		paired = append(paired, pairedCounts{system: doc.counts})
 	}
 	for _, doc := range baseline.Documents {
 		c := counts{doc.Correct, doc.Gold, doc.Predicted}
 		if i, shared := position[doc.Name]; shared {
-			duels[i].baseline = c
+			paired[i].baseline = c
 		} else {
-			duels = append(duels, duel{baseline: c})
+			paired = append(paired, pairedCounts{baseline: c})
 		}
 	}
-	if slices.ContainsFunc(duels, func(d duel) bool { return d.system.gold != d.baseline.gold }) {
+	if slices.ContainsFunc(paired, func(d pairedCounts) bool { return d.system.gold != d.baseline.gold }) {
 		return nil, errors.New("the baseline was scored against other gold")
 	}
-	return duels, nil
+	return paired, nil
 }

@@ -75,8 +75,8 @@ func TestRulesByName(t *testing.T) {
 	wantError(t, err, "unknown rules 9")
 }
 
-// crowd returns mentions that often repeat, overlap or end before they start.
-func crowd(random *rand.Rand, documents int) []medspan.Mention {
+// randomMentions returns mentions that often repeat, overlap or end before they start.
+func randomMentions(random *rand.Rand, documents int) []medspan.Mention {
 	all := mentions("[a](A=1)")
 	for range random.IntN(40) {
 		start := random.IntN(6)
@@ -115,7 +115,7 @@ func naiveTally(gold, predicted []medspan.Mention, rules eval.Rules) string {
 func TestRandomMentions(t *testing.T) {
 	for seed := range uint64(200) {
 		random := rand.New(rand.NewPCG(seed, 0))
-		gold, predicted := crowd(random, 2), crowd(random, 3)
+		gold, predicted := randomMentions(random, 2), randomMentions(random, 3)
 		before := fmt.Sprint(gold, predicted)
 		for _, rules := range allRules {
 			r := linking(t, gold, predicted, &eval.Config{Rules: rules})

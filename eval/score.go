@@ -45,8 +45,8 @@ func harmonicMean(a, b float64) float64 {
 
 func (r *Report) pairs() iter.Seq[pair] {
 	return func(yield func(pair) bool) {
-		for _, s := range r.sheets {
-			for _, p := range s.pairs {
+		for _, doc := range r.scored {
+			for _, p := range doc.pairs {
 				if !yield(p) {
 					return
 				}
@@ -63,20 +63,20 @@ func (r *Report) scoreDocuments() {
 	for _, outcome := range r.possibleOutcomes() {
 		r.Outcomes[outcome] = 0
 	}
-	for _, s := range r.sheets {
-		for _, p := range s.pairs {
+	for _, doc := range r.scored {
+		for _, p := range doc.pairs {
 			r.Outcomes[p.outcome]++
-			s.counts.add(counts{one(p.outcome == Correct), one(p.gold != nil), one(p.predicted != nil)})
-			overlapping += one(p.overlapping(r.linking()))
+			doc.counts.add(counts{countIf(p.outcome == Correct), countIf(p.gold != nil), countIf(p.predicted != nil)})
+			overlapping += countIf(p.overlapping(r.linking()))
 		}
-		total.add(s.counts)
-		r.Documents = append(r.Documents, Group{s.id, s.counts.score(r.Rules)})
+		total.add(doc.counts)
+		r.Documents = append(r.Documents, Group{doc.id, doc.counts.score(r.Rules)})
 	}
 	r.Score = total.score(r.Rules)
 	r.Overlap = counts{overlapping, total.gold, total.predicted}.score(r.Rules)
 }
 
-func one(condition bool) int {
+func countIf(condition bool) int {
 	if condition {
 		return 1
 	}

@@ -48,14 +48,14 @@ func (g grid) writeText(text *strings.Builder) {
 			if g.Numeric(i) {
 				format = "%*s"
 			}
-			cells[i] = fmt.Sprintf(format, widths[i], strings.Map(harmless, cell))
+			cells[i] = fmt.Sprintf(format, widths[i], strings.Map(replaceControl, cell))
 		}
 		fmt.Fprintln(text, strings.TrimRight(strings.Join(cells, "  "), " "))
 	}
 }
 
-// harmless keeps a mention from moving a terminal's cursor.
-func harmless(r rune) rune {
+// replaceControl keeps a mention from moving a terminal's cursor.
+func replaceControl(r rune) rune {
 	if unicode.IsControl(r) {
 		return unicode.ReplacementChar
 	}

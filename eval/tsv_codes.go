@@ -25,7 +25,7 @@ func AddCodes(w io.Writer, r io.Reader, cfg *TSVConfig, link func([]medspan.Ment
 	var (
 		rows     []table.Row
 		mentions []medspan.Mention
-		places   = map[int]int{} // of a line's mention
+		places   = map[int]int{} // from a row's line to the index of its mention
 	)
 	for row, err := range t.Rows() {
 		if err != nil {
@@ -90,7 +90,7 @@ func (t *tsv) copiesLiteral(row table.Row, i int) bool {
 	return t.TabSeparated() && !t.Comma && (t.Rules.official() || !table.IsFormula(row.Literal(i)))
 }
 
-// copiedCell quotes in any dialect, as the cells of a CSV were.
+// copiedCell writes a cell that is not copied literally. It quotes as CSV does, even in a scorer's dialect.
 func (t *tsv) copiedCell(text string) string {
 	if t.Rules.official() {
 		return quoted(oneLine(text))

@@ -61,7 +61,7 @@ func (t *tsv) takeHeader() error {
 	return t.CheckTitle(t.looksLikeRow)
 }
 
-// makeHeader serves a table whose columns are all named by number. Its first
+// makeHeader makes up a header for a table whose columns are all named by number. Its first
 // row of several cells gives its width.
 func (t *tsv) makeHeader() error {
 	for row := range t.Peek() {
@@ -86,7 +86,7 @@ func (t *tsv) makeHeader() error {
 	return nil
 }
 
-// nameColumns gives a column with no heading its role for one.
+// nameColumns names each column that has no heading after its role.
 func (t *tsv) nameColumns() {
 	for column, i := range t.at {
 		for len(t.header) <= i {

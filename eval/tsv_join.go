@@ -26,7 +26,7 @@ func ReadCorpus(r io.Reader, texts medspan.Corpus, cfg *TSVConfig) (medspan.Corp
 		return nil, err
 	}
 	corpus := texts.Unannotated()
-	catalogue := newCatalogue(corpus)
+	index := newDocumentIndex(corpus)
 
 	type row struct {
 		medspan.Mention
@@ -36,7 +36,7 @@ func ReadCorpus(r io.Reader, texts medspan.Corpus, cfg *TSVConfig) (medspan.Corp
 	claims := map[*medspan.Document][]offsets.Claim{}
 	err = t.each(func(m medspan.Mention, line int) bool {
 		rows = append(rows, row{m, line})
-		if doc, err := catalogue.find(m.Document); err == nil {
+		if doc, err := index.find(m.Document); err == nil {
 			claims[doc] = append(claims[doc], claimOf(&m))
 		}
 		return true
@@ -51,7 +51,7 @@ func ReadCorpus(r io.Reader, texts medspan.Corpus, cfg *TSVConfig) (medspan.Corp
 
 	for _, row := range rows {
 		var spans []offsets.Span
-		doc, err := catalogue.find(row.Document)
+		doc, err := index.find(row.Document)
 		if err == nil {
 			spans, err = locators[doc].Locate(claimOf(&row.Mention))
 		}
@@ -88,20 +88,20 @@ func entityAt(spans []offsets.Span, m medspan.Mention) medspan.Entity {
 	return e
 }
 
-// A catalogue finds documents by ID or, for those in nested folders, by file name.
-type catalogue struct{ byID, byFileName map[string]medspan.Corpus }
+// A documentIndex finds documents by ID or, for those in nested folders, by file name.
+type documentIndex struct{ byID, byFileName map[string]medspan.Corpus }
 
-func newCatalogue(corpus medspan.Corpus) catalogue {
-	c := catalogue{map[string]medspan.Corpus{}, map[string]medspan.Corpus{}}
+func newDocumentIndex(corpus medspan.Corpus) documentIndex {
+	c := documentIndex{map[string]medspan.Corpus{}, map[string]medspan.Corpus{}}
 	for _, doc := range corpus {
-		id := norm.NFC.String(doc.ID) // macOS may store a file name's accents apart
+		id := norm.NFC.String(doc.ID) // macOS may store a file name's accents as separate characters
 		c.byID[id] = append(c.byID[id], doc)
 		c.byFileName[path.Base(id)] = append(c.byFileName[path.Base(id)], doc)
 	}
 	return c
 }
 
-func (c catalogue) find(name string) (*medspan.Document, error) {
+func (c documentIndex) find(name string) (*medspan.Document, error) {
 	name = norm.NFC.String(name)
 	stem := strings.TrimSuffix(name, ".txt")
 	for _, docs := range []medspan.Corpus{c.byID[name], c.byID[stem], c.byFileName[stem]} {

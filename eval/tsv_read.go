@@ -26,7 +26,7 @@ type TSVConfig struct {
 	// heading or a number from 1. The key header takes "yes", "no" or the
 	// header's line. The rest is found as usual.
 	Columns map[string]string
-	// Comma makes writing part the cells with commas, not tabs. No scorer reads that.
+	// Comma makes writing separate the cells with commas, not tabs. No scorer reads that.
 	Comma bool
 	// Skip makes reading lenient: it takes the [medspan.ParseError] of each
 	// bad row, and reading goes on. By default the first bad row ends it.
@@ -146,10 +146,10 @@ func (t *tsv) mention(row table.Row) (medspan.Mention, error) {
 		return m, err
 	}
 	m.Text = t.text(row, textLength(&m))
-	if !t.TabSeparated() && swallowsRows(&m) {
+	if !t.TabSeparated() && spansSeveralRows(&m) {
 		return m, errors.New("the quoted text runs over several lines and is longer than its span: is a quote unclosed?")
 	}
-	if !strings.ContainsAny(m.Text, "\r\n") { // or its length has vouched for its quotes
+	if !strings.ContainsAny(m.Text, "\r\n") { // with line breaks, its length has already shown that the quotes are right
 		if err := t.CheckQuotes(row, t.looksLikeRow); err != nil {
 			return m, err
 		}
@@ -161,7 +161,8 @@ func (t *tsv) mention(row table.Row) (medspan.Mention, error) {
 	return m, nil
 }
 
-// text reads the cell in which quotes, outer spaces and an apostrophe may be the mention's own.
+// text reads the cell of the mention's text. Its quotes, outer spaces or leading
+// apostrophe may belong to the mention, so the reading that fits the span's length wins.
 func (t *tsv) text(row table.Row, length int) string {
 	at := t.at[colText]
 	unquoted, literal, fallback := row.Untrimmed(at), row.Literal(at), row.Cell(at)
@@ -183,9 +184,9 @@ func (t *tsv) text(row table.Row, length int) string {
 	return fallback
 }
 
-// swallowsRows spots two bare quotes on different rows of a CSV, which pass for
+// spansSeveralRows detects two bare quotes on different rows of a CSV, which pass for
 // one pair. It allows for line breaks that have become CRLF.
-func swallowsRows(m *medspan.Mention) bool {
+func spansSeveralRows(m *medspan.Mention) bool {
 	return strings.ContainsAny(m.Text, "\r\n") && utf8.RuneCountInString(strings.ReplaceAll(m.Text, "\r", "")) > textLength(m)
 }
 

@@ -18,9 +18,10 @@ func TestScanMentionsStreamsALargeTable(t *testing.T) {
 	source := strings.NewReader(file.String() + "note,SINTOMA,0,1,\xe1\r\n")
 
 	count := 0
+	var failure error
 	for m, err := range ScanMentions(source, nil) {
 		if err != nil {
-			corpustest.ErrorAt(t, err, 2*rows+2, "not valid UTF-8")
+			failure = err
 			break
 		}
 		if count == 0 && source.Len() < file.Len()/2 {
@@ -31,6 +32,7 @@ func TestScanMentionsStreamsALargeTable(t *testing.T) {
 		}
 		count++
 	}
+	corpustest.ErrorAt(t, failure, 2*rows+2, "not valid UTF-8")
 	if count < rows/2 || source.Len() > 0 {
 		t.Errorf("%d mentions came before the error, and %d bytes are left", count, source.Len())
 	}
