@@ -19,7 +19,7 @@ func curveOf(h medspan.History) *curveView {
 	if len(h.Epochs) == 0 {
 		return nil
 	}
-	view := &curveView{Epochs: grid{Rows: [][]string{{"Epoch", "Loss", "Dev score", "Tokens/s"}}, Numeric: func(column int) bool { return column > 0 }}}
+	view := &curveView{Epochs: grid{Rows: [][]string{{"Epoch", "Loss", "Dev score", "Tokens/s"}}, Numeric: allButFirst}}
 	var losses, scores []page.Point
 	for _, e := range h.Epochs {
 		score := "-"
