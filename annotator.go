@@ -40,8 +40,8 @@ func (e *DocumentError) Error() string {
 // Unwrap returns the cause.
 func (e *DocumentError) Unwrap() error { return e.Err }
 
-// DocumentErrors takes apart an error from [Annotator.Annotate]. It returns
-// the failed documents' errors, and true if they are all that went wrong, so
+// DocumentErrors returns the failed documents' errors that are in an error from
+// [Annotator.Annotate]. It reports true if nothing else went wrong, which means
 // that the other documents are annotated.
 func DocumentErrors(err error) (failures []*DocumentError, only bool) {
 	switch err := err.(type) { //nolint:errorlint // walks the whole tree, where errors.As stops at the first match

@@ -13,7 +13,7 @@ import (
 
 var errRefused = errors.New("refused")
 
-// A stage labels whole texts, but for those that hold its label.
+// A stage labels each whole text, and fails on a text that contains its label.
 type stage string
 
 func (s stage) Annotate(_ context.Context, docs ...*medspan.Document) error {

@@ -32,7 +32,7 @@ func (c Corpus) Sentences() Corpus {
 				Custom: maps.Clone(doc.Custom),
 			}
 			for ; len(entities) > 0 && entities[0].Start < span.End; entities = entities[1:] {
-				sentence.Entities = append(sentence.Entities, entities[0].moved(-span.Start))
+				sentence.Entities = append(sentence.Entities, entities[0].shifted(-span.Start))
 			}
 			sentences = append(sentences, sentence)
 		}
@@ -77,7 +77,7 @@ func (c Corpus) Reassemble(sentences Corpus) (Corpus, error) {
 	for _, sentence := range sentences {
 		// The Origin of a sentence from an augmented copy names the copy's source, so the ID comes first.
 		parent := sentence.ID[:max(0, strings.LastIndexByte(sentence.ID, '#'))]
-		if err := cmp.Or(sources[parent], sources[sentence.Origin.ID]).take(sentence); err != nil {
+		if err := cmp.Or(sources[parent], sources[sentence.Origin.ID]).addEntities(sentence); err != nil {
 			return nil, &DocumentError{sentence, err}
 		}
 	}
@@ -88,13 +88,14 @@ func (c Corpus) Reassemble(sentences Corpus) (Corpus, error) {
 	return whole, nil
 }
 
-// A source is a document that takes back the entities of its sentences.
+// A source is a document that is being reassembled from its sentences.
 type source struct {
 	doc   *Document
 	index *offsets.Index
 }
 
-func (s source) take(sentence *Document) error {
+// addEntities adds the entities of a sentence, at their offsets in the source.
+func (s source) addEntities(sentence *Document) error {
 	if err := sentence.Validate(); err != nil {
 		return err
 	}
@@ -106,13 +107,13 @@ func (s source) take(sentence *Document) error {
 		return fmt.Errorf("%w: the sentence is not at offset %d of %q", ErrTextMismatch, sentence.Origin.Offset, s.doc.ID)
 	}
 	for _, e := range sentence.Entities {
-		s.doc.Entities = append(s.doc.Entities, e.moved(start))
+		s.doc.Entities = append(s.doc.Entities, e.shifted(start))
 	}
 	return nil
 }
 
-// moved returns a copy of the entity, some bytes further on.
-func (e Entity) moved(by int) Entity {
+// shifted returns a copy of the entity with its offsets moved by some bytes.
+func (e Entity) shifted(by int) Entity {
 	e = e.clone()
 	e.Span = Span{e.Start + by, e.End + by}
 	for i, f := range e.Fragments {

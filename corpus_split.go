@@ -38,9 +38,9 @@ func (c Corpus) Split(fraction float64, seed uint64) (first, second Corpus) {
 }
 
 // HoldOut sets aside about a share of the source documents as a dev set. It draws as
-// [Corpus.Split] does, but a source with a label that training would lack stays
-// there, and a text that training has too is left out of dev. If that leaves dev
-// no mention, train is the whole corpus and dev is nil.
+// [Corpus.Split] does, with two exceptions. A source goes back to train if it has a
+// label that train lacks. A text that is also in train is left out of dev. If dev
+// then has no mention, train is the whole corpus and dev is nil.
 func (c Corpus) HoldOut(share float64, seed uint64) (train, dev Corpus) {
 	train, dev = c.Split(1-share, seed)
 	labels, needed := train.Labels(), map[string]bool{}
@@ -79,12 +79,13 @@ func (c Corpus) Folds(k int, seed uint64) ([]Corpus, error) {
 	return folds, nil
 }
 
-// rankSources shuffles the corpus's sources, and returns the place of each
+// rankSources shuffles the corpus's sources, and returns the rank of each
 // document's source. It sorts by a hash, which no release of Go can change.
 func (c Corpus) rankSources(seed uint64) (ranks []int, sources int) {
 	type hash = [sha256.Size]byte
-	hashes, places := make([]hash, len(c)), map[hash]int{}
-	// A source without an ID is drawn by its text, and so must its sentences be.
+	hashes, rankOf := make([]hash, len(c)), map[hash]int{}
+	// A source without an ID is hashed by its text. Its sentences know only its
+	// name, so they look the text up here.
 	unnamed := map[string]string{}
 	for _, doc := range c {
 		if d := doc.identity(); d.SourceID() == "" {
@@ -94,14 +95,14 @@ func (c Corpus) rankSources(seed uint64) (ranks []int, sources int) {
 	for i, doc := range c {
 		source := cmp.Or(unnamed[doc.Origin.ID], doc.identity().SourceID(), doc.Text)
 		hashes[i] = sha256.Sum256(append(binary.BigEndian.AppendUint64(nil, seed), source...))
-		places[hashes[i]] = 0
+		rankOf[hashes[i]] = 0
 	}
-	for place, h := range slices.SortedFunc(maps.Keys(places), func(a, b hash) int { return bytes.Compare(a[:], b[:]) }) {
-		places[h] = place
+	for rank, h := range slices.SortedFunc(maps.Keys(rankOf), func(a, b hash) int { return bytes.Compare(a[:], b[:]) }) {
+		rankOf[h] = rank
 	}
 	ranks = make([]int, len(c))
 	for i, h := range hashes {
-		ranks[i] = places[h]
+		ranks[i] = rankOf[h]
 	}
-	return ranks, len(places)
+	return ranks, len(rankOf)
 }

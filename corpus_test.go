@@ -160,7 +160,7 @@ func TestReassembleUndoesSentences(t *testing.T) {
 	corpustest.Equal(t, whole, corpus)
 }
 
-func TestReassembleRefusesStrangers(t *testing.T) {
+func TestReassembleRefusesSentencesOfOtherDocuments(t *testing.T) {
 	sentences := medspan.Corpus{{ID: "a", Text: "Tos. Fiebre."}}.Sentences()
 	if _, err := (medspan.Corpus{{ID: "a", Text: "Tos.  Fiebre."}}).Reassemble(sentences); !errors.Is(err, medspan.ErrTextMismatch) {
 		t.Errorf("another text: got %v", err)

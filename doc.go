@@ -1,5 +1,5 @@
 // Package medspan finds biomedical entities in text and links them to the codes
-// of a terminology. This package holds the types that the others speak in.
+// of a terminology. This package holds the types that the others share.
 //
 // # A tour
 //

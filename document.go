@@ -39,8 +39,8 @@ type Document struct {
 	// Extra holds a format's other records, such as relations and events.
 	Extra []Record
 	// Custom holds the user's own JSON keys, which are written back unchanged.
-	// It also has those of medspan's keys whose values say more than their
-	// fields do, such as a numeric "id". A field that has changed since wins.
+	// It also keeps the value of one of medspan's keys if the field cannot hold it
+	// exactly, such as a numeric "id". If that field changes, the field is written.
 	Custom map[string]json.RawMessage
 }
 

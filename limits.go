@@ -58,8 +58,8 @@ func SetLimits(l Limits) (previous Limits) {
 	return Limits{limit.Document.Set(l.Document), limit.Line.Set(l.Line), limit.Header.Set(l.Header), limit.Nesting.Set(l.Nesting)}
 }
 
-// checkNesting takes entities whose spans are not empty. Without this limit, a
-// short list of long mentions could quote a text any number of times.
+// checkNesting enforces Limits.Nesting on entities whose spans are not empty.
+// Without it, a short list of long mentions could quote a text any number of times.
 func checkNesting(entities []Entity) error {
 	var starts, ends []int
 	for _, e := range entities {

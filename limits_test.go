@@ -115,7 +115,8 @@ func TestHeaders(t *testing.T) {
 	} {
 		setLimits(t, medspan.Limits{Header: c.header})
 		_, err := transformer.Load(t.Context(), fixture.Dir(c.model), nil)
-		if expectRefusal(t, c.model, err, "Header"); !strings.Contains(fmt.Sprint(err), c.file) {
+		expectRefusal(t, c.model, err, "Header")
+		if !strings.Contains(fmt.Sprint(err), c.file) {
 			t.Errorf("%v does not name %s", err, c.file)
 		}
 	}

@@ -37,7 +37,7 @@ func isolated(t *testing.T, test func()) {
 	}
 }
 
-// A change is done to the file at path, which had the content old.
+// A change alters the file at path, whose content is old.
 type change func(path string, old []byte) error
 
 // altered is a file of the same size and form, with other values in all but its header.
@@ -93,12 +93,12 @@ func savedContent(t *testing.T, save func(dir string) error, name string) ([]byt
 	return os.ReadFile(filepath.Join(dir, name))
 }
 
-var coughs = medspan.Corpus{{ID: "1", Text: "Refiere tos.", Entities: []medspan.Entity{{Span: medspan.Span{Start: 8, End: 11}, Label: "SINTOMA"}}}}
+var trainingCorpus = medspan.Corpus{{ID: "1", Text: "Refiere tos.", Entities: []medspan.Entity{{Span: medspan.Span{Start: 8, End: 11}, Label: "SINTOMA"}}}}
 
 func trainedContent(t *testing.T, encoder *transformer.Encoder, progress func(medspan.Progress)) ([]byte, error) {
 	recipe := ner.DefaultRecipe()
 	recipe.Epochs, recipe.Progress = 1, progress
-	tagger, err := ner.Train(t.Context(), encoder, coughs, nil, recipe)
+	tagger, err := ner.Train(t.Context(), encoder, trainingCorpus, nil, recipe)
 	if err != nil {
 		return nil, err
 	}
@@ -153,13 +153,13 @@ func TestAChangedFileGivesTheOldResultOrAnError(t *testing.T) {
 			wanted[name], err = use(t, intact)
 			fixture.Check(t, err)
 		}
-		useAll := func(t *testing.T, d deployment, excused error) {
+		useAll := func(t *testing.T, d deployment, allowed error) {
 			for name, use := range uses {
 				if part, _, _ := strings.Cut(name, "/"); part != "all" && !strings.Contains(t.Name(), "/"+part+"/") {
 					continue
 				}
 				got, err := use(t, d)
-				if err == nil && !cmp.Equal(got, wanted[name]) || err != nil && !errors.Is(err, excused) {
+				if err == nil && !cmp.Equal(got, wanted[name]) || err != nil && !errors.Is(err, allowed) {
 					t.Errorf("%s gives another result, or the error %v", name, err)
 				}
 			}
@@ -185,10 +185,10 @@ func TestChangingAFileUnderLoad(t *testing.T) {
 			if errors.Is(cause, el.ErrDamaged) {
 				cause = nil // an index that was used is in memory
 			}
-			d.during(t, cause, func(func()) { apply() })
+			d.annotateDuring(t, cause, func(func()) { apply() })
 		})
 		eachFile(t, map[string]change{"chmod": harmless["chmod"]}, func(t *testing.T, d deployment, apply func(), _ error) {
-			d.during(t, nil, func(func()) { apply() })
+			d.annotateDuring(t, nil, func(func()) { apply() })
 		})
 	})
 }
@@ -205,8 +205,8 @@ func TestTrainingOutlivesItsEncodersFile(t *testing.T) {
 	})
 }
 
-// rewriting copies a file's own content over it, again and again, until the test ends.
-func rewriting(t *testing.T, path string) {
+// keepRewriting copies a file's own content over it, again and again, until the test ends.
+func keepRewriting(t *testing.T, path string) {
 	content, err := os.ReadFile(path)
 	fixture.Check(t, err)
 	var writer sync.WaitGroup
@@ -252,7 +252,7 @@ func TestOverwritingWhileLoading(t *testing.T) {
 			t.Run(filepath.Base(path), func(t *testing.T) {
 				want, err := use(filepath.Dir(path))
 				fixture.Check(t, err)
-				rewriting(t, path)
+				keepRewriting(t, path)
 				for range 100 {
 					if got, err := use(filepath.Dir(path)); err == nil && !cmp.Equal(got, want) {
 						t.Fatal(cmp.Diff(want, got))

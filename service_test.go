@@ -67,9 +67,9 @@ func (d deployment) annotate(ctx context.Context, note int) (*medspan.Document, 
 	return doc, medspan.Pipeline{d.tagger, d.linker}.Annotate(ctx, doc)
 }
 
-// during has 24 callers annotate until event returns. Each must get what it would
-// alone, or else an excused error, and its document unchanged.
-func (d deployment) during(t *testing.T, excused error, event func(cancel func())) {
+// annotateDuring runs event while 24 goroutines annotate. Each must get the result
+// that it would get alone, or else the allowed error with its document unchanged.
+func (d deployment) annotateDuring(t *testing.T, allowed error, event func(cancel func())) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	var wanted medspan.Corpus
@@ -87,8 +87,8 @@ func (d deployment) during(t *testing.T, excused error, event func(cancel func()
 			for last := false; !last; once() {
 				last = over.Load()
 				switch doc, err := d.annotate(ctx, note); {
-				case err != nil && errors.Is(err, excused) && doc.Entities == nil:
-				case err != nil || last && excused != nil || !cmp.Equal(doc, want):
+				case err != nil && errors.Is(err, allowed) && doc.Entities == nil:
+				case err != nil || last && allowed != nil || !cmp.Equal(doc, want):
 					t.Errorf("note %d: %v\n%s", note, err, cmp.Diff(want, doc))
 					last = true
 				}
@@ -103,28 +103,29 @@ func (d deployment) during(t *testing.T, excused error, event func(cancel func()
 
 func TestAResultDoesNotDependOnItsBatch(t *testing.T) {
 	for _, precision := range []transformer.Precision{transformer.Float32, transformer.Int8} {
-		deploy(t, precision).during(t, nil, func(func()) {})
+		deploy(t, precision).annotateDuring(t, nil, func(func()) {})
 	}
 }
 
 func TestSavingOverModelsInUse(t *testing.T) {
 	d := deploy(t, transformer.Float32)
-	d.during(t, nil, func(func()) { saveModels(t, d.dir, "bert", "distilbert", "OTHER") })
+	d.annotateDuring(t, nil, func(func()) { saveModels(t, d.dir, "bert", "distilbert", "OTHER") })
 }
 
 func TestCancellingAndClosingUnderLoadLeaveNothing(t *testing.T) {
 	goroutines := runtime.NumGoroutine()
 	d := deploy(t, transformer.Float32)
-	d.during(t, context.Canceled, func(cancel func()) { cancel() })
+	d.annotateDuring(t, context.Canceled, func(cancel func()) { cancel() })
 	if runtime.GOOS == "linux" && filesInUse(t, d.dir) == 0 {
 		t.Error("the open files are not seen")
 	}
-	d.during(t, medspan.ErrClosed, func(func()) { fixture.Check(t, d.close()) })
+	d.annotateDuring(t, medspan.ErrClosed, func(func()) { fixture.Check(t, d.close()) })
 	if runtime.GOOS == "linux" && filesInUse(t, d.dir) > 0 {
 		t.Error("files are still open or mapped")
 	}
 	for wait := time.Millisecond; runtime.NumGoroutine() > goroutines; wait *= 2 {
-		if time.Sleep(wait); wait > 5*time.Second {
+		time.Sleep(wait)
+		if wait > 5*time.Second {
 			t.Fatalf("%d goroutines are left", runtime.NumGoroutine()-goroutines)
 		}
 	}

@@ -12,7 +12,7 @@ import (
 const (
 	firstGroupSize, largestGroupSize = 8 << 10, 1 << 20
 	quickGroup                       = time.Second
-	// itemSize is what a document or an entity counts for besides the text.
+	// itemSize is the bytes counted for each document and entity, on top of the text.
 	itemSize = 128
 )
 
@@ -26,7 +26,7 @@ const (
 func (p Pipeline) Stream(ctx context.Context, docs iter.Seq2[*Document, error]) iter.Seq2[*Document, error] {
 	return func(yield func(*Document, error) bool) {
 		var group Corpus
-		size, full := 0, firstGroupSize
+		size, targetSize := 0, firstGroupSize
 		flush := func() bool {
 			start := time.Now()
 			failed, err := p.annotateGroup(ctx, group)
@@ -34,8 +34,8 @@ func (p Pipeline) Stream(ctx context.Context, docs iter.Seq2[*Document, error]) 
 				yield(nil, err)
 				return false
 			}
-			if size >= full && time.Since(start) < quickGroup {
-				full = min(2*full, largestGroupSize)
+			if size >= targetSize && time.Since(start) < quickGroup {
+				targetSize = min(2*targetSize, largestGroupSize)
 			}
 			for _, doc := range group {
 				if !yield(doc, failed[doc]) {
@@ -52,10 +52,11 @@ func (p Pipeline) Stream(ctx context.Context, docs iter.Seq2[*Document, error]) 
 				}
 				continue
 			}
-			if group, size = append(group, doc), size+itemSize; doc != nil {
+			group, size = append(group, doc), size+itemSize
+			if doc != nil {
 				size += len(doc.Text) + itemSize*len(doc.Entities)
 			}
-			if (size >= full || ctx.Err() != nil) && !flush() {
+			if (size >= targetSize || ctx.Err() != nil) && !flush() {
 				return
 			}
 		}
@@ -63,7 +64,7 @@ func (p Pipeline) Stream(ctx context.Context, docs iter.Seq2[*Document, error]) 
 	}
 }
 
-// annotateGroup tells the documents that failed from a failure of the whole.
+// annotateGroup returns the errors of single documents, or else one that ends the stream.
 func (p Pipeline) annotateGroup(ctx context.Context, group Corpus) (failed map[*Document]error, err error) {
 	if err := ctx.Err(); err != nil || len(group) == 0 {
 		return nil, err

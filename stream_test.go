@@ -21,7 +21,8 @@ import (
 func numbered(n int, text string, read *int) iter.Seq2[*medspan.Document, error] {
 	return func(yield func(*medspan.Document, error) bool) {
 		for i := range n {
-			if *read++; !yield(&medspan.Document{ID: fmt.Sprint(i), Text: text}, nil) {
+			*read++
+			if !yield(&medspan.Document{ID: fmt.Sprint(i), Text: text}, nil) {
 				return
 			}
 		}
@@ -57,7 +58,8 @@ func TestStreamReadsAheadByABoundedSizeAndTime(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			annotator, read, done := &slow{}, 0, 0
 			for doc, err := range (medspan.Pipeline{annotator}).Stream(t.Context(), numbered(20_000, text, &read)) {
-				if fixture.Check(t, err); doc.ID != fmt.Sprint(done) || read-done > want {
+				fixture.Check(t, err)
+				if doc.ID != fmt.Sprint(done) || read-done > want {
 					t.Fatalf("result %d is document %s, with %d read", done, doc.ID, read)
 				}
 				done++
@@ -77,7 +79,8 @@ func TestStreamStops(t *testing.T) {
 		var read int
 		var errs []error
 		for _, err := range c.pipeline.Stream(c.ctx, numbered(1e6, "x", &read)) {
-			if cancel(); err != nil {
+			cancel()
+			if err != nil {
 				errs = append(errs, err)
 			}
 		}

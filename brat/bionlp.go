@@ -8,8 +8,8 @@ import (
 	"github.com/medspan/medspan/internal/text/offsets"
 )
 
-// referenceFields puts an N line of the BioNLP Shared Tasks in brat's form. Its
-// type names the system where the code does not, as in
+// referenceFields converts an N line of the BioNLP Shared Tasks to brat's form. If
+// the code has no prefix, the line's type is the system, as in
 // NCBI_Taxonomy Annotation:T1 Referent:562.
 func referenceFields(fields []string) []string {
 	if len(fields) != 3 {
@@ -32,8 +32,8 @@ func referenceFields(fields []string) []string {
 
 var minimalSpanPattern = regexp.MustCompile(`^([^\t]+)\t\d+ \d+\t[^\t]+$`)
 
-// dropMinimalSpan takes off the offsets and text of a mention's head, which follow
-// its own text in the coreference task.
+// dropMinimalSpan removes the offsets and text of a mention's head word, which the
+// BioNLP coreference task writes after the mention's text.
 func (l *line) dropMinimalSpan() {
 	match, whole := minimalSpanPattern.FindStringSubmatch(l.text), offsets.Cover(l.claim.Spans)
 	if match != nil && utf8.RuneCountInString(match[1]) == whole.End-whole.Start {

@@ -77,7 +77,7 @@ func TestAnnWinsUnlessItIsEmpty(t *testing.T) {
 	corpustest.Equal(t, warnings, []string(nil))
 }
 
-func TestLinkToAFolderIsTold(t *testing.T) {
+func TestLinkToAFolderGivesAWarning(t *testing.T) {
 	folder := folderOf("train/n.txt", "tos")
 	folder["latest"] = &fstest.MapFile{Mode: fs.ModeSymlink, Data: []byte("train")}
 	corpus, warnings := readWarned(t, folder)

@@ -4,7 +4,6 @@ import (
 	"errors"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/files/textfile"
 )
 
 // Note is the key of an annotator's note in an entity's Attrs.
@@ -29,8 +28,9 @@ type ReadConfig struct {
 	// Skip makes reading lenient: it takes the [medspan.ParseError] of each bad
 	// line or document, and reading goes on. By default the first one ends it.
 	Skip func(error)
-	// Warn takes a [medspan.ParseError] for each thing that was kept with a repair,
-	// or that a document cannot hold. Each cause is a fixed phrase that can follow a count.
+	// Warn takes a [medspan.ParseError] for each thing that was repaired, or that a
+	// document cannot hold. Each cause is a fixed phrase, so warnings can be
+	// counted by cause and printed after their number.
 	Warn func(error)
 }
 
@@ -41,12 +41,6 @@ var (
 	errSuperseded  = errors.New("BioNLP files were passed over for the .ann file beside them")
 	errFolderLink  = errors.New("links to folders were passed over")
 )
-
-func (cfg *ReadConfig) warn(at textfile.Line, cause error) {
-	if cfg.Warn != nil {
-		_ = at.Reject(cause, cfg.Warn)
-	}
-}
 
 // A WriteConfig says how to write. Nil means the defaults.
 type WriteConfig struct {

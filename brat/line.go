@@ -19,7 +19,7 @@ type line struct {
 	textfile.Line
 	id, body, text string
 	err            error // set once the line is found wrong
-	loss           error // what a document cannot hold of it
+	loss           error // a warning about a part that a document cannot hold
 
 	entity medspan.Entity // of a T line
 	claim  offsets.Claim
@@ -40,7 +40,7 @@ func splitLine(source textfile.Line) *line {
 	return l
 }
 
-// isBlank also takes the separators that only brat counts as line breaks.
+// isBlank reports whether r is white space, or a separator that brat takes for a line break.
 func isBlank(r rune) bool { return unicode.IsSpace(r) || isBreak(r) }
 
 var idPattern = regexp.MustCompile(`^(\*|[TREAMN#][^\pZ\pC:]*)$`)
@@ -49,8 +49,8 @@ func validID(id string) bool { return idPattern.MatchString(id) }
 
 func (l *line) kind() byte { return l.id[0] }
 
-// placeFrom says where a line is, for an error about another.
-func (l *line) placeFrom(other *line) string {
+// positionFor says where l is, for an error about the line other.
+func (l *line) positionFor(other *line) string {
 	if l.File == other.File {
 		return fmt.Sprint("line ", l.Number)
 	}
@@ -169,14 +169,14 @@ func formatRecord(r medspan.Record) string {
 }
 
 func formatLine(id, body, text string) string {
-	line := id + "\t" + strings.Join(strings.Fields(spaceBreaks(body)), " ")
+	line := id + "\t" + strings.Join(strings.Fields(breaksToSpaces(body)), " ")
 	if text != "" || id[0] == '#' || id[0] == 'N' {
-		line += "\t" + spaceBreaks(text)
+		line += "\t" + breaksToSpaces(text)
 	}
 	return line + "\n"
 }
 
-func spaceBreaks(text string) string {
+func breaksToSpaces(text string) string {
 	return strings.Map(func(r rune) rune {
 		if isBreak(r) {
 			return ' '

@@ -25,7 +25,7 @@ func Read(id string, text, annotations io.Reader, cfg *ReadConfig) (*medspan.Doc
 	return readFiles(id, text, []io.Reader{annotations}, cfg)
 }
 
-// readFiles takes annotations in several files, which share their IDs.
+// readFiles is [Read] for annotations in several files, which share one set of IDs.
 func readFiles(id string, text io.Reader, annotations []io.Reader, cfg *ReadConfig) (*medspan.Document, error) {
 	// brat counts a byte order mark as a character; an editor that adds one does not.
 	buffered := bufio.NewReader(text)
@@ -55,7 +55,7 @@ func readFiles(id string, text io.Reader, annotations []io.Reader, cfg *ReadConf
 	return doc, nil
 }
 
-// A file is the annotations of a document. It is taken whole, since a line may refer to a later one.
+// A file is the annotations of a document. It is parsed whole, since a line may refer to a later one.
 type file struct {
 	lines     []*line
 	defined   map[string]*line
@@ -93,11 +93,11 @@ func (f *file) add(l *line) {
 	case first == nil:
 		f.defined[l.id] = l
 	case strings.ContainsRune("TRE", rune(l.kind())): // the IDs of other lines are only counters
-		l.err = fmt.Errorf("the ID %s is taken by %s", l.id, first.placeFrom(l))
+		l.err = fmt.Errorf("the ID %s is taken by %s", l.id, first.positionFor(l))
 	}
 }
 
-// entityLines returns the T lines that are right so far.
+// entityLines returns the T lines that have no error so far.
 func (f *file) entityLines() []*line {
 	return slices.DeleteFunc(slices.Clone(f.lines), func(l *line) bool { return l.err != nil || l.kind() != 'T' })
 }
@@ -111,8 +111,9 @@ func (f *file) claims() (claims []offsets.Claim) {
 
 func (f *file) locate(text string, locator *offsets.Locator) {
 	for _, l := range f.entityLines() {
-		var spans []offsets.Span
-		if spans, l.err = locator.Locate(l.claim); l.err != nil {
+		spans, err := locator.Locate(l.claim)
+		if err != nil {
+			l.err = err
 			continue
 		}
 		fragments := joinAtLineBreaks(text, spans)
@@ -161,7 +162,7 @@ func (f *file) rejectWrongLines(skip func(error)) error {
 		}
 		for _, referrer := range f.referrers[l.id] {
 			if referrer.err == nil && f.defined[l.id] == l {
-				referrer.err = fmt.Errorf("it refers to %s, on %s, which is wrong", l.id, l.placeFrom(referrer))
+				referrer.err = fmt.Errorf("it refers to %s, on %s, which is wrong", l.id, l.positionFor(referrer))
 				wrong = append(wrong, referrer)
 			}
 		}
@@ -172,17 +173,17 @@ func (f *file) rejectWrongLines(skip func(error)) error {
 func (f *file) fill(doc *medspan.Document, cfg *ReadConfig) {
 	for _, l := range f.lines {
 		if l.err == nil && l.loss != nil {
-			cfg.warn(l.Line, l.loss)
+			l.Warn(l.loss, cfg.Warn)
 		}
 		if l.err != nil || l.kind() == 'T' {
 			continue
 		}
 		// A line that another refers to must keep its ID, so it stays a record.
 		target := f.defined[l.record.Args[0].ID]
-		if target.kind() != 'T' || f.referrers[l.id] != nil || !absorb(&target.entity, l.record, cfg) {
+		if target.kind() != 'T' || f.referrers[l.id] != nil || !attach(&target.entity, l.record, cfg) {
 			doc.Extra = append(doc.Extra, l.record)
 		} else if l.kind() == 'N' && l.record.Type != reference {
-			cfg.warn(l.Line, errLinkType)
+			l.Warn(errLinkType, cfg.Warn)
 		}
 	}
 	var entities []medspan.Entity
@@ -192,8 +193,8 @@ func (f *file) fill(doc *medspan.Document, cfg *ReadConfig) {
 	doc.Add(entities...)
 }
 
-// absorb stores a record in the entity that it is about, if there is a place for it.
-func absorb(e *medspan.Entity, r medspan.Record, cfg *ReadConfig) bool {
+// attach stores a record in the entity that it is about, if there is a place for it.
+func attach(e *medspan.Entity, r medspan.Record, cfg *ReadConfig) bool {
 	value := strings.Join(r.Values, " ")
 	isNote := r.ID[0] == '#' && r.Type == Note && value == ""
 	isAttribute := (r.ID[0] == 'A' || r.ID[0] == 'M') && r.Type != Note && r.Text == ""

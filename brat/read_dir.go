@@ -72,7 +72,7 @@ func findDocuments(fsys fs.FS, cfg *ReadConfig) (map[string]paths, error) {
 		case hidden(entry.Name()) || entry.IsDir():
 			return nil
 		case entry.Type()&fs.ModeSymlink != 0 && isFolder(fsys, name):
-			cfg.warn(textfile.Line{File: name}, errFolderLink)
+			textfile.Line{File: name}.Warn(errFolderLink, cfg.Warn)
 			return nil
 		case !slices.Contains(extensions, extension):
 			return nil
@@ -103,13 +103,14 @@ func isFolder(fsys fs.FS, name string) bool {
 	return err == nil && info.IsDir()
 }
 
-// hidden also covers the folder that macOS adds to an archive, and Word's lock files.
+// hidden reports whether a name is that of a dot file, a lock file of Word, or the
+// folder that macOS adds to an archive.
 func hidden(name string) bool {
 	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~$") || name == "__MACOSX"
 }
 
-// annotations returns the files to read. As in brat, an .ann file stands for
-// all the others, but not an empty one, which is only there to be filled.
+// annotations returns the files to read. As in brat, an .ann file replaces the
+// BioNLP files, unless it is empty and so only a placeholder.
 func (p paths) annotations(fsys fs.FS, cfg *ReadConfig) []string {
 	var parts []string
 	for _, extension := range bioNLPExtensions {
@@ -121,7 +122,7 @@ func (p paths) annotations(fsys fs.FS, cfg *ReadConfig) []string {
 		return parts
 	}
 	for _, name := range parts {
-		cfg.warn(textfile.Line{File: name}, errSuperseded)
+		textfile.Line{File: name}.Warn(errSuperseded, cfg.Warn)
 	}
 	return []string{p[".ann"]}
 }

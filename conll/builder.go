@@ -20,29 +20,30 @@ type builder struct {
 	entities []medspan.Entity
 	tooLarge bool
 
-	placed []sentence // those with offsets wait for finish, since they may come in any order
-	end    int        // the offset at the end of the last token
+	withOffsets []sentence // they wait for finish, since they may come in any order
+	end         int        // the offset at the end of the last token
 }
 
 func (b *builder) add(s sentence) error {
 	switch {
-	case !s.placed:
+	case !s.hasOffsets:
 		return b.write(s) // a skipped sentence too, or the later offsets would shift
 	case !s.skipped:
-		b.placed = append(b.placed, s)
+		b.withOffsets = append(b.withOffsets, s)
 	}
 	return nil
 }
 
 // finish writes the sentences that have offsets.
 func (b *builder) finish() error {
-	countFromSentence := len(b.placed) > 1 && !slices.ContainsFunc(b.placed, func(s sentence) bool { return s.inColumn || s.rows[0].start > 0 })
-	slices.SortStableFunc(b.placed, func(a, b sentence) int { return a.rows[0].start - b.rows[0].start })
-	for _, s := range b.placed {
+	// If every sentence starts at 0, the offsets count from the sentence and not the document.
+	countFromSentence := len(b.withOffsets) > 1 && !slices.ContainsFunc(b.withOffsets, func(s sentence) bool { return s.idInColumn || s.rows[0].start > 0 })
+	slices.SortStableFunc(b.withOffsets, func(a, b sentence) int { return a.rows[0].start - b.rows[0].start })
+	for _, s := range b.withOffsets {
 		if countFromSentence && b.text.Len() > 0 {
 			b.end = -1 // which leaves room for a line break
 		}
-		r, err := b.findMisplaced(s.rows)
+		r, err := b.findBadOffset(s.rows)
 		if err != nil {
 			err = r.Reject(err, b.skip)
 		} else {
@@ -55,7 +56,7 @@ func (b *builder) finish() error {
 	return nil
 }
 
-func (b *builder) findMisplaced(rows []row) (row, error) {
+func (b *builder) findBadOffset(rows []row) (row, error) {
 	end := b.end
 	for _, r := range rows {
 		switch {
@@ -69,7 +70,7 @@ func (b *builder) findMisplaced(rows []row) (row, error) {
 	return row{}, nil
 }
 
-// write gives up the whole document once it is past the limit.
+// write appends a sentence. It drops the whole document once that is past the limit.
 func (b *builder) write(s sentence) error {
 	if b.tooLarge {
 		return nil
@@ -77,7 +78,7 @@ func (b *builder) write(s sentence) error {
 	spans, tagged := make([]medspan.Span, len(s.rows)), make([]string, len(s.rows))
 	for i, r := range s.rows {
 		gap := min(1, b.text.Len())
-		if s.placed {
+		if s.hasOffsets {
 			gap, b.end = r.start-b.end, r.end
 		}
 		if err := limit.Document.Check("the text", b.text.Len()+gap+len(r.token)); err != nil {

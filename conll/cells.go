@@ -14,8 +14,8 @@ type cells struct {
 	spaced bool // spaces separate them, so a label may have been cut
 }
 
-// split cuts a line at its tabs, or else at the file's comma or semicolon if that
-// is not 0, or else at its spaces, or else at its own commas or semicolons.
+// split cuts a line at the first of these that it has: tabs; comma, which is the
+// file's comma or semicolon, or 0; spaces; any comma or semicolon.
 func split(text string, comma byte) cells {
 	text = strings.TrimRight(text, " \t")
 	trimmed := strings.TrimLeft(text, " \t")
@@ -82,7 +82,8 @@ func (c cells) last() string { return c.at(len(c.values) - 1) }
 
 func (c cells) endsInTag() bool { return isTag(c.last()) && len(c.compact().values) > 1 }
 
-// hasTag leaves out the bare B, I, E and S inside a row, which are more often words.
+// hasTag reports whether any cell is a tag. A bare B, I, E or S counts only in the
+// last cell, since elsewhere it is more often a word.
 func (c cells) hasTag() bool {
 	return c.endsInTag() || len(c.values) > 1 && slices.ContainsFunc(c.values, func(value string) bool { return value == "O" || isLabelled(value) })
 }

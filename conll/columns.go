@@ -31,8 +31,8 @@ const (
 	unknown = -2 // it is yet to be found
 )
 
-// A shape says which column, from 0, has each role. Every row is held to it.
-type shape struct {
+// A schema says which column, from 0, has each role. Every row must match it.
+type schema struct {
 	column [roles]int
 	index  int // the column that numbers the tokens, or none
 	width  int
@@ -40,14 +40,14 @@ type shape struct {
 	ragged    bool
 	comma     byte
 	keepEmpty bool
-	// whole has the labels that occur as a single word.
-	whole map[string]bool
+	// oneWordLabels has the labels that end a row, and so have no space in them.
+	oneWordLabels map[string]bool
 }
 
-func (sh *shape) hasOffsets() bool { return sh.column[offsetsRole] >= 0 || sh.column[startRole] >= 0 }
+func (sc *schema) hasOffsets() bool { return sc.column[offsetsRole] >= 0 || sc.column[startRole] >= 0 }
 
-func (sh *shape) uses(column int) bool {
-	return column == sh.index || slices.Contains(sh.column[:], column)
+func (sc *schema) uses(column int) bool {
+	return column == sc.index || slices.Contains(sc.column[:], column)
 }
 
 func unclear(format string, args ...any) error {
@@ -72,34 +72,34 @@ func checkColumns(named map[string]string) error {
 	return nil
 }
 
-// findShape takes the columns that the user has named, then those that the
+// findSchema takes the columns that the user has named, then those that the
 // header names, and finds the others from the rows. The sample must have a row.
-func findShape(s *sample, named map[string]string) (*shape, error) {
-	sh := &shape{index: none, comma: s.comma, keepEmpty: s.keepEmpty, whole: map[string]bool{}}
-	err := sh.takeNames(s, named)
+func findSchema(s *sample, named map[string]string) (*schema, error) {
+	sc := &schema{index: none, comma: s.comma, keepEmpty: s.keepEmpty, oneWordLabels: map[string]bool{}}
+	err := sc.assignNamed(s, named)
 	if err != nil {
 		return nil, err
 	}
-	tagNamed := sh.column[tagRole] != unknown
-	err = sh.findTag(s, named["tag"] != "")
+	tagNamed := sc.column[tagRole] != unknown
+	err = sc.findTag(s, named["tag"] != "")
 	if err != nil {
 		return nil, err
 	}
-	sh.findOffsets(s)
-	err = sh.findToken(s)
+	sc.findOffsets(s)
+	err = sc.findToken(s)
 	if err != nil {
 		return nil, err
 	}
-	sh.findDocument(s)
-	if !tagNamed && sh.column[tokenRole] > 0 {
-		err = sh.checkOneTagColumn(s)
+	sc.findDocument(s)
+	if !tagNamed && sc.column[tokenRole] > 0 {
+		err = sc.checkOneTagColumn(s)
 	}
-	return sh, err
+	return sc, err
 }
 
-func (sh *shape) takeNames(s *sample, named map[string]string) error {
+func (sc *schema) assignNamed(s *sample, named map[string]string) error {
 	for r := range roles {
-		sh.column[r] = unknown
+		sc.column[r] = unknown
 	}
 	for r, name := range roleNames {
 		if named[name] == "" {
@@ -115,24 +115,25 @@ func (sh *shape) takeNames(s *sample, named map[string]string) error {
 			return unclear("no column has the heading %q", named[name])
 		case s.all(func(r sampleRow) bool { return len(r.values) <= column }):
 			return unclear("no row has a column %d", column+1)
-		case column != none && sh.uses(column):
+		case column != none && sc.uses(column):
 			return unclear("column %d is named twice", column+1)
 		}
-		sh.column[r] = column
+		sc.column[r] = column
 	}
 	for r, names := range knownHeadings {
 		column := findHeading(s.headings, names...)
 		if role(r) == tagRole && column != none {
 			column = tagHeading(s)
 		}
-		if sh.column[r] == unknown && column != none && !sh.uses(column) {
-			sh.column[r] = column
+		if sc.column[r] == unknown && column != none && !sc.uses(column) {
+			sc.column[r] = column
 		}
 	}
 	return nil
 }
 
-// tagHeading passes over a heading such as "tag" above parts of speech.
+// tagHeading returns the last column that has a tag heading and holds tags. A heading
+// such as "tag" may also stand above parts of speech.
 func tagHeading(s *sample) int {
 	for column := range slices.Backward(s.headings) {
 		isKnown := findHeading(s.headings[column:column+1], knownHeadings[tagRole]...) != none
@@ -143,46 +144,46 @@ func tagHeading(s *sample) int {
 	return none
 }
 
-// findTag also settles the width, and leaves only the sound rows in the sample.
-func (sh *shape) findTag(s *sample, byUser bool) error {
-	tag := sh.column[tagRole]
+// findTag finds the column of tags and the width, and drops the invalid rows from the sample.
+func (sc *schema) findTag(s *sample, byUser bool) error {
+	tag := sc.column[tagRole]
 	if tag != unknown {
 		s.keep(func(r sampleRow) bool { return isTag(r.at(tag)) })
 		if len(s.rows) == 0 {
 			return unclear("column %d holds no tag such as O or B-SINTOMA", tag+1)
 		}
-		sh.width = len(slices.MinFunc(s.rows, func(a, b sampleRow) int { return len(a.values) - len(b.values) }).values)
-		sh.ragged = (byUser || len(s.headings) > tag+1) && !s.all(func(r sampleRow) bool { return len(r.values) == tag+1 })
+		sc.width = len(slices.MinFunc(s.rows, func(a, b sampleRow) int { return len(a.values) - len(b.values) }).values)
+		sc.ragged = (byUser || len(s.headings) > tag+1) && !s.all(func(r sampleRow) bool { return len(r.values) == tag+1 })
 	} else {
 		first := s.rows[0]
-		sh.width = s.width()
+		sc.width = s.width()
 		switch {
-		case sh.width == 0 && first.spaced && isLabelled(first.at(1)):
+		case sc.width == 0 && first.spaced && isLabelled(first.at(1)):
 			return unclear("what follows the tag may be a column, or part of its label, which then needs tabs between the columns")
-		case sh.width == 0:
+		case sc.width == 0:
 			return unclear("want a token and a tag, but the last column holds %.30q, not a tag such as O or B-SINTOMA", first.last())
-		case sh.uses(sh.width - 1):
+		case sc.uses(sc.width - 1):
 			return unclear("the last column has another role, so the tag's must be named")
 		}
-		tag, sh.column[tagRole] = sh.width-1, sh.width-1
-		s.keep(func(r sampleRow) bool { return isTag(r.at(tag)) && (r.spaced || len(r.values) == sh.width) })
+		tag, sc.column[tagRole] = sc.width-1, sc.width-1
+		s.keep(func(r sampleRow) bool { return isTag(r.at(tag)) && (r.spaced || len(r.values) == sc.width) })
 	}
 	for _, r := range s.rows {
 		if len(r.values) == tag+1 && isLabelled(r.last()) {
-			sh.whole[r.last()[2:]] = true
+			sc.oneWordLabels[r.last()[2:]] = true
 		}
 	}
 	return nil
 }
 
-// checkOneTagColumn refuses layers of mentions, as in GermEval, whose last is not
-// the main one. A column of chunks, as in CoNLL-2003, is no such layer.
-func (sh *shape) checkOneTagColumn(s *sample) error {
-	for column := range sh.width {
-		if !sh.uses(column) && s.all(func(r sampleRow) bool { return isTag(r.at(column)) }) &&
+// checkOneTagColumn refuses a file with several columns of entity tags, since the last
+// need not be the main one, as in GermEval. CoNLL-2003's chunk tags do not count.
+func (sc *schema) checkOneTagColumn(s *sample) error {
+	for column := range sc.width {
+		if !sc.uses(column) && s.all(func(r sampleRow) bool { return isTag(r.at(column)) }) &&
 			s.count(func(r sampleRow) bool { return isLabelled(r.at(column)) }) > 0 &&
 			s.count(func(r sampleRow) bool { return strings.HasSuffix(r.at(column), "-NP") }) == 0 {
-			return unclear("columns %d and %d both hold tags", column+1, sh.column[tagRole]+1)
+			return unclear("columns %d and %d both hold tags", column+1, sc.column[tagRole]+1)
 		}
 	}
 	return nil

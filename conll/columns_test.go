@@ -66,7 +66,7 @@ var numberedFiles = []string{
 	"1 Tiene 0_5 O|2 tos 6_9 B-S||1 Sin 0_3 O|2 fiebre 4_10 B-S",
 }
 
-func TestNumbersOfRowsAreNoTokens(t *testing.T) {
+func TestRowNumbersAreNotTokens(t *testing.T) {
 	for _, file := range numberedFiles {
 		expectRead(t, file, nil, "1: Tiene [tos](S)", "2: Sin [fiebre](S)")
 	}
@@ -115,7 +115,7 @@ func TestUnclearColumns(t *testing.T) {
 	expectRead(t, "O 2 5 tos a", named("tag=1 start=2 end=3 document=5"), "a:   tos")
 }
 
-func TestRowsAfterTheSampleAreHeldToIt(t *testing.T) {
+func TestRowsAfterTheSampleMustMatchIt(t *testing.T) {
 	_, err := Read(strings.NewReader(strings.Repeat("1 Tiene O\n2 tos O\n", sampleRows)+"tos NN O\n"), nil)
 	corpustest.ErrorAt(t, err, 2*sampleRows+1, "no number")
 }
@@ -212,7 +212,7 @@ func TestWarnings(t *testing.T) {
 		"Tiene VB O|tos NN B-S||Sin IN O":      {errColumnsLeftOut},
 		"Mi corpus|token tag|tos O":            {errTitle},
 		"# author = Ana|tos O":                 {errComment},
-		"-DOCSTART- (nota 7)|tos O":            {errStartSaysMore},
+		"-DOCSTART- (nota 7)|tos O":            {errMarkerText},
 		"# doc_id = 1|# doc_id = 2|tos O":      {errEmptyDocument},
 		"1 dolor O|2-3 del _|2 de O|3 el O":    {errExtraNode},
 		"# doc_id = 1|tos O||Sin O|-DOCSTART-": {errEmptyDocument},

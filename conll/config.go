@@ -39,14 +39,15 @@ type ReadConfig struct {
 	// Columns names columns outright, by their number from 1 or their heading. The
 	// roles are "token", "tag", "document", "sentence", and "offsets" (as in 8_13) or
 	// "start" and "end". "0" says that the file has no such column. The other roles
-	// are found as usual. An error that names would mend wraps [medspan.ErrColumns].
+	// are found as usual. An error that naming would fix wraps [medspan.ErrColumns].
 	Columns map[string]string
 	// Skip makes reading lenient: it takes the [medspan.ParseError] of each bad
-	// line, whose whole sentence is left out; in a document without offsets it keeps
-	// its tokens and loses its tags. By default the first one ends the reading.
+	// line, and the line's sentence is left out. In a document without offsets, the
+	// sentence only loses its tags. By default the first bad line ends the reading.
 	Skip func(error)
-	// Warn takes a [medspan.ParseError] for each thing that was kept with a repair,
-	// or that a document cannot hold. Each cause is a fixed phrase that can follow a count.
+	// Warn takes a [medspan.ParseError] for each thing that was repaired, or that a
+	// document cannot hold. Each cause is a fixed phrase, so warnings can be
+	// counted by cause and printed after their number.
 	Warn func(error)
 }
 

@@ -190,7 +190,8 @@ func TestScanHoldsOnlyUnfinishedDocuments(t *testing.T) {
 	var streamed medspan.Corpus
 	for doc, err := range Scan(file, nil) {
 		fixture.Check(t, err)
-		if streamed = append(streamed, doc); doc.ID == "100" && file.Len() < rows.Len()/2 {
+		streamed = append(streamed, doc)
+		if doc.ID == "100" && file.Len() < rows.Len()/2 {
 			t.Errorf("document 100 comes with only %d of %d bytes left", file.Len(), rows.Len())
 		}
 	}

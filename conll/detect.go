@@ -51,7 +51,7 @@ func (s *sample) holdsTags(column int) bool {
 	}
 	outside := tagged(func(tag string) bool { return tag == "O" })
 	tabs := s.all(func(r sampleRow) bool { return strings.Contains(r.Text, "\t") })
-	// L-dopa cannot start a mention, and B-cell is a word unless more speaks for a tag.
+	// L-dopa cannot start a mention, and B-cell is a word unless other evidence says that it is a tag.
 	mentions := tagged(func(tag string) bool {
 		return len(tag) > 1 && strings.ContainsAny(tag[:1], "BISU") && (tabs || len(s.rows) > 2 || tag[2:] != strings.ToLower(tag[2:]))
 	})

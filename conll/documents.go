@@ -28,18 +28,18 @@ type assembler struct {
 	queue  []*draft
 	count  int
 	open   *draft // the unnamed one that takes the next sentence
-	marked bool   // a marker has come
+	marked bool   // a marker has been read
 
-	named     map[string]*draft
-	lastLines map[string]int // of every name, or without foresight of those so far
-	foresight bool
+	named       map[string]*draft
+	lastLines   map[string]int // where each named document ends; unless lookedAhead, only the names so far
+	lookedAhead bool
 
 	// Unmarked sentences are one document if a marker follows them, and otherwise
 	// one each. They wait in leading, a line each, until that is known.
-	leading *draft
-	skipped map[int]bool // the lines of leading that are skipped sentences
-	lines   int
-	single  bool // it is known: each is a document
+	leading        *draft
+	skipped        map[int]bool // the lines of leading that are skipped sentences
+	lines          int
+	onePerSentence bool // set once it is known that each is a document
 }
 
 func (a *assembler) newDraft(name string) *draft {
@@ -60,8 +60,8 @@ func (a *assembler) add(s sentence) error {
 		err = a.draftOf(s.document).add(s)
 	case a.marked:
 		err = a.open.add(s)
-	case s.placed:
-		err = a.addPlaced(s)
+	case s.hasOffsets:
+		err = a.addWithOffsets(s)
 	default:
 		err = a.addUnmarked(s)
 	}
@@ -72,7 +72,7 @@ func (a *assembler) add(s sentence) error {
 }
 
 func (a *assembler) mark(s sentence) error {
-	if a.single && !a.marked {
+	if a.onePerSentence && !a.marked {
 		cause := fmt.Errorf("%w: the sentences before this line are too long for one document (Limits.Document)", limit.ErrTooLarge)
 		err := s.marker.Reject(cause, a.cfg.Skip)
 		if err != nil {
@@ -94,8 +94,8 @@ func (a *assembler) mark(s sentence) error {
 func (a *assembler) draftOf(name string) *draft {
 	if a.named == nil {
 		a.named, a.lastLines = map[string]*draft{}, a.ahead.lastLines(a.cfg.Columns, a.decode)
-		a.foresight = a.lastLines != nil
-		if !a.foresight {
+		a.lookedAhead = a.lastLines != nil
+		if !a.lookedAhead {
 			a.lastLines = map[string]int{}
 		}
 	}
@@ -108,13 +108,13 @@ func (a *assembler) draftOf(name string) *draft {
 	return a.named[name]
 }
 
-// addPlaced starts a document where the offsets go back.
-func (a *assembler) addPlaced(s sentence) error {
+// addWithOffsets starts a document where the offsets go back.
+func (a *assembler) addWithOffsets(s sentence) error {
 	if s.skipped {
 		return nil
 	}
 	if a.open != nil {
-		rows := a.open.placed[len(a.open.placed)-1].rows
+		rows := a.open.withOffsets[len(a.open.withOffsets)-1].rows
 		if s.rows[0].start >= rows[len(rows)-1].end {
 			return a.open.add(s)
 		}
@@ -124,11 +124,11 @@ func (a *assembler) addPlaced(s sentence) error {
 }
 
 func (a *assembler) addUnmarked(s sentence) error {
-	if a.leading == nil && !a.single {
+	if a.leading == nil && !a.onePerSentence {
 		a.leading, a.skipped = &draft{builder: builder{decode: a.decode, skip: a.cfg.Skip}}, map[int]bool{}
-		a.single = !a.ahead.mayHaveMarker()
+		a.onePerSentence = !a.ahead.mayHaveMarker()
 	}
-	if !a.single {
+	if !a.onePerSentence {
 		size := a.leading.text.Len() - 1 + min(1, a.lines)
 		for _, r := range s.rows {
 			size += 1 + len(r.token)
@@ -155,7 +155,7 @@ func (a *assembler) addUnmarked(s sentence) error {
 // splitLeading makes a document of each sentence that has waited for a marker.
 func (a *assembler) splitLeading() error {
 	leading := a.leading
-	a.leading, a.single = nil, true
+	a.leading, a.onePerSentence = nil, true
 	if leading == nil || a.lines == 0 {
 		return nil
 	}
@@ -187,7 +187,7 @@ func (a *assembler) finish() error {
 	return a.yieldFinished(math.MaxInt)
 }
 
-// yieldFinished yields the first documents if they are whole once a line has been read.
+// yieldFinished yields the documents at the head of the queue that are complete at this line.
 func (a *assembler) yieldFinished(line int) error {
 	for len(a.queue) > 0 && (line == math.MaxInt || a.isFinished(a.queue[0], line)) {
 		d := a.queue[0]
@@ -208,7 +208,7 @@ func (a *assembler) isFinished(d *draft, line int) bool {
 	if d.name != "" {
 		return a.lastLines[d.name] <= line
 	}
-	return d != a.open && (a.named == nil || a.foresight) // its ID must avoid every name
+	return d != a.open && (a.named == nil || a.lookedAhead) // its ID must avoid every name
 }
 
 func (a *assembler) id(d *draft) string {

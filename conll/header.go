@@ -48,11 +48,11 @@ func splitHeader(text string, comma byte) (cells, byte) {
 	return split(text, comma), comma
 }
 
-// wordyHeader matches headings of several words, such as "Token text" and "NER tag".
-var wordyHeader = regexp.MustCompile(`(?i)^\W*(token|word|text|form)s?\W(.*\W)?(tag|label|ner|ner_tag|bio|iob)s?\W*$`)
+// multiwordHeader matches headings of several words, such as "Token text" and "NER tag".
+var multiwordHeader = regexp.MustCompile(`(?i)^\W*(token|word|text|form)s?\W(.*\W)?(tag|label|ner|ner_tag|bio|iob)s?\W*$`)
 
 // findHeader returns the index of the row of headings, or -1. It comes before
-// the first tag, and may have a spreadsheet's title above it.
+// the first row with a tag, and may have a spreadsheet's title above it.
 func findHeader(lines []line, comma byte, named map[string]string) int {
 	const maxTitleRows = 10
 	var above []int
@@ -80,7 +80,7 @@ func findHeader(lines []line, comma byte, named map[string]string) int {
 			row := split(lines[i].Text, comma)
 			return row.hasTag() && len(row.values) >= len(headings.values)
 		}) {
-			break // rows, and no title
+			break // the lines above are rows, not a title
 		}
 		return i
 	}
@@ -99,5 +99,5 @@ func isHeader(text string, comma byte, width int, named map[string]string) bool 
 			return true
 		}
 	}
-	return wordyHeader.MatchString(text) || has(knownHeadings[tokenRole]...) && (has(knownHeadings[tagRole]...) || len(headings.values) == width)
+	return multiwordHeader.MatchString(text) || has(knownHeadings[tokenRole]...) && (has(knownHeadings[tagRole]...) || len(headings.values) == width)
 }

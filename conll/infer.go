@@ -11,57 +11,57 @@ import (
 const digits = "0123456789"
 
 // offsets returns a row's offsets, from one column or two.
-func (sh *shape) offsets(c cells) (start, end int, ok bool) {
-	first, second := c.at(sh.column[startRole]), c.at(sh.column[endRole])
-	if sh.column[offsetsRole] >= 0 {
-		first, second, _ = strings.Cut(c.at(sh.column[offsetsRole]), "_")
+func (sc *schema) offsets(c cells) (start, end int, ok bool) {
+	first, second := c.at(sc.column[startRole]), c.at(sc.column[endRole])
+	if sc.column[offsetsRole] >= 0 {
+		first, second, _ = strings.Cut(c.at(sc.column[offsetsRole]), "_")
 	}
 	from, startErr := strconv.ParseUint(first, 10, 31)
 	to, endErr := strconv.ParseUint(second, 10, 31)
 	return int(from), int(to), startErr == nil && endErr == nil
 }
 
-// findOffsets takes numbers for offsets if they give the lengths of some column's
-// values, and so finds the token too.
-func (sh *shape) findOffsets(s *sample) {
-	if sh.column[offsetsRole] != unknown || sh.column[startRole] != unknown || sh.column[endRole] != unknown {
-		if sh.hasOffsets() {
-			sh.takeFittingToken(s)
+// findOffsets looks for pairs of numbers whose difference is the length of another
+// column's value. Those are the offsets, and that column is the token.
+func (sc *schema) findOffsets(s *sample) {
+	if sc.column[offsetsRole] != unknown || sc.column[startRole] != unknown || sc.column[endRole] != unknown {
+		if sc.hasOffsets() {
+			sc.fitToken(s)
 		}
 		return
 	}
-	for column := sh.width - 1; column >= 0; column-- {
-		joined, apart := *sh, *sh
+	for column := sc.width - 1; column >= 0; column-- {
+		joined, apart := *sc, *sc
 		joined.column[offsetsRole] = column
 		apart.column[startRole], apart.column[endRole] = column, column+1
 		_, _, isJoined := joined.offsets(s.rows[0].cells)
 		switch {
-		case sh.uses(column):
-		case isJoined && (joined.takeFittingToken(s) || joined.isOffsetsLayout()):
-			*sh = joined
+		case sc.uses(column):
+		case isJoined && (joined.fitToken(s) || joined.isOffsetsLayout()):
+			*sc = joined
 			return
-		case !sh.uses(column+1) && apart.takeFittingToken(s):
-			*sh = apart
+		case !sc.uses(column+1) && apart.fitToken(s):
+			*sc = apart
 			return
 		}
 	}
 }
 
 // isOffsetsLayout reports whether the columns are those that [Write] gives the [Offsets] layout.
-func (sh *shape) isOffsetsLayout() bool {
-	return sh.width == 4 && sh.column[offsetsRole] == 2 && sh.column[tagRole] == 3 && sh.column[tokenRole] <= 0
+func (sc *schema) isOffsetsLayout() bool {
+	return sc.width == 4 && sc.column[offsetsRole] == 2 && sc.column[tagRole] == 3 && sc.column[tokenRole] <= 0
 }
 
-// takeFittingToken reports whether most of the offsets fit the token. If that is
-// unknown, it takes the column that they fit best.
-func (sh *shape) takeFittingToken(s *sample) bool {
-	token, best, most := sh.column[tokenRole], none, len(s.rows)/2
-	for column := range sh.width {
-		if column != token && (token != unknown || sh.uses(column)) {
+// fitToken reports whether most of the offsets fit the token's length. If the token's
+// column is unknown, it becomes the column that they fit best.
+func (sc *schema) fitToken(s *sample) bool {
+	token, best, most := sc.column[tokenRole], none, len(s.rows)/2
+	for column := range sc.width {
+		if column != token && (token != unknown || sc.uses(column)) {
 			continue
 		}
 		fitting := s.count(func(r sampleRow) bool {
-			start, end, ok := sh.offsets(r.cells)
+			start, end, ok := sc.offsets(r.cells)
 			return ok && end-start == utf8.RuneCountInString(r.at(column))
 		})
 		if fitting > most {
@@ -69,7 +69,7 @@ func (sh *shape) takeFittingToken(s *sample) bool {
 		}
 	}
 	if best != none {
-		sh.column[tokenRole] = best
+		sc.column[tokenRole] = best
 	}
 	return best != none
 }
@@ -83,8 +83,8 @@ type trend struct {
 }
 
 // Most pairs are enough, since rows get deleted, and sentences may lack their blank lines.
-func (t trend) counts() bool { return 2*t.next > t.pairs }
-func (t trend) groups() bool { return 2*t.same > t.pairs }
+func (t trend) countsUp() bool { return 2*t.next > t.pairs }
+func (t trend) repeats() bool  { return 2*t.same > t.pairs }
 
 func (s *sample) trend(column int) trend {
 	t := trend{numbered: true}
@@ -129,18 +129,18 @@ var (
 )
 
 // findToken takes the first column that neither numbers the rows nor groups them.
-func (sh *shape) findToken(s *sample) error {
-	if sh.column[tokenRole] == unknown && sh.isOffsetsLayout() {
-		sh.column[tokenRole] = 0
+func (sc *schema) findToken(s *sample) error {
+	if sc.column[tokenRole] == unknown && sc.isOffsetsLayout() {
+		sc.column[tokenRole] = 0
 	}
 	var free []int
-	for column := range sh.width {
-		if !sh.uses(column) {
+	for column := range sc.width {
+		if !sc.uses(column) {
 			free = append(free, column)
 		}
 	}
 	for i, column := range free {
-		token := sh.column[tokenRole]
+		token := sc.column[tokenRole]
 		if token != unknown && column > token {
 			break
 		}
@@ -154,18 +154,18 @@ func (sh *shape) findToken(s *sample) error {
 				return err
 			}
 			if isText {
-				sh.column[tokenRole] = column
+				sc.column[tokenRole] = column
 				break
 			}
 		}
 		switch {
-		case t.numbered && t.counts():
-			sh.index = column
-		case t.groups():
-			sh.takeGroup(s, column, t)
+		case t.numbered && t.countsUp():
+			sc.index = column
+		case t.repeats():
+			sc.assignIDColumn(s, column, t)
 		}
 	}
-	if sh.column[tokenRole] == unknown {
+	if sc.column[tokenRole] == unknown {
 		return unclear("no column is left for the token")
 	}
 	return nil
@@ -177,7 +177,7 @@ func (s *sample) isText(column, next int, t trend) (bool, error) {
 	numerals := s.count(func(r sampleRow) bool { return isNumber(r.at(column)) && numeralPattern.MatchString(r.at(next)) })
 	partsOfSpeech := s.all(func(r sampleRow) bool { return partOfSpeechPattern.MatchString(r.at(next)) })
 	first, _ := lastNumber(s.rows[0].at(column))
-	counts, groups := t.counts(), t.groups()
+	counts, groups := t.countsUp(), t.repeats()
 	switch {
 	case numbers > 0 && numerals == numbers:
 		return true, nil
@@ -194,21 +194,22 @@ func (s *sample) isText(column, next int, t trend) (bool, error) {
 
 func isNumber(s string) bool { return s != "" && strings.Trim(s, digits) == "" }
 
-// takeGroup takes a column of IDs for the document's if it spans sentences, or else for the sentence's.
-func (sh *shape) takeGroup(s *sample, column int, t trend) {
+// assignIDColumn gives a column of repeated IDs its role: document if an ID spans
+// sentences, and otherwise sentence.
+func (sc *schema) assignIDColumn(s *sample, column int, t trend) {
 	if isFiller(s, column) {
 		return
 	}
-	canName := sh.column[documentRole] == unknown && !s.hasMarker
+	canName := sc.column[documentRole] == unknown && !s.hasMarker
 	switch {
-	case canName && (t.carried > 0 || sh.hasOffsets()):
-		sh.column[documentRole] = column
+	case canName && (t.carried > 0 || sc.hasOffsets()):
+		sc.column[documentRole] = column
 	case t.carried > 0:
-	case sh.column[sentenceRole] == unknown:
-		sh.column[sentenceRole] = column
-	case canName && sh.column[sentenceRole] >= 0: // of two such columns, the document's comes first
-		outer, inner := min(column, sh.column[sentenceRole]), max(column, sh.column[sentenceRole])
-		sh.column[documentRole], sh.column[sentenceRole] = outer, inner
+	case sc.column[sentenceRole] == unknown:
+		sc.column[sentenceRole] = column
+	case canName && sc.column[sentenceRole] >= 0: // of two such columns, the document's comes first
+		outer, inner := min(column, sc.column[sentenceRole]), max(column, sc.column[sentenceRole])
+		sc.column[documentRole], sc.column[sentenceRole] = outer, inner
 	}
 }
 
@@ -218,24 +219,24 @@ func isFiller(s *sample, column int) bool {
 
 // findDocument takes the column between the token and its offsets for the
 // document, unless it changes from word to word, as a part of speech does.
-func (sh *shape) findDocument(s *sample) {
-	column := max(sh.column[offsetsRole], sh.column[startRole]) - 1
-	if sh.column[documentRole] != unknown || column < 0 || sh.uses(column) || s.hasNamedMarker ||
-		!sh.isOffsetsLayout() && (s.hasMarker || isFiller(s, column)) {
+func (sc *schema) findDocument(s *sample) {
+	column := max(sc.column[offsetsRole], sc.column[startRole]) - 1
+	if sc.column[documentRole] != unknown || column < 0 || sc.uses(column) || s.hasNamedMarker ||
+		!sc.isOffsetsLayout() && (s.hasMarker || isFiller(s, column)) {
 		return
 	}
-	onward, changes := 0, 0
+	pairs, changes := 0, 0
 	for i, r := range s.rows[1:] {
-		_, end, _ := sh.offsets(s.rows[i].cells)
-		start, _, _ := sh.offsets(r.cells)
+		_, end, _ := sc.offsets(s.rows[i].cells)
+		start, _, _ := sc.offsets(r.cells)
 		if r.follows && start >= end {
-			onward++
+			pairs++
 			if r.at(column) != s.rows[i].at(column) {
 				changes++
 			}
 		}
 	}
-	if 2*changes <= onward {
-		sh.column[documentRole] = column
+	if 2*changes <= pairs {
+		sc.column[documentRole] = column
 	}
 }

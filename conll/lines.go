@@ -16,7 +16,7 @@ const (
 	markerLine // starts a document
 )
 
-// A line is a line of a file, with what it is for.
+// A line is a line of a file, with its kind.
 type line struct {
 	textfile.Line
 	kind kind
@@ -25,9 +25,9 @@ type line struct {
 }
 
 var (
-	startPattern  = regexp.MustCompile(`^(?:\d+[\s,;]+)*"?` + documentStart + `(.*)`)
-	markerPattern = regexp.MustCompile(`(?i)^#\s*(?:newdoc(?:[\s_]+id)?|doc(?:ument)?[ _.-]?id)(?:\s*([=:])\s*|\s+|$)([^\t]*)$`)
-	remarkPattern = regexp.MustCompile(`^#\s*(?:[\w.]+\s*=|newpar$)`)
+	startPattern   = regexp.MustCompile(`^(?:\d+[\s,;]+)*"?` + documentStart + `(.*)`)
+	markerPattern  = regexp.MustCompile(`(?i)^#\s*(?:newdoc(?:[\s_]+id)?|doc(?:ument)?[ _.-]?id)(?:\s*([=:])\s*|\s+|$)([^\t]*)$`)
+	commentPattern = regexp.MustCompile(`^#\s*(?:[\w.]+\s*=|newpar$)`)
 )
 
 func classify(source textfile.Line) line {
@@ -56,7 +56,7 @@ func classifyHash(text string) (k kind, id string) {
 	case marker != nil && (marker[1] != "" || !tagged):
 		return markerLine, strings.TrimSpace(marker[2])
 	case strings.HasPrefix(text, "# ") && strings.Contains(text, " = ") && !strings.Contains(text, "\t"),
-		!tagged && remarkPattern.MatchString(text):
+		!tagged && commentPattern.MatchString(text):
 		return commentLine, ""
 	}
 	return rowLine, ""
@@ -64,5 +64,5 @@ func classifyHash(text string) (k kind, id string) {
 
 var fillerPattern = regexp.MustCompile(`^(?:[\s,;"_O0-]|-X-|` + documentStart + `)*$`)
 
-// saysMore reports whether a -DOCSTART- line has more than the usual fillers.
-func (l line) saysMore() bool { return l.rest != "" && !fillerPattern.MatchString(l.rest) }
+// hasExtraText reports whether a -DOCSTART- line has more than the usual fillers.
+func (l line) hasExtraText() bool { return l.rest != "" && !fillerPattern.MatchString(l.rest) }

@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// The start of a file settles its columns. It has a bound, so that any reader can stream.
+// The columns are found from the start of a file. This sample is bounded, so that any reader can stream.
 const (
 	sampleRows  = 1000
 	sampleBytes = 1 << 20
@@ -17,7 +17,7 @@ type sample struct {
 	headings  []string // nil if they do not line up with the rows
 	rows      []sampleRow
 	comma     byte // separates the cells of a CSV file
-	keepEmpty bool // an empty cell is a column's value, and no padding
+	keepEmpty bool // an empty cell is a column's value, and not padding
 
 	hasMarker, hasNamedMarker bool
 }
@@ -49,11 +49,11 @@ func newSample(lines []line, named map[string]string) *sample {
 			follows = false
 		}
 	}
-	s.lineUp(headings)
+	s.alignCells(headings)
 	return s
 }
 
-// findComma returns the comma or semicolon that brings out more tags than spaces do, or 0.
+// findComma returns the comma or semicolon at which more rows split into a tag than at spaces, or 0.
 func findComma(lines []line) byte {
 	best, most := byte(0), 0
 	for _, comma := range []byte{' ', ',', ';'} {
@@ -73,8 +73,9 @@ func findComma(lines []line) byte {
 	return best
 }
 
-// lineUp settles whether empty cells count: they do if the rows are even only with them.
-func (s *sample) lineUp(headings cells) {
+// alignCells decides whether empty cells are columns or padding. They are columns if
+// the rows have equal widths only with them.
+func (s *sample) alignCells(headings cells) {
 	full, compact := map[int]bool{}, map[int]bool{} // the widths that occur
 	for _, r := range s.rows {
 		if r.hasTag() {
@@ -96,8 +97,8 @@ func (s *sample) lineUp(headings cells) {
 	}
 }
 
-// width returns the number of columns, which the first row that ends in a tag
-// settles, or 0 if none does.
+// width returns the number of columns in the first row that ends in a tag, or 0 if
+// none does.
 func (s *sample) width() int {
 	first := slices.IndexFunc(s.rows, sampleRow.endsInTag)
 	if first < 0 {

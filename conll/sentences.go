@@ -17,18 +17,18 @@ var (
 	errColumnsLeftOut = errors.New("CoNLL files had columns, such as parts of speech, that were left out")
 	errTitle          = errors.New("lines above a header were left out")
 	errComment        = errors.New("comment lines were left out")
-	errStartSaysMore  = errors.New("-DOCSTART- lines had further text that was left out")
+	errMarkerText     = errors.New("-DOCSTART- lines had further text that was left out")
 	errEmptyDocument  = errors.New("documents with no token were left out")
 	errExtraNode      = errors.New("rows of multiword tokens or empty nodes were left out")
 )
 
 // A sentence is the rows between two blank lines, or else a marker.
 type sentence struct {
-	rows     []row
-	document string // its name, if it has one
-	skipped  bool   // it has a bad line, so its tags are void
-	placed   bool   // its tokens have offsets
-	inColumn bool   // a column names its document
+	rows       []row
+	document   string // its name, if it has one
+	skipped    bool   // it has a bad line, so its tags are ignored
+	hasOffsets bool
+	idInColumn bool // a column names its document
 
 	marker *line
 }
@@ -39,16 +39,16 @@ type parser struct {
 	decode decodeFunc
 	yield  func(sentence, error) bool
 
-	shape      *shape
+	schema     *schema
 	headerLine int
-	wordsCount bool // the index holds plain numbers, as in CoNLL-U
-	warned     bool // of columns that are left out
+	plainIndex bool // the index holds plain numbers, as in CoNLL-U
+	warned     bool // about columns that are left out
 
 	marker   *line  // one that no row has followed yet
 	document string // the name that the last marker gave
 	current  sentence
-	size     int // of its lines
-	previous row // the last sound one
+	size     int // the bytes of the current sentence
+	previous row // the last valid one
 }
 
 var errStopped = errors.New("the caller has stopped")
@@ -65,16 +65,16 @@ func scanSentences(r io.Reader, cfg *ReadConfig, decode decodeFunc) iter.Seq2[se
 }
 
 func (p *parser) parse(r io.Reader) error {
-	var held []line // until they settle the shape
+	var held []line // the first lines, kept until the schema is found from them
 	rows, size := 0, 0
 	for source, err := range textfile.Lines(r) {
 		if err != nil {
-			return cmp.Or(p.startQuietly(held), err)
+			return cmp.Or(p.startAfterError(held), err)
 		}
 		l := classify(source)
 		switch {
-		case p.shape != nil, rows == 0 && l.kind != rowLine:
-			err = p.take(l)
+		case p.schema != nil, rows == 0 && l.kind != rowLine:
+			err = p.addLine(l)
 		case l.kind != blankLine || held[len(held)-1].kind != blankLine:
 			held, size = append(held, l), size+len(l.Text)
 			if l.kind == rowLine {
@@ -93,22 +93,22 @@ func (p *parser) parse(r io.Reader) error {
 		return err
 	}
 	if p.marker != nil {
-		p.warn(p.marker.Line, errEmptyDocument)
+		p.marker.Warn(errEmptyDocument, p.cfg.Warn)
 	}
 	return p.flush()
 }
 
-// startQuietly is start for lines that a read error has cut short, and so may
-// have made unclear.
-func (p *parser) startQuietly(held []line) error {
+// startAfterError is start for the lines before a read error. It ignores unclear
+// columns, since the missing lines may be the cause.
+func (p *parser) startAfterError(held []line) error {
 	err := p.start(held)
-	if p.shape == nil && !errors.Is(err, errStopped) {
+	if p.schema == nil && !errors.Is(err, errStopped) {
 		return nil
 	}
 	return err
 }
 
-// start settles the shape from the first lines, and then takes them.
+// start finds the schema from the first lines, and then parses them.
 func (p *parser) start(held []line) error {
 	if len(held) == 0 {
 		return nil
@@ -121,15 +121,15 @@ func (p *parser) start(held []line) error {
 	}
 	if len(s.rows) > 0 {
 		first := s.rows[0].Line
-		sh, err := findShape(s, p.cfg.Columns)
+		sc, err := findSchema(s, p.cfg.Columns)
 		if err != nil {
 			return first.Reject(err, nil)
 		}
-		p.shape = sh
-		p.wordsCount = s.most(func(r sampleRow) bool { return isNumber(r.at(sh.index)) })
+		p.schema = sc
+		p.plainIndex = s.most(func(r sampleRow) bool { return isNumber(r.at(sc.index)) })
 	}
 	for _, l := range held {
-		err := p.take(l)
+		err := p.addLine(l)
 		if err != nil {
 			return err
 		}
@@ -137,36 +137,30 @@ func (p *parser) start(held []line) error {
 	return nil
 }
 
-func (p *parser) warn(at textfile.Line, cause error) {
-	if p.cfg.Warn != nil {
-		_ = at.Reject(cause, p.cfg.Warn)
-	}
-}
-
-func (p *parser) take(l line) error {
+func (p *parser) addLine(l line) error {
 	switch {
 	case l.kind == blankLine:
 		return p.flush()
 	case l.kind == markerLine:
-		return p.takeMarker(l)
+		return p.addMarker(l)
 	case l.kind == commentLine:
-		p.warn(l.Line, errComment)
+		l.Warn(errComment, p.cfg.Warn)
 	case l.Number < p.headerLine:
-		p.warn(l.Line, errTitle)
+		l.Warn(errTitle, p.cfg.Warn)
 	case l.Number == p.headerLine:
-	case p.shape.index == 0 && strings.HasPrefix(l.Text, "#"):
-		p.warn(l.Line, errComment)
+	case p.schema.index == 0 && strings.HasPrefix(l.Text, "#"):
+		l.Warn(errComment, p.cfg.Warn)
 	default:
-		return p.takeRow(l.Line)
+		return p.addRow(l.Line)
 	}
 	return nil
 }
 
-// takeMarker joins two markers in a row if just one names the document, as where
+// addMarker joins two markers in a row if just one names the document, as where
 // a file has both -DOCSTART- and # doc_id.
-func (p *parser) takeMarker(l line) error {
-	if l.saysMore() {
-		p.warn(l.Line, errStartSaysMore)
+func (p *parser) addMarker(l line) error {
+	if l.hasExtraText() {
+		l.Warn(errMarkerText, p.cfg.Warn)
 	}
 	err := p.flush()
 	switch {
@@ -174,17 +168,17 @@ func (p *parser) takeMarker(l line) error {
 	case (p.marker.id == "") != (l.id == ""):
 		l.id += p.marker.id
 	case l.id == "" || l.id != p.marker.id:
-		p.warn(p.marker.Line, errEmptyDocument)
+		p.marker.Warn(errEmptyDocument, p.cfg.Warn)
 		err = p.emit(sentence{marker: &line{Line: p.marker.Line}}) // it keeps its number
 	}
 	p.marker = &l
 	return err
 }
 
-func (p *parser) takeRow(source textfile.Line) error {
+func (p *parser) addRow(source textfile.Line) error {
 	if p.marker != nil {
 		marker := p.marker
-		if p.shape.column[documentRole] >= 0 {
+		if p.schema.column[documentRole] >= 0 {
 			marker.id = ""
 		}
 		p.marker, p.document = nil, marker.id
@@ -193,12 +187,12 @@ func (p *parser) takeRow(source textfile.Line) error {
 			return err
 		}
 	}
-	c := p.shape.cut(source.Text)
-	if p.wordsCount && extraNodePattern.MatchString(c.at(p.shape.index)) && (c.last() == "O" || !isTag(c.last())) {
-		p.warn(source, errExtraNode)
+	c := p.schema.cut(source.Text)
+	if p.plainIndex && extraNodePattern.MatchString(c.at(p.schema.index)) && (c.last() == "O" || !isTag(c.last())) {
+		source.Warn(errExtraNode, p.cfg.Warn)
 		return nil
 	}
-	r, cause := p.shape.parseRow(source, c)
+	r, cause := p.schema.parseRow(source, c)
 	if cause == nil {
 		_, cause = p.decode([]string{r.tag}) // a tag of another scheme
 	}
@@ -207,17 +201,17 @@ func (p *parser) takeRow(source textfile.Line) error {
 		return source.Reject(err, nil)
 	}
 	if cause == nil {
-		return p.takeSoundRow(r, c)
+		return p.addValidRow(r, c)
 	}
 	p.current.skipped = true
-	p.current.rows = append(p.current.rows, row{Line: source, token: cmp.Or(c.at(p.shape.column[tokenRole]), c.last())})
+	p.current.rows = append(p.current.rows, row{Line: source, token: cmp.Or(c.at(p.schema.column[tokenRole]), c.last())})
 	return source.Reject(cause, p.cfg.Skip)
 }
 
-func (p *parser) takeSoundRow(r row, c cells) error {
-	if !p.warned && p.shape.dropsCell(c) {
+func (p *parser) addValidRow(r row, c cells) error {
+	if !p.warned && p.schema.dropsCell(c) {
 		p.warned = true
-		p.warn(r.Line, errColumnsLeftOut)
+		r.Warn(errColumnsLeftOut, p.cfg.Warn)
 	}
 	// A spreadsheet gives an ID on its first row only.
 	r.document, r.sentence = cmp.Or(r.document, p.previous.document), cmp.Or(r.sentence, p.previous.sentence)
@@ -237,7 +231,7 @@ func (p *parser) flush() error {
 		return nil
 	}
 	p.current, p.size, s.rows = sentence{rows: s.rows[:0]}, 0, slices.Clone(s.rows)
-	s.document, s.placed, s.inColumn = cmp.Or(p.previous.document, p.document), p.shape.hasOffsets(), p.previous.document != ""
+	s.document, s.hasOffsets, s.idInColumn = cmp.Or(p.previous.document, p.document), p.schema.hasOffsets(), p.previous.document != ""
 	if s.skipped {
 		for i := range s.rows {
 			s.rows[i].tag = "O"

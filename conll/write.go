@@ -100,7 +100,7 @@ func (w writer) writeDocument(doc *medspan.Document) medspan.Misfits {
 }
 
 // sentenceEnds returns the number of words up to the end of each sentence,
-// but for the ends that fall inside a chunk.
+// except for the ends that fall inside a chunk.
 func sentenceEnds(words, sentences []offsets.Span, chunks []tags.Chunk) (ends []int) {
 	end := 0
 	for _, s := range sentences {

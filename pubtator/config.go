@@ -11,7 +11,8 @@ type ReadConfig struct {
 	// Skip makes reading lenient: it takes the [medspan.ParseError] of each bad
 	// line, and reading goes on. By default the first bad line ends it.
 	Skip func(error)
-	// Warn takes a [medspan.ParseError] for each thing that was kept with a repair,
-	// or that a document cannot hold. Each cause is a fixed phrase that can follow a count.
+	// Warn takes a [medspan.ParseError] for each thing that was repaired, or that a
+	// document cannot hold. Each cause is a fixed phrase, so warnings can be
+	// counted by cause and printed after their number.
 	Warn func(error)
 }

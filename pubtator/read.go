@@ -60,7 +60,7 @@ func Scan(r io.Reader, cfg *ReadConfig) iter.Seq2[*medspan.Document, error] {
 	}
 }
 
-// splitPassage takes apart a line such as 100|t|Text. For any other, section is empty.
+// splitPassage splits a line such as 100|t|Text. For any other, section is empty.
 func splitPassage(line string) (id, section, text string) {
 	parts := strings.SplitN(line, "|", 3)
 	id = strings.TrimSpace(parts[0])
@@ -107,8 +107,8 @@ func (a *article) add(line textfile.Line) error {
 	return a.addMention(line, fields)
 }
 
-// isRelation tells a relation, which has a name and two or three more fields,
-// from a mention, even one whose offsets are damaged.
+// isRelation reports whether a line is a relation, which has a name and two or three
+// more fields. A mention with damaged offsets must not pass for one.
 func isRelation(fields []string) bool {
 	return len(fields) <= 5 && fields[1] != "" && !strings.ContainsAny(fields[1][:1], "0123456789+-")
 }
@@ -153,14 +153,14 @@ func (a *article) addMention(line textfile.Line, fields []string) error {
 	return nil
 }
 
-// finish returns no document and no error if Skip has taken the whole article.
+// finish returns no document and no error if the whole article is skipped.
 func (a *article) finish(cfg *ReadConfig) (*medspan.Document, error) {
 	doc := a.doc
 	if err := limit.Document.Check("the text", len(doc.Text)); err != nil {
 		return nil, a.title.Reject(err, cfg.Skip)
 	}
 	locator := offsets.NewTransliteratedLocator(doc.Text, a.claims)
-	// Blank space after the title may be its own, or an editor's: the mentions tell.
+	// Blank space after the title may belong to it, or come from an editor. The offsets decide.
 	if title, abstract, ok := strings.Cut(doc.Text, "\n"); ok && title != strings.TrimRight(title, " \t") {
 		trimmed := strings.TrimRight(title, " \t") + "\n" + abstract
 		if other := offsets.NewTransliteratedLocator(trimmed, a.claims); other.FitsBetter(locator) {
@@ -192,8 +192,8 @@ func (m mention) warnOfQuote(text, quote string, warn func(error)) {
 	switch {
 	case warn == nil || offsets.SameText(text, quote):
 	case quote == "":
-		_ = m.Reject(errUnquoted, warn)
+		m.Warn(errUnquoted, warn)
 	default:
-		_ = m.Reject(errRespelled, warn)
+		m.Warn(errRespelled, warn)
 	}
 }

@@ -41,7 +41,7 @@ func (l *Limit) Set(n int) (old int) {
 	return old
 }
 
-// Check returns an error if n is past the limit. what has that many, as in "the line".
+// Check returns an error if n is past the limit. what names the input, as in "the line".
 func (l *Limit) Check(what string, n int) error {
 	if most := l.Max(); n > most {
 		return fmt.Errorf("%w: %s has more than %d %s (Limits.%s)", ErrTooLarge, what, most, l.unit, l.name)

@@ -13,7 +13,8 @@ var sizePattern = regexp.MustCompile(`^\s*(\d{1,18})\s*(?:([KMG])I?)?B?\s*$`)
 func ParseSize(text string) (int, error) {
 	if match := sizePattern.FindStringSubmatch(strings.ToUpper(text)); match != nil {
 		n, _ := strconv.Atoi(match[1]) // the pattern has checked it
-		if shift := map[string]int{"K": 10, "M": 20, "G": 30}[match[2]]; n > 0 && n<<shift>>shift == n {
+		shift := map[string]int{"K": 10, "M": 20, "G": 30}[match[2]]
+		if n > 0 && n<<shift>>shift == n { // no overflow
 			return n << shift, nil
 		}
 	}

@@ -21,15 +21,19 @@ func sketch(text string, marks ...Mark) string {
 	return strings.NewReplacer("[:", "[", `<span class="tag">`, "=", "</span>", "", "</mark>", "]").Replace(html)
 }
 
-func mark(label string, fragments ...offsets.Span) Mark { return Mark{Label: label, Fragments: fragments} }
+func mark(label string, fragments ...offsets.Span) Mark {
+	return Mark{Label: label, Fragments: fragments}
+}
+
+func at(start, end int) offsets.Span { return offsets.Span{Start: start, End: end} }
 
 func TestText(t *testing.T) {
 	for want, marks := range map[string][]Mark{
 		"a b c":                            nil,
-		"[[a=X] b=Y] c":                    {mark("X", offsets.Span{Start: 0, End: 1}), mark("Y", offsets.Span{Start: 0, End: 3})},
-		"[a =X][b=Y] c":                    {mark("X", offsets.Span{Start: 0, End: 2}), mark("Y", offsets.Span{Start: 2, End: 3})},
-		"[a [cut:b]=X][resumed: c=Y]":      {mark("X", offsets.Span{Start: 0, End: 3}), mark("Y", offsets.Span{Start: 2, End: 5})},
-		"[a=X 1/2] b [c=X 2/2]":            {mark("X", offsets.Span{Start: 0, End: 1}, offsets.Span{Start: 4, End: 5})},
+		"[[a=X] b=Y] c":                    {mark("X", at(0, 1)), mark("Y", at(0, 3))},
+		"[a =X][b=Y] c":                    {mark("X", at(0, 2)), mark("Y", at(2, 3))},
+		"[a [cut:b]=X][resumed: c=Y]":      {mark("X", at(0, 3)), mark("Y", at(2, 5))},
+		"[a=X 1/2] b [c=X 2/2]":            {mark("X", at(0, 1), at(4, 5))},
 		"a b [outlined:c= <code>7</code>]": {{Fragments: []offsets.Span{{4, 5}}, Code: "7", Outlined: true}},
 	} {
 		if got := sketch("a b c", marks...); got != want {

@@ -25,7 +25,7 @@ type Column struct {
 	Several bool
 }
 
-// A Schema is the columns that a reader looks for, and what the user said of them.
+// A Schema is the columns that a reader looks for, and the columns that the user has named.
 type Schema struct {
 	roles []role
 	// header is one of the values below, or the header's line.
@@ -124,8 +124,8 @@ func (s *Schema) NeedsHeader() bool {
 		slices.ContainsFunc(s.roles, func(r role) bool { return len(r.refs) > 0 && !r.numbered() })
 }
 
-// locate returns the positions of each column under a header, or under none if
-// it has no cells, and the names of those that it lacks. Named columns come first.
+// locate returns the positions of each column, and the names of the missing ones.
+// An empty row means no header. Columns that the user has named are placed first.
 func (s *Schema) locate(header Row) (at [][]int, missing []string) {
 	headings := header.Cells()
 	for i := range headings {
@@ -171,7 +171,7 @@ func (r role) find(foldedHeadings []string) int {
 	return -1
 }
 
-// Unclear returns an error that naming the columns would mend.
+// Unclear returns an error that naming the columns would fix.
 func Unclear(format string, args ...any) error { return unclear(fmt.Sprintf(format, args...)) }
 
 type unclear string

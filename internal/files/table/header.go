@@ -10,16 +10,16 @@ import (
 // A candidate is a row that may be the header.
 type candidate struct {
 	row   Row
-	found int // of the headings that are sought
+	found int // how many of the required headings it has
 	// complete is true if it has all of them.
 	complete bool
 	// before and after are the scanner on either side of the row.
 	before, after scanner
 }
 
-// sought returns the headings by which a header is known, each with its
-// aliases. Numbered columns may be called anything, unless there are no others.
-func (s *Schema) sought() [][]string {
+// requiredHeadings returns the headings that identify the header, each with its
+// aliases. Columns named by number count only if there are no others.
+func (s *Schema) requiredHeadings() [][]string {
 	var byName, numbered [][]string
 	for _, r := range s.roles {
 		switch {
@@ -40,7 +40,7 @@ func (s *Schema) sought() [][]string {
 	return byName
 }
 
-func (t *Table) consider(row Row) candidate {
+func (t *Table) asHeader(row Row) candidate {
 	c := candidate{row: row}
 	if row.Len() < 2 {
 		return c
@@ -49,12 +49,12 @@ func (t *Table) consider(row Row) candidate {
 	for i := range cells {
 		cells[i] = Fold(cells[i])
 	}
-	for _, aliases := range t.sought {
+	for _, aliases := range t.requiredHeadings {
 		if slices.ContainsFunc(cells, func(cell string) bool { return slices.Contains(aliases, cell) }) {
 			c.found++
 		}
 	}
-	c.complete = c.found == len(t.sought)
+	c.complete = c.found == len(t.requiredHeadings)
 	return c
 }
 
@@ -66,7 +66,7 @@ func (c candidate) beats(other candidate) bool {
 		c.found == other.found && c.row.Line == other.row.Line && c.row.Len() > other.row.Len()
 }
 
-// findHeader settles the header and the delimiter from the start of the text.
+// findHeader finds the header and the delimiter from the start of the text.
 func (t *Table) findHeader(text string) {
 	t.body = scanner{rest: text, delimiter: firstDelimiter(text)}
 	if t.header == headerAbsent {
@@ -87,7 +87,7 @@ func (t *Table) findHeader(text string) {
 	}
 }
 
-// search reads on with each delimiter in step, until a row has every heading.
+// search reads the rows with each delimiter side by side, until a row has every heading.
 // If the header's line is known, it tries that line alone.
 func (t *Table) search(start scanner) (best candidate) {
 	var scanners []scanner
@@ -103,7 +103,7 @@ func (t *Table) search(start scanner) (best candidate) {
 				continue
 			}
 			more = true
-			c := t.consider(row)
+			c := t.asHeader(row)
 			if c.beats(best) {
 				best = c
 				best.before, best.after = before, scanners[i]
@@ -113,7 +113,8 @@ func (t *Table) search(start scanner) (best candidate) {
 	return best
 }
 
-// firstWideRow finds a header whose headings are unknown: a title has one cell.
+// firstWideRow takes the first row of several cells for the header, when its
+// headings are unknown. A title has only one cell.
 func (t *Table) firstWideRow(s scanner) candidate {
 	s.delimiter = firstDelimiter(s.rest)
 	for {
@@ -128,9 +129,9 @@ func (t *Table) firstWideRow(s scanner) candidate {
 	}
 }
 
-// firstDelimiter serves a table with no known header, whose first line of
-// several cells decides. Names hold commas and semicolons but no tabs, so it is
-// the tab if that line has one, and otherwise what ends its first cell.
+// firstDelimiter guesses the delimiter from the first line of several cells, for a
+// table with no known header. It is the tab if that line has one, since names hold
+// commas and semicolons but no tabs. Otherwise it is what ends the first cell.
 func firstDelimiter(text string) byte {
 	for line := range strings.FieldsFuncSeq(text, isLineBreak) {
 		line = strings.TrimRight(line, " "+delimiters)
@@ -154,18 +155,18 @@ func (t *Table) Check() error {
 	var cause error
 	switch {
 	case t.Header != nil && len(missing) > 0:
-		line, cause = t.Header.Line, lacks(*t.Header, missing[0], true)
+		line, cause = t.Header.Line, missingColumn(*t.Header, missing[0], true)
 	case t.Header != nil:
-		line, cause = t.Header.Line, t.checkPlaces()
+		line, cause = t.Header.Line, t.checkPositions()
 	case t.header > 0 || t.header == headerPresent:
 		line, cause = max(t.header, 0), Unclear("there is no header of several cells where the named columns say")
 	case strings.TrimSpace(t.body.rest) == "":
 		cause = errors.New("the table is empty: it needs at least a header")
 	case len(missing) == 0:
-		cause = t.checkPlaces()
+		cause = t.checkPositions()
 	case t.nearest.found > 0 && !t.nearest.row.hasNumber():
 		if _, lacking := t.locate(t.nearest.row); len(lacking) > 0 {
-			line, cause = t.nearest.row.Line, lacks(t.nearest.row, lacking[0], t.nearest.found > 1 || t.nearest.row.Line == 1)
+			line, cause = t.nearest.row.Line, missingColumn(t.nearest.row, lacking[0], t.nearest.found > 1 || t.nearest.row.Line == 1)
 			break
 		}
 		fallthrough
@@ -178,8 +179,9 @@ func (t *Table) Check() error {
 	return t.Reject(line, cause, nil)
 }
 
-// lacks lists the headings, unless the row may be data, which is private.
-func lacks(header Row, column string, surelyHeader bool) error {
+// missingColumn returns the error for a header that lacks a column. It lists the
+// headings, unless the row may be data, which is private.
+func missingColumn(header Row, column string, surelyHeader bool) error {
 	if !surelyHeader || header.hasNumber() {
 		return Unclear("the header has no column %s: name the columns", column)
 	}
@@ -190,7 +192,7 @@ func (r Row) hasNumber() bool {
 	return slices.ContainsFunc(r.Cells(), func(cell string) bool { return cell != "" && '0' <= cell[0] && cell[0] <= '9' })
 }
 
-func (t *Table) checkPlaces() error {
+func (t *Table) checkPositions() error {
 	owners := map[int]string{}
 	for i, r := range t.roles {
 		for _, position := range t.at[i] {
@@ -230,11 +232,11 @@ func (t *Table) CheckTitle(looksLikeRow func(Row) bool) error {
 	return nil
 }
 
-// CheckNotHeader returns an error if a row is another header, below which the
-// columns may be others. Skipping it would not do. It is slow, so it is for
+// CheckNotHeader returns an error if a row is a second header. It cannot just be
+// skipped, since the columns below it may differ. The check is slow, so use it on
 // rows that are already in doubt.
 func (t *Table) CheckNotHeader(row Row) error {
-	if t.header == headerAbsent || !t.consider(row).complete {
+	if t.header == headerAbsent || !t.asHeader(row).complete {
 		return nil
 	}
 	if t.Header == nil {

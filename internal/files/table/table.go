@@ -17,8 +17,8 @@ import (
 
 const (
 	delimiters = "\t;,"
-	// lookahead is how many bytes are read ahead of a row, and so how long a
-	// title can be, and how far a quoted cell can surely run on over line breaks.
+	// lookahead is how many bytes are read ahead of a row. It bounds the length of
+	// a title, and of a quoted cell with line breaks.
 	lookahead = 1 << 20
 )
 
@@ -38,14 +38,14 @@ type Table struct {
 	// more gives the next block of the text, or "". It is nil once all is read.
 	more func() (string, error)
 
-	sought [][]string
+	requiredHeadings [][]string
 	// nearest is the row that came nearest to being the header.
 	nearest candidate
 }
 
 // Read starts to read a table in UTF-8, or in UTF-16 with a byte order mark.
 func (s *Schema) Read(r io.Reader) (*Table, error) {
-	t := &Table{Schema: s, file: textio.Name(r), more: textfile.Blocks(r, lookahead), sought: s.sought()}
+	t := &Table{Schema: s, file: textio.Name(r), more: textfile.Blocks(r, lookahead), requiredHeadings: s.requiredHeadings()}
 	text, err := t.more()
 	if err != nil {
 		return nil, err
@@ -85,7 +85,8 @@ func (t *Table) fill() error {
 		return nil
 	}
 	block, err := t.more()
-	if t.body.rest += block; block == "" {
+	t.body.rest += block
+	if block == "" {
 		t.more = nil
 	}
 	return err
@@ -129,8 +130,8 @@ func CheckEmpty(row Row, unheaded []int) error {
 	return nil
 }
 
-// CheckQuotes returns an error if a row that runs over several lines would be
-// several rows, were its quotes just text.
+// CheckQuotes returns an error if a row that runs over several lines looks like
+// several rows when its quotes are read as text.
 func (t *Table) CheckQuotes(row Row, looksLikeRow func(Row) bool) error {
 	if !row.multiline {
 		return nil
@@ -152,7 +153,7 @@ func (t *Table) CheckQuotes(row Row, looksLikeRow func(Row) bool) error {
 	return nil
 }
 
-// TabSeparated reports whether tabs part the cells.
+// TabSeparated reports whether tabs separate the cells.
 func (t *Table) TabSeparated() bool { return t.body.delimiter == '\t' }
 
 // Reject returns an error at a row's line. A lenient reader passes a skip

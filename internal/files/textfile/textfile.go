@@ -70,3 +70,10 @@ func (l Line) Reject(cause error, skip func(error)) error {
 	skip(err)
 	return nil
 }
+
+// Warn passes an error at the line to warn, unless that is nil.
+func (l Line) Warn(cause error, warn func(error)) {
+	if warn != nil {
+		warn(l.Reject(cause, nil))
+	}
+}

@@ -53,25 +53,26 @@ func (c cache) commitOf(revision string) (commit string, ok bool) {
 	if commitPattern.MatchString(revision) {
 		return revision, exists(c.snapshot(revision))
 	}
-	ref, _ := os.ReadFile(filepath.Join(c.dir, "refs", revision)) // an unreadable or torn one counts as none
+	ref, _ := os.ReadFile(filepath.Join(c.dir, "refs", revision)) // an unreadable or half-written one counts as none
 	commit = strings.TrimSpace(string(ref))
 	return commit, commitPattern.MatchString(commit)
 }
 
 // setCommit writes by renaming, since another process may be reading.
 func (c cache) setCommit(revision, commit string) error {
-	ref, draft := filepath.Join(c.dir, "refs", revision), filepath.Join(c.dir, rand.Text()+draftSuffix)
-	defer os.Remove(draft)
-	err := cmp.Or(os.MkdirAll(filepath.Dir(ref), 0o777), writeFile(draft, commit), os.Rename(draft, ref))
-	if now, _ := c.commitOf(revision); now == commit { // on Windows, a rival's rename can fail ours
+	ref, temporary := filepath.Join(c.dir, "refs", revision), filepath.Join(c.dir, rand.Text()+partialSuffix)
+	defer os.Remove(temporary)
+	err := cmp.Or(os.MkdirAll(filepath.Dir(ref), 0o777), writeFile(temporary, commit), os.Rename(temporary, ref))
+	if now, _ := c.commitOf(revision); now == commit { // on Windows, another process's rename can make ours fail
 		return nil
 	}
 	return err
 }
 
-// The folders of marks. A 404 that names no commit may be a mirror's or a passing
-// proxy's, so it has a folder of ours, and counts only while the hub cannot be asked.
-const absent, seemsAbsent = ".no_exist", ".no_exist_unconfirmed"
+// The folders of the marks for absent files. A 404 that names no commit may come from
+// a mirror, or from a proxy's temporary fault. So it is marked in a folder of our own,
+// and is believed only while the hub is unreachable.
+const absent, absentUnconfirmed = ".no_exist", ".no_exist_unconfirmed"
 
 func (c cache) isMarked(marks, commit, name string) bool {
 	mark, err := os.Stat(filepath.Join(c.dir, marks, commit, name))
@@ -89,7 +90,7 @@ func writeFile(path, content string) error {
 	return os.WriteFile(path, []byte(content), 0o666)
 }
 
-const draftSuffix = ".incomplete"
+const partialSuffix = ".incomplete"
 
 // store makes a remote file appear at path, whole or not at all.
 func (c cache) store(ctx context.Context, path string, d *download) error {
@@ -100,8 +101,8 @@ func (c cache) store(ctx context.Context, path string, d *download) error {
 	key := cmp.Or(d.file.hash, fmt.Sprintf("%x", sha256.Sum256([]byte(d.file.revision+d.file.name))))
 	blob := filepath.Join(blobs, key)
 	unlock, err := c.lock(ctx, key, func() {
-		if draft, err := os.Stat(blob + draftSuffix); err == nil {
-			d.report(draft.Size())
+		if partial, err := os.Stat(blob + partialSuffix); err == nil {
+			d.report(partial.Size())
 		}
 	})
 	if err != nil {
@@ -113,9 +114,9 @@ func (c cache) store(ctx context.Context, path string, d *download) error {
 	case exists(path): // another process was first
 		return nil
 	case d.file.hash == "": // a blob is named by its hash
-		return d.run(ctx, blob+draftSuffix, path)
+		return d.run(ctx, blob+partialSuffix, path)
 	case !exists(blob):
-		if err := d.run(ctx, blob+draftSuffix, blob); err != nil {
+		if err := d.run(ctx, blob+partialSuffix, blob); err != nil {
 			return err
 		}
 	}

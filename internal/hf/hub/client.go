@@ -22,26 +22,26 @@ var (
 )
 
 const (
-	connectTimeout  = 5 * time.Second
-	defaultPatience = 30 * time.Second
-	maxRedirects    = 10
+	connectTimeout = 5 * time.Second
+	defaultTimeout = 30 * time.Second
+	maxRedirects   = 10
 )
 
 var transport = &http.Transport{
 	Proxy:               http.ProxyFromEnvironment,
 	DialContext:         (&net.Dialer{Timeout: connectTimeout}).DialContext,
 	TLSHandshakeTimeout: connectTimeout,
-	IdleConnTimeout:     defaultPatience,
+	IdleConnTimeout:     defaultTimeout,
 }
 
-// A client speaks to the hub.
+// A client makes requests to the hub.
 type client struct {
 	endpoint *url.URL
 	token    string
 	offline  bool
 
-	patience      time.Duration // how long the server may stay silent
-	checkPatience time.Duration // the same, when the cache can answer in its place
+	timeout      time.Duration // how long the server may stay silent
+	checkTimeout time.Duration // the same, when the cache can answer in its place
 }
 
 func clientFromEnv() (*client, error) {
@@ -54,8 +54,8 @@ func clientFromEnv() (*client, error) {
 		token:    strings.TrimSpace(os.Getenv("HF_TOKEN")),
 		offline:  slices.Contains([]string{"1", "on", "yes", "true"}, strings.ToLower(os.Getenv("HF_HUB_OFFLINE"))),
 
-		patience:      secondsFromEnv("HF_HUB_DOWNLOAD_TIMEOUT", defaultPatience),
-		checkPatience: secondsFromEnv("HF_HUB_ETAG_TIMEOUT", connectTimeout),
+		timeout:      secondsFromEnv("HF_HUB_DOWNLOAD_TIMEOUT", defaultTimeout),
+		checkTimeout: secondsFromEnv("HF_HUB_ETAG_TIMEOUT", connectTimeout),
 	}, nil
 }
 
@@ -67,8 +67,8 @@ func secondsFromEnv(name string, fallback time.Duration) time.Duration {
 }
 
 // commitOf returns the commit that a branch, a tag or a short hash names.
-func (c *client) commitOf(ctx context.Context, id, revision string, patience time.Duration) (string, error) {
-	file, err := c.head(ctx, address{id, revision, "config.json"}, patience)
+func (c *client) commitOf(ctx context.Context, id, revision string, timeout time.Duration) (string, error) {
+	file, err := c.head(ctx, address{id, revision, "config.json"}, timeout)
 	switch {
 	case errors.Is(err, errNoFile) && file.commit == "":
 		return "", fmt.Errorf("the hub has no model of that id with a config.json at %s: check the spelling", revision)
@@ -80,24 +80,24 @@ func (c *client) commitOf(ctx context.Context, id, revision string, patience tim
 	return file.commit, nil
 }
 
-// head asks about a file. It knows the commit even of one that is not there.
-func (c *client) head(ctx context.Context, at address, patience time.Duration) (remoteFile, error) {
-	response, err := c.send(ctx, http.MethodHead, at, 0, patience)
+// head asks about a file. It returns the commit even if the file is missing.
+func (c *client) head(ctx context.Context, at address, timeout time.Duration) (remoteFile, error) {
+	response, err := c.send(ctx, http.MethodHead, at, 0, timeout)
 	if err != nil {
 		return remoteFile{}, err
 	}
 	defer response.Body.Close()
-	if response.StatusCode != http.StatusOK && !pointsToContent(response) {
-		err = c.refusal(response, at)
+	if response.StatusCode != http.StatusOK && !redirectsToCDN(response) {
+		err = c.statusError(response, at)
 	}
 	return c.describe(at, response), err
 }
 
 // get asks for a file from an offset on. A server may send it from 0 instead.
 func (c *client) get(ctx context.Context, at address, offset int64) (body io.ReadCloser, start int64, err error) {
-	response, err := c.send(ctx, http.MethodGet, at, offset, c.patience)
+	response, err := c.send(ctx, http.MethodGet, at, offset, c.timeout)
 	if err != nil {
-		return nil, 0, passingError{error: err} // the hub has just answered a question about this file
+		return nil, 0, transientError{error: err} // worth a retry, since the HEAD request has just succeeded
 	}
 	switch status := response.StatusCode; {
 	case status == http.StatusOK:
@@ -109,19 +109,19 @@ func (c *client) get(ctx context.Context, at address, offset int64) (body io.Rea
 		return c.get(ctx, at, 0)
 	}
 	response.Body.Close()
-	return nil, 0, c.refusal(response, at)
+	return nil, 0, c.statusError(response, at)
 }
 
 // send makes a request and follows its redirects.
-func (c *client) send(ctx context.Context, method string, at address, offset int64, patience time.Duration) (*http.Response, error) {
+func (c *client) send(ctx context.Context, method string, at address, offset int64, timeout time.Duration) (*http.Response, error) {
 	if c.offline {
 		return nil, fmt.Errorf("%w while HF_HUB_OFFLINE is set", ErrUnreachable)
 	}
 	target := c.endpoint.JoinPath(at.id, "resolve", url.PathEscape(at.revision), (&url.URL{Path: at.name}).EscapedPath())
-	watch := startWatchdog(ctx, patience)
-	request, err := http.NewRequestWithContext(watch.ctx, method, target.String(), nil)
+	idle := startIdleTimer(ctx, timeout)
+	request, err := http.NewRequestWithContext(idle.ctx, method, target.String(), nil)
 	if err != nil {
-		watch.stop()
+		idle.stop()
 		return nil, err
 	}
 	request.Header.Set("User-Agent", "medspan")
@@ -134,14 +134,14 @@ func (c *client) send(ctx context.Context, method string, at address, offset int
 	}
 	response, err := (&http.Client{Transport: transport, CheckRedirect: c.checkRedirect}).Do(request)
 	if err != nil {
-		watch.stop()
+		idle.stop()
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
 		// The inner error leaves out the URL, which after a redirect holds a signature.
 		return nil, fmt.Errorf("%w (%w): check the network, or give a model folder", ErrUnreachable, errors.Unwrap(err))
 	}
-	response.Body = watchedBody{response.Body, watch}
+	response.Body = timedBody{response.Body, idle}
 	return response, nil
 }
 
@@ -154,7 +154,7 @@ func (c *client) checkRedirect(next *http.Request, earlier []*http.Request) erro
 	if c.isHub(next.URL) {
 		return nil
 	}
-	if next.Method == http.MethodHead && pointsToContent(next.Response) {
+	if next.Method == http.MethodHead && redirectsToCDN(next.Response) {
 		return http.ErrUseLastResponse // the link may be signed for GET alone
 	}
 	next.Header.Del("Authorization")

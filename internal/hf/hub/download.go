@@ -13,48 +13,49 @@ import (
 
 var errDamaged = errors.New("the download is damaged")
 
-// A download fills a draft, which outlives a failure so that the next download
-// can go on from its end.
+// A download writes to a partial file, which is kept after a failure so that the
+// next download can resume it.
 //
 // The caller holds the file's lock. On a file system whose locks do nothing, two
-// downloads can still share a draft, as each writes the same bytes at the same places.
+// downloads can still share that file, as each writes the same bytes at the same places.
 type download struct {
 	client *client
 	file   remoteFile
 	report func(done int64)
 
-	draft *os.File
-	done  int64
+	partial *os.File
+	done    int64
 }
 
 // run makes the file appear at path once it has passed its checks.
-func (d *download) run(ctx context.Context, draft, path string) (err error) {
-	if d.draft, err = os.OpenFile(draft, os.O_RDWR|os.O_CREATE, 0o666); err != nil {
+func (d *download) run(ctx context.Context, partial, path string) (err error) {
+	if d.partial, err = os.OpenFile(partial, os.O_RDWR|os.O_CREATE, 0o666); err != nil {
 		return err
 	}
 	defer func() {
-		d.draft.Close()
+		d.partial.Close()
 		if err != nil && (d.done == 0 || errors.Is(err, errDamaged)) {
-			os.Remove(draft)
+			os.Remove(partial)
 		}
 	}()
-	if d.file.hash != "" { // nothing else could vouch for an old draft
-		if d.done, err = d.draft.Seek(0, io.SeekEnd); err != nil {
+	if d.file.hash != "" { // without a hash, an old partial file cannot be checked
+		if d.done, err = d.partial.Seek(0, io.SeekEnd); err != nil {
 			return err
 		}
 	}
 	resumed := d.done > 0
-	if err = d.fill(ctx); resumed && errors.Is(err, errDamaged) {
-		d.done = 0 // the old part may be at fault
+	err = d.fill(ctx)
+	if resumed && errors.Is(err, errDamaged) {
+		d.done = 0 // the old part may be the damaged one
 		err = d.fill(ctx)
 	}
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(d.draft.Truncate(d.done), d.draft.Sync(), d.draft.Close()); err != nil {
+	if err := errors.Join(d.partial.Truncate(d.done), d.partial.Sync(), d.partial.Close()); err != nil {
 		return err
 	}
-	if err := os.Rename(draft, path); err != nil && !exists(path) {
+	if err := os.Rename(partial, path); err != nil && !exists(path) {
 		return err
 	}
 	return nil
@@ -64,9 +65,9 @@ func (d *download) fill(ctx context.Context) error {
 	furthest := d.done
 	err := retry(ctx, func() error {
 		err := d.fetchRest(ctx)
-		if fault, ok := errors.AsType[passingError](err); ok && d.done > furthest {
-			fault.advanced, furthest = true, d.done
-			return fault
+		if failure, ok := errors.AsType[transientError](err); ok && d.done > furthest {
+			failure.progressed, furthest = true, d.done
+			return failure
 		}
 		return err
 	})
@@ -90,20 +91,20 @@ func (d *download) fetchRest(ctx context.Context) error {
 	d.report(d.done)
 	for buffer := make([]byte, 64<<10); ; {
 		n, readErr := body.Read(buffer)
-		if _, err := d.draft.WriteAt(buffer[:n], d.done); err != nil {
+		if _, err := d.partial.WriteAt(buffer[:n], d.done); err != nil {
 			return err
 		}
 		d.done += int64(n)
 		switch {
 		case d.file.size >= 0 && d.done > d.file.size:
-			return nil // for check to refuse, before an endless answer fills the disk
+			return nil // check refuses it; stop before an endless response fills the disk
 		case n > 0:
 			d.report(d.done)
 		}
 		if errors.Is(readErr, io.EOF) {
 			return nil
 		} else if readErr != nil {
-			return passingError{error: fmt.Errorf("the download broke off after %d bytes (%w)", d.done, readErr)}
+			return transientError{error: fmt.Errorf("the download broke off after %d bytes (%w)", d.done, readErr)}
 		}
 	}
 }
@@ -120,7 +121,7 @@ func (d *download) check() error {
 		hash = sha1.New()
 		fmt.Fprintf(hash, "blob %d\x00", d.done) // Git's header
 	}
-	if _, err := io.Copy(hash, io.NewSectionReader(d.draft, 0, d.done)); err != nil {
+	if _, err := io.Copy(hash, io.NewSectionReader(d.partial, 0, d.done)); err != nil {
 		return err
 	}
 	if got := hex.EncodeToString(hash.Sum(nil)); got != d.file.hash {

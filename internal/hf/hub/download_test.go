@@ -19,10 +19,11 @@ import (
 
 var oldWeights = commits[oldCommit][weights]
 
-// answer refuses so many requests.
+// answer refuses the first requests, as many as times.
 func answer(times, status int, retryAfter string) func(http.ResponseWriter, *http.Request) bool {
 	return func(w http.ResponseWriter, _ *http.Request) bool {
-		if times--; times < 0 {
+		times--
+		if times < 0 {
 			return false
 		}
 		w.Header().Set("Retry-After", retryAfter)
@@ -51,7 +52,7 @@ func TestBrokenDownloadIsNotCached(t *testing.T) {
 			open(t, modelID) // a cached model must not take a failed download for an absent file
 			repo := open(t, modelID)
 			if want == "no answer" {
-				repo.client.patience /= 150
+				repo.client.timeout /= 150
 			}
 			_, err := repo.Path(t.Context(), weights)
 			wantError(t, err, want)
@@ -74,10 +75,10 @@ func TestDownloadResumesForAsLongAsItAdvances(t *testing.T) {
 		want = append(want, fmt.Sprintf("bytes=%d-", offset))
 	}
 	h.wantRanges(t, want...)
-	h.wantNoDrafts(t)
+	h.wantNoPartialFiles(t)
 }
 
-func TestDownloadResumesFromAnOldDraft(t *testing.T) {
+func TestDownloadResumesFromAPartialFile(t *testing.T) {
 	withRange := func(value string) func(http.ResponseWriter, *http.Request, string) {
 		return func(w http.ResponseWriter, r *http.Request, content string) {
 			if r.Header.Get("Range") != "" {
@@ -87,9 +88,9 @@ func TestDownloadResumesFromAnOldDraft(t *testing.T) {
 		}
 	}
 	for name, test := range map[string]struct {
-		draft  string
-		send   func(http.ResponseWriter, *http.Request, string)
-		ranges []string
+		partial string
+		send    func(http.ResponseWriter, *http.Request, string)
+		ranges  []string
 	}{
 		"sound":         {oldWeights[:700], sendWhole, []string{"bytes=700-"}},
 		"complete":      {oldWeights, sendWhole, nil},
@@ -102,12 +103,12 @@ func TestDownloadResumesFromAnOldDraft(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			h := newHub(t)
 			h.change(func() { h.sendWeights = test.send })
-			if err := writeFile(h.draft(), test.draft); err != nil {
+			if err := writeFile(h.partial(), test.partial); err != nil {
 				t.Fatal(err)
 			}
 			wantServed(t, open(t, modelID), weights)
 			h.wantRanges(t, test.ranges...)
-			h.wantNoDrafts(t)
+			h.wantNoPartialFiles(t)
 		})
 	}
 }
@@ -125,7 +126,7 @@ func TestMirrorWithoutHashesOrSizes(t *testing.T) {
 		}
 	})
 	wantServed(t, open(t, modelID), weights)
-	h.wantNoDrafts(t)
+	h.wantNoPartialFiles(t)
 }
 
 func TestBusyHubIsAskedAgain(t *testing.T) {
@@ -133,7 +134,8 @@ func TestBusyHubIsAskedAgain(t *testing.T) {
 		h := newHub(t)
 		h.change(func() { h.intercept = answer(maxRetries+1, status, "") })
 		_, err := Open(t.Context(), modelID, nil)
-		if wantError(t, err, fmt.Sprint(status)); !errors.Is(err, ErrUnreachable) {
+		wantError(t, err, fmt.Sprint(status))
+		if !errors.Is(err, ErrUnreachable) {
 			t.Errorf("%v is not ErrUnreachable", err)
 		}
 		h.change(func() { h.intercept = answer(maxRetries, status, "") })
@@ -161,7 +163,7 @@ func TestWaitsDouble(t *testing.T) {
 		last, asked := time.Now(), []time.Duration{0, 0, 30 * time.Second, 0, 0}
 		_ = retry(t.Context(), func() error {
 			waits, last = append(waits, time.Since(last)), time.Now()
-			return passingError{error: ErrUnreachable, wait: asked[len(waits)-1]}
+			return transientError{error: ErrUnreachable, wait: asked[len(waits)-1]}
 		})
 		want := []time.Duration{0, firstWait, 2 * firstWait, 30 * time.Second, 8 * firstWait}
 		withinJitter := cmp.Comparer(func(a, b time.Duration) bool { return max(a, b) <= min(a, b)*5/4 })
@@ -171,7 +173,7 @@ func TestWaitsDouble(t *testing.T) {
 	})
 }
 
-// TestOtherProcess is the child of [TestTwoProcesses]. It tells of its progress.
+// TestOtherProcess is the child of [TestTwoProcesses]. It prints its progress.
 func TestOtherProcess(t *testing.T) {
 	if os.Getenv("HUB_TEST_CHILD") == "" {
 		t.Skip("runs as another test's child")
@@ -214,7 +216,7 @@ func TestTwoProcesses(t *testing.T) {
 				t.Errorf("the processes ended with %v and %v", firstErr, secondErr)
 			}
 			h.wantRanges(t, ranges...)
-			h.wantNoDrafts(t)
+			h.wantNoPartialFiles(t)
 		})
 	}
 }

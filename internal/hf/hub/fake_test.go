@@ -107,16 +107,16 @@ func (h *fakeHub) wantRanges(t *testing.T, want ...string) {
 	}
 }
 
-// draft is where the old weights lie while they arrive.
-func (h *fakeHub) draft() string {
-	return h.cacheDir + "/blobs/" + hashOf(weights, commits[oldCommit][weights]) + draftSuffix
+// partial returns the path of the old weights while they are downloading.
+func (h *fakeHub) partial() string {
+	return h.cacheDir + "/blobs/" + hashOf(weights, commits[oldCommit][weights]) + partialSuffix
 }
 
-func (h *fakeHub) wantNoDrafts(t *testing.T) {
+func (h *fakeHub) wantNoPartialFiles(t *testing.T) {
 	t.Helper()
 	blobs, _ := os.ReadDir(h.cacheDir + "/blobs")
 	for _, blob := range blobs {
-		if strings.HasSuffix(blob.Name(), draftSuffix) {
+		if strings.HasSuffix(blob.Name(), partialSuffix) {
 			t.Errorf("the cache keeps %s", blob.Name())
 		}
 	}
@@ -182,7 +182,8 @@ type brokenWriter struct {
 
 func (w *brokenWriter) Write(p []byte) (int, error) {
 	n, _ := w.ResponseWriter.Write(p[:min(len(p), w.left)])
-	if w.left -= n; n < len(p) {
+	w.left -= n
+	if n < len(p) {
 		return n, io.ErrShortWrite
 	}
 	return n, nil

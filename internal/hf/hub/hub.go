@@ -1,7 +1,7 @@
 // Package hub finds a model's files, in a folder or on the Hugging Face Hub.
 //
 // Downloads go to the cache that Python's huggingface_hub uses, and the same
-// variables steer them: HF_HOME, HF_HUB_CACHE, HF_ENDPOINT, HF_TOKEN,
+// variables control them: HF_HOME, HF_HUB_CACHE, HF_ENDPOINT, HF_TOKEN,
 // HF_HUB_OFFLINE, HF_HUB_DOWNLOAD_TIMEOUT and HF_HUB_ETAG_TIMEOUT.
 //
 // Open asks the hub once which commit a branch or a tag names, and falls back on
@@ -31,7 +31,7 @@ type Repo struct {
 	model string // as the user gave it
 	dir   string // the user's folder, or the cache's snapshot of commit
 
-	// The rest serves models of the hub.
+	// The other fields are set only for a model on the hub.
 	id        string
 	client    *client
 	cache     cache
@@ -40,7 +40,7 @@ type Repo struct {
 	progress  Progress
 
 	mu     sync.Mutex // one download at a time
-	outage error      // why a cached model does without the hub
+	outage error      // why a cached model has stopped asking the hub
 }
 
 // idPattern matches an id and its revision. Neither can name a place outside the cache.
@@ -61,7 +61,7 @@ func Open(ctx context.Context, model string, progress Progress) (*Repo, error) {
 		return nil, fmt.Errorf("model %s is a file: give the folder that holds config.json", model)
 	case !idPattern.MatchString(model) || strings.Contains(id, "--") || strings.Contains(model, ".."):
 		return nil, noFolder(model, err)
-	case id == model && meantAsPath(model):
+	case id == model && startsWithFolder(model):
 		// Anyone can publish under such a name, so a typing error must not run their model.
 		return nil, fmt.Errorf("%w, or write %s@main for the Hugging Face model of that id", noFolder(model, err), model)
 	}
@@ -76,9 +76,9 @@ func Open(ctx context.Context, model string, progress Progress) (*Repo, error) {
 	return nil, fmt.Errorf("model %s is not a folder, and %w", model, hubErr)
 }
 
-// meantAsPath reports whether an id such as models/symptoms starts with the name
+// startsWithFolder reports whether an id such as models/symptoms starts with the name
 // of a folder here, or of a link, whose target may be gone.
-func meantAsPath(id string) bool {
+func startsWithFolder(id string) bool {
 	first, _, _ := strings.Cut(id, "/")
 	info, err := os.Lstat(first)
 	return err == nil && !info.Mode().IsRegular()
@@ -133,7 +133,7 @@ func (r *Repo) ensure(ctx context.Context, name string) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	err := r.fetch(ctx, r.commit, name)
-	if errors.Is(err, errNoFile) || errors.Is(err, ErrUnreachable) && r.cache.isMarked(seemsAbsent, r.commit, name) {
+	if errors.Is(err, errNoFile) || errors.Is(err, ErrUnreachable) && r.cache.isMarked(absentUnconfirmed, r.commit, name) {
 		return fs.ErrNotExist
 	}
 	return err
@@ -152,19 +152,19 @@ func (r *Repo) fetch(ctx context.Context, commit, name string) error {
 	}
 	var file remoteFile
 	err := retry(ctx, func() (err error) {
-		file, err = r.client.head(ctx, address{r.id, commit, name}, r.client.patience)
+		file, err = r.client.head(ctx, address{r.id, commit, name}, r.client.timeout)
 		return err
 	})
 	switch {
 	case errors.Is(err, errNoFile):
 		marks := absent
 		if file.commit != commit {
-			marks = seemsAbsent
+			marks = absentUnconfirmed
 		}
 		r.cache.mark(marks, commit, name)
 		return err
 	case errors.Is(err, ErrUnreachable) && r.wasCached:
-		return r.giveUpOnHub(err)
+		return r.useCacheOnly(err)
 	case err != nil:
 		return err
 	case file.commit != "" && file.commit != commit:

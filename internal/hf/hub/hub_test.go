@@ -91,7 +91,7 @@ func TestDownloadsFillTheStandardCache(t *testing.T) {
 			wantMissing(t, repo, "vocab.txt")
 			marks, requests := absent, 2
 			if mirror { // its bare 404 is asked about again
-				marks, requests = seemsAbsent, 4
+				marks, requests = absentUnconfirmed, 4
 			}
 			wantFile(t, cache, marks+"/"+oldCommit+"/vocab.txt", "")
 			wantFile(t, cache, "refs/main", oldCommit)
@@ -206,7 +206,7 @@ func TestCachedModelNeedsNoHub(t *testing.T) {
 	}
 }
 
-func TestOutageInFirstDownloadIsNoMissingFile(t *testing.T) {
+func TestOutageInFirstDownloadIsNotAMissingFile(t *testing.T) {
 	h := newHub(t)
 	repo := open(t, modelID)
 	h.hub.Close()

@@ -25,9 +25,9 @@ type remoteFile struct {
 	size   int64  // or -1
 }
 
-// pointsToContent reports whether the hub describes a large file as it redirects
+// redirectsToCDN reports whether the hub describes a large file as it redirects
 // to a content network.
-func pointsToContent(response *http.Response) bool {
+func redirectsToCDN(response *http.Response) bool {
 	return response.StatusCode/100 == 3 && response.Header.Get("X-Linked-Etag") != ""
 }
 
@@ -54,8 +54,8 @@ func (c *client) describe(at address, last *http.Response) remoteFile {
 	return file
 }
 
-// refusal explains a response that is not a success.
-func (c *client) refusal(response *http.Response, at address) error {
+// statusError explains a response that is not a success.
+func (c *client) statusError(response *http.Response, at address) error {
 	status, code := response.StatusCode, response.Header.Get("X-Error-Code")
 	fromHub := c.isHub(response.Request.URL)
 	advice := "set HF_TOKEN"
@@ -64,7 +64,7 @@ func (c *client) refusal(response *http.Response, at address) error {
 	}
 	switch {
 	case status == http.StatusTooManyRequests, status >= http.StatusInternalServerError:
-		return passingError{error: fmt.Errorf("%w (%s)", ErrUnreachable, response.Status), wait: retryAfter(response)}
+		return transientError{error: fmt.Errorf("%w (%s)", ErrUnreachable, response.Status), wait: retryAfter(response)}
 	case code == "GatedRepo":
 		return fmt.Errorf("the hub's model is gated: ask for access at %s, and %s", c.endpoint.JoinPath(at.id).Redacted(), advice)
 	case code == "RevisionNotFound":

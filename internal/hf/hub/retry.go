@@ -18,16 +18,16 @@ const (
 // firstWait doubles with each retry. Tests shorten it.
 var firstWait = time.Second
 
-// A passingError is a fault that may be gone at the next try.
-type passingError struct {
+// A transientError is a failure that may be gone at the next attempt.
+type transientError struct {
 	error
-	wait     time.Duration // that the server asks for, or 0
-	advanced bool          // the download got further than before
+	wait       time.Duration // that the server asks for, or 0
+	progressed bool          // the download got further than before
 }
 
-func (e passingError) Unwrap() error { return e.error }
+func (e transientError) Unwrap() error { return e.error }
 
-// retry calls try until its error is not a [passingError], or it has failed too
+// retry calls try until its error is not a [transientError], or it has failed too
 // often without getting further.
 func retry(ctx context.Context, try func() error) error {
 	for failures := 0; ; failures++ {
@@ -35,21 +35,21 @@ func retry(ctx context.Context, try func() error) error {
 		if err != nil && ctx.Err() != nil {
 			return ctx.Err()
 		}
-		fault, passing := errors.AsType[passingError](err)
-		if fault.advanced {
+		failure, transient := errors.AsType[transientError](err)
+		if failure.progressed {
 			failures = 0
 		}
 		switch {
-		case !passing:
+		case !transient:
 			return err
-		case fault.wait > longestWait:
-			return fmt.Errorf("%w: try again in %v", err, fault.wait.Round(time.Second))
+		case failure.wait > longestWait:
+			return fmt.Errorf("%w: try again in %v", err, failure.wait.Round(time.Second))
 		case failures == maxRetries:
 			return fmt.Errorf("%w: try again later", err)
 		}
 		wait := firstWait << failures
-		wait += rand.N(wait / 4) // so that a fleet does not come back all at once
-		if err := sleep(ctx, max(wait, fault.wait)); err != nil {
+		wait += rand.N(wait / 4) // jitter, so that many clients do not retry at once
+		if err := sleep(ctx, max(wait, failure.wait)); err != nil {
 			return err
 		}
 	}

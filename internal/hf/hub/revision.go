@@ -8,16 +8,17 @@ import (
 	"os"
 )
 
-// resolve settles the commit that r serves, given a branch, a tag or a commit.
+// resolve chooses the commit that r serves, given a branch, a tag or a commit.
 func (r *Repo) resolve(ctx context.Context, revision string) error {
-	if r.commit, r.wasCached = r.cache.commitOf(revision); r.wasCached {
+	r.commit, r.wasCached = r.cache.commitOf(revision)
+	if r.wasCached {
 		if revision != r.commit {
 			r.refresh(ctx, revision)
 		}
 		return ctx.Err()
 	}
 	err := retry(ctx, func() (err error) {
-		r.commit, err = r.client.commitOf(ctx, r.id, revision, r.client.patience)
+		r.commit, err = r.client.commitOf(ctx, r.id, revision, r.client.timeout)
 		return err
 	})
 	if err != nil || revision == r.commit {
@@ -32,12 +33,12 @@ func (r *Repo) resolve(ctx context.Context, revision string) error {
 // refresh moves a cached model to the commit that its revision now names. If
 // anything fails, the model stays where it is.
 func (r *Repo) refresh(ctx context.Context, revision string) {
-	newest, err := r.client.commitOf(ctx, r.id, revision, r.client.checkPatience)
-	if _, busy := errors.AsType[passingError](err); busy || newest == r.commit {
+	newest, err := r.client.commitOf(ctx, r.id, revision, r.client.checkTimeout)
+	if _, busy := errors.AsType[transientError](err); busy || newest == r.commit {
 		return
 	}
 	if err != nil {
-		_ = r.giveUpOnHub(err) // for the files that turn out to be missing
+		_ = r.useCacheOnly(err) // for the files that turn out to be missing
 		return
 	}
 	// The cache points at the new commit only once that has all that the old one
@@ -57,9 +58,9 @@ func (r *Repo) refresh(ctx context.Context, revision string) {
 	}
 }
 
-// giveUpOnHub leaves a cached model with the files that are there. Python does
-// not record every absent file, and its models must load too.
-func (r *Repo) giveUpOnHub(cause error) error {
+// useCacheOnly stops asking the hub: from now on, a file that is not cached does not
+// exist. Python does not record every absent file, and the models that it cached must load too.
+func (r *Repo) useCacheOnly(cause error) error {
 	if !errors.Is(cause, ErrUnreachable) {
 		cause = fmt.Errorf("%w: %w", ErrUnreachable, cause)
 	}

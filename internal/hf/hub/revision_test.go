@@ -73,7 +73,7 @@ func TestFailedUpdateKeepsTheOldCommit(t *testing.T) {
 	wantCommit(t, modelID, newCommit)
 }
 
-func TestCachedModelOutlivesItsAccess(t *testing.T) {
+func TestCachedModelLoadsAfterAccessIsRevoked(t *testing.T) {
 	h := newHub(t)
 	wantCommit(t, modelID, oldCommit)
 	h.change(func() { h.intercept = answer(1000, http.StatusUnauthorized, "") })

@@ -7,41 +7,41 @@ import (
 	"time"
 )
 
-// A watchdog cancels a request whose server falls silent. A plain deadline
+// An idleTimer cancels a request whose server falls silent. A plain deadline
 // would also cut off a large download that is slow but alive.
-type watchdog struct {
-	ctx      context.Context
-	cancel   context.CancelCauseFunc
-	timer    *time.Timer
-	patience time.Duration
+type idleTimer struct {
+	ctx     context.Context
+	cancel  context.CancelCauseFunc
+	timer   *time.Timer
+	timeout time.Duration
 }
 
-func startWatchdog(ctx context.Context, patience time.Duration) *watchdog {
+func startIdleTimer(ctx context.Context, timeout time.Duration) *idleTimer {
 	ctx, cancel := context.WithCancelCause(ctx)
-	timer := time.AfterFunc(patience, func() {
-		cancel(fmt.Errorf("no answer for %v", patience))
+	timer := time.AfterFunc(timeout, func() {
+		cancel(fmt.Errorf("no answer for %v", timeout))
 	})
-	return &watchdog{ctx, cancel, timer, patience}
+	return &idleTimer{ctx, cancel, timer, timeout}
 }
 
-func (w *watchdog) stop() {
+func (w *idleTimer) stop() {
 	w.timer.Stop()
 	w.cancel(nil)
 }
 
-// A watchedBody keeps its watchdog quiet for as long as bytes arrive.
-type watchedBody struct {
+// A timedBody restarts its idleTimer at each read.
+type timedBody struct {
 	io.ReadCloser
-	watch *watchdog
+	idle *idleTimer
 }
 
-func (b watchedBody) Read(p []byte) (int, error) {
-	b.watch.timer.Reset(b.watch.patience)
-	defer b.watch.timer.Stop()
+func (b timedBody) Read(p []byte) (int, error) {
+	b.idle.timer.Reset(b.idle.timeout)
+	defer b.idle.timer.Stop()
 	return b.ReadCloser.Read(p)
 }
 
-func (b watchedBody) Close() error {
-	defer b.watch.stop()
+func (b timedBody) Close() error {
+	defer b.idle.stop()
 	return b.ReadCloser.Close()
 }

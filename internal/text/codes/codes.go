@@ -1,5 +1,5 @@
-// Package codes knows the one structure that a code may have. MEDIC, and corpora
-// that are linked to it, write a list of ids with | between them.
+// Package codes splits the codes that are lists of ids with | between them, as
+// MEDIC and the corpora linked to it write them. Any other code is opaque.
 package codes
 
 import (
@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// None marks the mentions of the shared tasks that fit no concept, and so are no
-// synonyms of each other.
+// None is the shared tasks' code for a mention that fits no concept. Two mentions
+// with this code are not synonyms.
 const None = "NO_CODE"
 
 // IDs returns the ids of a code, the main one first. They lose the prefixes

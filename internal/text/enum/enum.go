@@ -13,7 +13,8 @@ type Set[T ~int] struct {
 	names []string
 }
 
-// Of takes the names in lower case, and a word for what they name.
+// Of returns the set of the names, which are in lower case. kind says what they
+// name, such as "layout", for errors.
 func Of[T ~int](kind string, names ...string) Set[T] { return Set[T]{kind, names} }
 
 // Check returns an error if a value is none of the constants.

@@ -16,11 +16,11 @@ type Span = struct{ Start, End int }
 // to build, and a binary search over the non-ASCII characters to ask.
 type Index struct {
 	size int
-	// Between these characters, one byte counts as one.
+	// irregular has the characters whose size or count is not 1.
 	irregular []character
 }
 
-// A character occupies the bytes from start to end. The count at its end is count.
+// A character occupies the bytes from start to end. count is its end as a file counts it.
 type character struct{ start, end, count int }
 
 // New returns the index of text's code points.
@@ -81,7 +81,7 @@ func (c counting) index(text string) *Index {
 	return x
 }
 
-// measure returns the bytes of the first character of text, and what it counts.
+// measure returns the size of the first character of text in bytes, and its width in this counting.
 func (c counting) measure(text string) (size, width int) {
 	if text[0] > '\r' && text[0] < utf8.RuneSelf {
 		return 1, 1

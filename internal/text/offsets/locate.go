@@ -29,10 +29,10 @@ type Claim struct {
 // points, but tools also count a CRLF as one, or UTF-16 units: the quoted text
 // says which.
 type Locator struct {
-	text     string
-	indexes  []*Index  // one for each counting, the likeliest first
-	misses   int       // the claims that the likeliest counting does not explain
-	suspects []suspect // built at the first error
+	text      string
+	indexes   []*Index    // one for each counting, the likeliest first
+	misses    int         // the claims that the likeliest counting does not explain
+	diagnoses []diagnosis // built at the first error
 
 	transliterated bool
 }
@@ -110,19 +110,19 @@ func (l *Locator) Locate(claim Claim) ([]Span, error) {
 	return nil, fmt.Errorf("%w: %.80q is not at %d-%d%s", ErrTextMismatch, claim.Quote, whole.Start, whole.End, hint)
 }
 
-// diagnose names a counting that explains the claim but is too far from the
-// formats' rule to accept.
+// diagnose returns a hint for the error if the claim fits a counting that is too
+// far from the formats' rule to accept.
 func (l *Locator) diagnose(claim Claim) string {
 	if claim.Quote == "" {
 		return ""
 	}
-	if l.suspects == nil {
-		l.suspects = []suspect{
+	if l.diagnoses == nil {
+		l.diagnoses = []diagnosis{
 			{counting{bytes: true}.index(l.text), "; the offsets seem to count bytes, not code points"},
 			{counting{lfAsTwo: true}.index(l.text), "; the offsets seem to count CRLF line ends, but the text has LF"},
 		}
 	}
-	for _, s := range l.suspects {
+	for _, s := range l.diagnoses {
 		if _, ok := l.find(s.index, claim); ok {
 			return s.hint
 		}
@@ -130,7 +130,7 @@ func (l *Locator) diagnose(claim Claim) string {
 	return ""
 }
 
-type suspect struct {
+type diagnosis struct {
 	index *Index
 	hint  string
 }

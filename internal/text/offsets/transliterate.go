@@ -10,7 +10,7 @@ import (
 )
 
 // spellings has the ways in which tools write a character in ASCII, besides
-// taking off its accent. The keys are in lower case, and commas part the ways.
+// taking off its accent. The keys are in lower case, and commas separate the spellings.
 var spellings = map[rune]string{
 	'α': "alpha,alfa,a", 'β': "beta,b,ss", 'γ': "gamma,g,y", 'δ': "delta,d", 'ε': "epsilon,e", 'ζ': "zeta,z",
 	'η': "eta,e,h,n", 'θ': "theta,th,t,q", 'ι': "iota,i", 'κ': "kappa,k", 'λ': "lambda,lamda,l", 'μ': "mu,micro,m,u",
@@ -52,7 +52,7 @@ func transliterates(text, ascii string) bool {
 	}
 	characters := []rune(withoutSpace(norm.NFC.String(text)))
 	target := withoutSpace(norm.NFC.String(ascii))
-	// Without a character to go by, blanks would fit any text of another script.
+	// Blanks need an ASCII character to anchor them, or they would fit any text in another script.
 	mayBlank := slices.ContainsFunc(characters, func(r rune) bool { return r < utf8.RuneSelf })
 
 	reached := []int{0} // the lengths of target that the characters so far can spell
@@ -61,7 +61,7 @@ func transliterates(text, ascii string) bool {
 		if r >= utf8.RuneSelf {
 			forms = asciiForms(r)
 		}
-		// At an edge, only its space tells a blanked character from a wrong offset.
+		// A blanked first or last character must have left a space, or the offset may just be wrong.
 		lacksSpace := i == 0 && !strings.HasPrefix(ascii, " ") || i == len(characters)-1 && !strings.HasSuffix(ascii, " ")
 		if r >= utf8.RuneSelf && mayBlank {
 			forms = append(forms, "?")

@@ -6,7 +6,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// Fold evens out Unicode form, case and blank space. Names and mentions alike go
+// Fold normalises Unicode form, case and blank space. Names and mentions alike go
 // through it before they are compared, so a saved linker depends on it.
 func Fold(text string) string {
 	return strings.Join(strings.Fields(strings.ToLower(norm.NFC.String(text))), " ")

@@ -34,11 +34,11 @@ func Sentences(text string) []offsets.Span {
 
 // candidates yields Unicode's sentences. The segmenter looks ahead from each
 // space or bracket after a full stop, so a long run of them would take quadratic
-// time: it gets the text in stretches, which end in such runs.
+// time: it gets the text in chunks, which are cut inside such runs.
 func candidates(text string) iter.Seq[offsets.Span] {
 	return func(yield func(offsets.Span) bool) {
 		for start := 0; start < len(text); {
-			end := start + stretchEnd(text[start:])
+			end := start + chunkEnd(text[start:])
 			for found := sentences.FromString(text[start:end]); found.Next(); {
 				if !yield(offsets.Span{Start: start + found.Start(), End: start + found.End()}) {
 					return
@@ -49,9 +49,9 @@ func candidates(text string) iter.Seq[offsets.Span] {
 	}
 }
 
-// stretchEnd returns the end of the first line, or a place in a long run without
+// chunkEnd returns the end of the first line, or a place in a long run without
 // letters and digits after a full stop.
-func stretchEnd(text string) int {
+func chunkEnd(text string) int {
 	const longestRun = 100
 	run := 0 // 0 outside a run
 	for i, r := range text {

@@ -10,7 +10,7 @@ import (
 // unnamed is the label of a head whose tags are the bare B and I.
 const unnamed = "ENTITY"
 
-// ParseClasses takes apart the names of a head's classes, in any scheme. A name
+// ParseClasses parses the names of a head's classes, in any scheme. A name
 // with no prefix is a label whose neighbouring words form one mention.
 func ParseClasses(names []string) ([]Tag, error) {
 	outside := slices.IndexFunc([]string{"O", "o", "0"}, func(name string) bool { return slices.Contains(names, name) })

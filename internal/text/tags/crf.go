@@ -5,9 +5,9 @@ import (
 	"slices"
 )
 
-// A Chain scores paths, which give each word one of some classes: it is a
-// linear-chain conditional random field. A path's score is the sum of its
-// words' logits and of its transitions.
+// A Chain is a linear-chain conditional random field. It scores paths, which give
+// each word a class. A path's score is the sum of its words' logits and of its
+// transitions.
 //
 // The methods take a row of logits for each word, and at least one row.
 type Chain struct {
@@ -20,9 +20,9 @@ type Chain struct {
 // weights are scores, and their exponentials.
 type weights struct{ logs, exps []float64 }
 
-// NewChain takes two squares of classes+1, whose sum is the score of going from
-// the row's class to the column's. The extra class stands for both ends of a
-// path. barriers is −∞ for what is forbidden, and learned may be nil.
+// NewChain takes two square matrices of size classes+1, whose sum is the score of
+// going from the row's class to the column's. The extra class stands for both ends
+// of a path. barriers is −∞ for what is forbidden, and learned may be nil.
 func NewChain(classes int, barriers, learned []float32) Chain {
 	size := classes + 1
 	c := Chain{classes, make([]weights, size), make([]weights, size)}
@@ -38,9 +38,9 @@ func NewChain(classes int, barriers, learned []float32) Chain {
 	return c
 }
 
-// Barriers returns the square for [NewChain] that keeps paths valid in IOB2: an
+// Barriers returns the matrix for [NewChain] that keeps paths valid in IOB2: an
 // I tag only continues a mention of its label.
-func Barriers(classes []Tag) (square []float32) {
+func Barriers(classes []Tag) (matrix []float32) {
 	classes = append(slices.Clone(classes), Tag{Prefix: 'O'})
 	for _, from := range classes {
 		for _, to := range classes {
@@ -48,10 +48,10 @@ func Barriers(classes []Tag) (square []float32) {
 			if to.Prefix == 'I' && !to.continues(from) {
 				barrier = float32(math.Inf(-1))
 			}
-			square = append(square, barrier)
+			matrix = append(matrix, barrier)
 		}
 	}
-	return square
+	return matrix
 }
 
 // Score returns the score of one path.
@@ -67,11 +67,12 @@ func (c Chain) Score(rows [][]float32, path []int) (score float64) {
 // Best returns the path with the highest score, by Viterbi's algorithm.
 func (c Chain) Best(rows [][]float32) []int {
 	sums, next := slices.Clone(c.backward[c.classes].logs[:c.classes]), make([]float64, c.classes)
-	origins := make([]int, len(rows)*c.classes)
+	backpointers := make([]int, len(rows)*c.classes)
 	for i, row := range rows {
 		for to := range next {
-			if next[to] = sums[to]; i > 0 {
-				origins[i*c.classes+to], next[to] = bestSum(sums, c.forward[to].logs)
+			next[to] = sums[to]
+			if i > 0 {
+				backpointers[i*c.classes+to], next[to] = bestSum(sums, c.forward[to].logs)
 			}
 			next[to] += float64(row[to])
 		}
@@ -80,7 +81,7 @@ func (c Chain) Best(rows [][]float32) []int {
 	path := make([]int, len(rows))
 	class, _ := bestSum(sums, c.forward[c.classes].logs)
 	for i := range slices.Backward(rows) {
-		path[i], class = class, origins[i*c.classes+class]
+		path[i], class = class, backpointers[i*c.classes+class]
 	}
 	return path
 }
@@ -103,9 +104,9 @@ type Lattice struct {
 
 	chain Chain
 	rows  [][]float32
-	// before and after are such logarithms for the parts of the paths on each
-	// side of a word with a class. Neither has the word's own logit.
-	before, after [][]float64
+	// alpha[word][class] and beta[word][class] are the forward and backward log
+	// sums: over the paths before and after the word. Neither has its own logit.
+	alpha, beta [][]float64
 }
 
 // Lattice runs the forward-backward algorithm.
@@ -113,27 +114,28 @@ func (c Chain) Lattice(rows [][]float32) Lattice {
 	reversed := slices.Clone(rows)
 	slices.Reverse(reversed)
 	l := Lattice{chain: c, rows: rows}
-	l.before, l.LogSum = c.sweep(rows, c.backward[c.classes], c.forward)
-	l.after, _ = c.sweep(reversed, c.forward[c.classes], c.backward)
-	slices.Reverse(l.after)
+	l.alpha, l.LogSum = c.sweep(rows, c.backward[c.classes], c.forward)
+	l.beta, _ = c.sweep(reversed, c.forward[c.classes], c.backward)
+	slices.Reverse(l.beta)
 	return l
 }
 
-// sweep sums over the paths that reach each class of each row, and the far end.
+// sweep makes one pass of forward-backward. It returns the log sums over the paths
+// that reach each class of each row, and over all whole paths.
 func (c Chain) sweep(rows [][]float32, first weights, into []weights) (sums [][]float64, total float64) {
 	sums = slices.Collect(slices.Chunk(make([]float64, (len(rows)+1)*(c.classes+1)), c.classes+1))
 	copy(sums[0], first.logs)
-	here := weights{make([]float64, c.classes), make([]float64, c.classes)}
+	current := weights{make([]float64, c.classes), make([]float64, c.classes)}
 	for i, row := range rows {
-		for class := range here.logs {
-			here.logs[class] = sums[i][class] + float64(row[class])
+		for class := range current.logs {
+			current.logs[class] = sums[i][class] + float64(row[class])
 		}
-		shift := slices.Max(here.logs)
-		for class, score := range here.logs {
-			here.exps[class] = math.Exp(score - shift)
+		shift := slices.Max(current.logs)
+		for class, score := range current.logs {
+			current.exps[class] = math.Exp(score - shift)
 		}
 		for class, transitions := range into {
-			sums[i+1][class] = logDot(here, shift, transitions)
+			sums[i+1][class] = logDot(current, shift, transitions)
 		}
 	}
 	return sums[:len(rows)], sums[len(rows)][c.classes]
@@ -148,8 +150,9 @@ func logDot(a weights, shift float64, b weights) float64 {
 	if sum > 1e-200 && sum < 1e200 {
 		return shift + math.Log(sum)
 	}
-	// The terms that count were out of a float's range, so they need their own shift.
-	if _, shift = bestSum(a.logs, b.logs); math.IsInf(shift, -1) {
+	// The largest terms overflowed or underflowed, so shift by the largest sum instead.
+	_, shift = bestSum(a.logs, b.logs)
+	if math.IsInf(shift, -1) {
 		return shift
 	}
 	sum = 0
@@ -161,11 +164,11 @@ func logDot(a weights, shift float64, b weights) float64 {
 
 // Marginal is the probability that a word has a class.
 func (l Lattice) Marginal(word, class int) float64 {
-	return math.Exp(l.before[word][class] + float64(l.rows[word][class]) + l.after[word][class] - l.LogSum)
+	return math.Exp(l.alpha[word][class] + float64(l.rows[word][class]) + l.beta[word][class] - l.LogSum)
 }
 
 // PairMarginal is the probability that a word has the class from, and the next one to.
 func (l Lattice) PairMarginal(word, from, to int) float64 {
 	logits := float64(l.rows[word][from]) + float64(l.rows[word+1][to])
-	return math.Exp(l.before[word][from] + logits + l.chain.backward[from].logs[to] + l.after[word+1][to] - l.LogSum)
+	return math.Exp(l.alpha[word][from] + logits + l.chain.backward[from].logs[to] + l.beta[word+1][to] - l.LogSum)
 }

@@ -85,20 +85,20 @@ func Flatten(words []offsets.Span, mentions []Mention) ([]Chunk, Misfits) {
 	return chunks, misfits
 }
 
-func (l *Misfits) countDropped(loser, winner Chunk) {
+func (m *Misfits) countDropped(loser, winner Chunk) {
 	if winner.holds(loser) || loser.holds(winner) {
-		l.Nested++
+		m.Nested++
 	} else {
-		l.Crossing++
+		m.Crossing++
 	}
 }
 
-func (l *Misfits) countKept(c candidate) {
+func (m *Misfits) countKept(c candidate) {
 	switch {
 	case c.Discontinuous:
-		l.Discontinuous++
+		m.Discontinuous++
 	case !c.aligned:
-		l.Misaligned++
+		m.Misaligned++
 	}
 }
 

@@ -39,7 +39,7 @@ func ParseScheme(name string) (Scheme, error) {
 // String returns the scheme's name.
 func (s Scheme) String() string { return schemes[s].name }
 
-// ErrInvalidTag is the cause of errors about a string that is no tag.
+// ErrInvalidTag is the cause of errors about a string that is not a tag.
 var ErrInvalidTag = errors.New("invalid tag")
 
 // A Chunk is a mention of the words from Start up to, but not including, End.
@@ -48,7 +48,7 @@ type Chunk struct {
 	Label      string
 }
 
-// A Tag is a tag taken apart.
+// A Tag is a parsed tag.
 type Tag struct {
 	// Prefix is 'O', 'B', 'I', 'E' or 'S'. BILOU's L and U become E and S.
 	Prefix byte
@@ -56,7 +56,7 @@ type Tag struct {
 	Label string
 }
 
-// Parse takes apart a tag of any scheme. It reports false for another string.
+// Parse parses a tag of any scheme. It reports false for another string.
 func Parse(tag string) (Tag, bool) {
 	prefix, label, labelled := strings.Cut(tag, "-")
 	if len(prefix) != 1 || labelled && label == "" {
@@ -123,15 +123,16 @@ func (s Scheme) prefix(first, last, touches bool) string {
 func Decode(tags []string) ([]Chunk, error) {
 	parsed := make([]Tag, len(tags))
 	for i, text := range tags {
-		var ok bool
-		if parsed[i], ok = Parse(text); !ok {
+		tag, ok := Parse(text)
+		if !ok {
 			return nil, fmt.Errorf("%w %q", ErrInvalidTag, text)
 		}
+		parsed[i] = tag
 	}
 	return Chunks(parsed), nil
 }
 
-// Chunks is [Decode] for tags that are already taken apart.
+// Chunks is [Decode] for tags that are already parsed.
 func Chunks(tags []Tag) (chunks []Chunk) {
 	previous := Tag{Prefix: 'O'}
 	for i, tag := range tags {
