@@ -16,7 +16,7 @@ func TestCheck(t *testing.T) {
 		{0, 2, "has version 0, and this release of medspan reads versions 1 to 2"},
 	} {
 		err := Check(c.found, c.latest)
-		if (err == nil) != (c.want == "") || err != nil && !(errors.Is(err, errors.ErrUnsupported) && strings.HasSuffix(err.Error(), c.want)) {
+		if (err == nil) != (c.want == "") || err != nil && (!errors.Is(err, errors.ErrUnsupported) || !strings.HasSuffix(err.Error(), c.want)) {
 			t.Errorf("Check(%d, %d) = %v, want %q", c.found, c.latest, err, c.want)
 		}
 	}
