@@ -60,16 +60,16 @@ func (d Data) labelled() Data {
 	return d
 }
 
-// A course is data as one run uses it.
-type course struct {
+// A dataset is the data as one run uses it.
+type dataset struct {
 	Pairs           []Pair
 	Dictionary, Dev []medspan.Term
 }
 
-// course holds out the validation mentions, and pairs the rest.
-func (d Data) course(r *Recipe) (course, error) {
+// dataset holds out the validation mentions, and pairs the rest.
+func (d Data) dataset(r *Recipe) (dataset, error) {
 	if err := d.check(); err != nil {
-		return course{}, err
+		return dataset{}, err
 	}
 	d = d.labelled()
 	if len(d.Dev) == 0 {
@@ -88,7 +88,7 @@ func (d Data) course(r *Recipe) (course, error) {
 		return slices.DeleteFunc(slices.Clone(terms), func(t medspan.Term) bool { return held[segment.Fold(t.Name)] })
 	}
 
-	c := course{Pairs(without(all), r.PairsPerCode, r.Seed), without(all[:len(d.Terms)]), d.Dev}
+	c := dataset{Pairs(without(all), r.PairsPerCode, r.Seed), without(all[:len(d.Terms)]), d.Dev}
 	for _, p := range d.Pairs {
 		p.A, p.B = segment.Fold(p.A), segment.Fold(p.B)
 		if !held[p.A] && !held[p.B] && p.Code != codes.None {

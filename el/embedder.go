@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"sync"
 
+	"github.com/medspan/medspan/internal/engine/bridge"
 	"github.com/medspan/medspan/internal/engine/model"
 	"github.com/medspan/medspan/transformer"
 )
@@ -37,10 +38,10 @@ func newEmbedder(encoder *transformer.Encoder, maxTokens int) (*embedder, error)
 	if special := model.FrameLen(e.model().Tokenizer()); maxTokens != 0 && maxTokens <= special {
 		return nil, fmt.Errorf("the most tokens of a name is %d, and must be above the model's %d special ones", maxTokens, special)
 	}
-	return e, e.model().Head().(model.Pooler).Err
+	return e, e.model().Pooler.Err
 }
 
-func (e *embedder) model() *model.Model { return (*model.Model)(e.encoder) }
+func (e *embedder) model() model.Embedder { return bridge.Unwrap(e.encoder) }
 
 func (e *embedder) embed(ctx context.Context, texts []string) ([][]float32, error) {
 	return e.model().Embed(ctx, texts, e.maxTokens)
@@ -92,7 +93,7 @@ func (e *embedder) origin() (map[string]string, error) {
 	defer release()
 	fingerprint, err := e.model().Fingerprint()
 	pooling := clsPooling
-	if e.model().Head().(model.Pooler).Mean {
+	if e.model().Pooler.Mean {
 		pooling = meanPooling
 	}
 	return map[string]string{
@@ -100,9 +101,9 @@ func (e *embedder) origin() (map[string]string, error) {
 	}, err
 }
 
-// digest stands for some values, each of which JSON can hold.
+// digest returns a hash of some values, each of which JSON can hold.
 func digest(values ...any) string {
 	hash := sha256.New()
-	_ = json.NewEncoder(hash).Encode(values) // a hash takes every write
+	_ = json.NewEncoder(hash).Encode(values) // writing to a hash cannot fail
 	return fmt.Sprintf("%x", hash.Sum(nil))
 }

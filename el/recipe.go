@@ -61,5 +61,5 @@ func (r *Recipe) Validate() error {
 	case !(r.Base >= -1 && r.Base <= 1):
 		err = fmt.Errorf("the base is %v, and must be from -1 to 1", r.Base)
 	}
-	return errors.Join(train.Settings(r.Training).Validate(), err)
+	return errors.Join(train.Validate(r.Training), err)
 }

@@ -16,19 +16,19 @@ import (
 // [Refit]. With a nil grid the recipe is the only point.
 func Search(ctx context.Context, encoder *transformer.Encoder, data Data, recipe *Recipe, grid *transformer.Grid) ([]transformer.Trial, error) {
 	recipe = cmp.Or(recipe, DefaultRecipe())
-	s, err := newStudy(encoder, data, recipe)
+	t, err := newTrainer(encoder, data, recipe)
 	if err != nil {
 		return nil, err
 	}
-	if len(s.Dev) == 0 {
+	if len(t.Dev) == 0 {
 		return nil, errors.New("a search needs validation mentions: give some, or a terminology large enough to hold a share out")
 	}
 	search := tuning.Search{Grid: *cmp.Or(grid, &transformer.Grid{}), Base: recipe.Training}
-	if search.Identity, err = s.identity(); err != nil {
+	if search.Identity, err = t.identity(); err != nil {
 		return nil, err
 	}
 	search.Try = func(ctx context.Context, settings transformer.Training) (medspan.History, error) {
-		trained, report, err := s.train(ctx, settings)
+		trained, report, err := t.train(ctx, settings)
 		if trained != nil {
 			err = errors.Join(err, trained.Close())
 		}
@@ -43,7 +43,8 @@ func Search(ctx context.Context, encoder *transformer.Encoder, data Data, recipe
 // trial's dense weight.
 func Refit(ctx context.Context, encoder *transformer.Encoder, data Data, recipe *Recipe, trial transformer.Trial) (*transformer.Encoder, *Report, error) {
 	final := *cmp.Or(recipe, DefaultRecipe())
-	if final.Training, final.HoldOut = trial.Training, 0; final.ConstantRate {
+	final.Training, final.HoldOut = trial.Training, 0
+	if final.ConstantRate {
 		final.Epochs = trial.History.Best
 	}
 	data.Terms, data.Dev = slices.Concat(data.Terms, data.labelled().Dev), nil

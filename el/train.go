@@ -7,7 +7,9 @@ import (
 	"slices"
 
 	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/internal/engine/bridge"
 	"github.com/medspan/medspan/internal/engine/device"
+	"github.com/medspan/medspan/internal/engine/head"
 	"github.com/medspan/medspan/internal/engine/model"
 	"github.com/medspan/medspan/internal/engine/train"
 	"github.com/medspan/medspan/internal/text/segment"
@@ -31,128 +33,135 @@ type Report struct {
 // returns the best encoder so far together with the error.
 func Train(ctx context.Context, encoder *transformer.Encoder, data Data, recipe *Recipe) (*transformer.Encoder, *Report, error) {
 	recipe = cmp.Or(recipe, DefaultRecipe())
-	s, err := newStudy(encoder, data, recipe)
+	t, err := newTrainer(encoder, data, recipe)
 	if err != nil {
 		return nil, nil, err
 	}
-	return s.train(ctx, recipe.Training)
+	return t.train(ctx, recipe.Training)
 }
 
-// A study is all of a training run but its settings.
-type study struct {
+// A trainer holds all that a training run needs but its settings.
+type trainer struct {
 	*embedder
-	course
+	dataset
 	constants device.Similarity
 }
 
-func newStudy(encoder *transformer.Encoder, data Data, r *Recipe) (s study, err error) {
+func newTrainer(encoder *transformer.Encoder, data Data, r *Recipe) (t trainer, err error) {
 	if encoder == nil {
-		return s, errors.New("training needs an encoder")
+		return t, errors.New("training needs an encoder")
 	}
 	if err := r.Validate(); err != nil {
-		return s, err
+		return t, err
 	}
-	if s.embedder, err = newEmbedder(encoder, r.MaxTokens); err != nil {
-		return s, err
+	if t.embedder, err = newEmbedder(encoder, r.MaxTokens); err != nil {
+		return t, err
 	}
-	s.constants = device.Similarity{Margin: r.Margin, Alpha: r.Alpha, Beta: r.Beta, Base: r.Base}
-	s.course, err = data.course(r)
-	return s, err
+	t.constants = device.Similarity{Margin: r.Margin, Alpha: r.Alpha, Beta: r.Beta, Base: r.Base}
+	t.dataset, err = data.dataset(r)
+	return t, err
 }
 
-// identity stands for the study in a checkpoint or a search's log.
-func (s study) identity() (string, error) {
-	origin, err := s.origin()
-	return digest(origin, s.course, s.constants), err
+// identity is a digest of all that the trainer holds, for a checkpoint or a search's log.
+func (t trainer) identity() (string, error) {
+	origin, err := t.origin()
+	return digest(origin, t.dataset, t.constants), err
 }
 
-// members returns two for each pair, and all the sequences that the run will see.
-func (s study) members() (members []model.Member, vocabulary []model.Example) {
+// examples returns two for each pair. vocabulary has every sequence that the run will see.
+func (t trainer) examples() (examples, vocabulary []model.Example) {
 	sequences, classes := map[string][]int32{}, map[string]int32{}
 	sequence := func(text string) []int32 {
 		if sequences[text] == nil {
-			sequences[text] = s.model().Sequence(text, s.maxTokens)
+			sequences[text] = t.model().Sequence(text, t.maxTokens)
 			vocabulary = append(vocabulary, model.Example{IDs: sequences[text]})
 		}
 		return sequences[text]
 	}
-	for _, p := range s.Pairs {
+	for _, p := range t.Pairs {
 		class := p.class()
 		if _, known := classes[class]; !known {
 			classes[class] = int32(len(classes))
 		}
+		inputs := []head.Input{{Targets: []int32{classes[class]}}}
 		for _, name := range []string{p.A, p.B} {
-			members = append(members, model.Member{Number: len(members), IDs: sequence(name), Class: classes[class]})
+			examples = append(examples, model.Example{Number: len(examples), IDs: sequence(name), Inputs: inputs})
 		}
 	}
-	if len(s.Dev) > 0 {
-		for _, term := range slices.Concat(s.Dictionary, s.Dev) {
+	if len(t.Dev) > 0 {
+		for _, term := range slices.Concat(t.Dictionary, t.Dev) {
 			sequence(segment.Fold(term.Name))
 		}
 	}
-	return members, vocabulary
+	return examples, vocabulary
 }
 
 // train returns a report of the finished epochs even with an error.
-func (s study) train(ctx context.Context, settings transformer.Training) (*transformer.Encoder, *Report, error) {
-	report := &Report{Pairs: len(s.Pairs)}
-	release, err := s.model().Hold()
+func (t trainer) train(ctx context.Context, settings transformer.Training) (*transformer.Encoder, *Report, error) {
+	report := &Report{Pairs: len(t.Pairs)}
+	release, err := t.model().Hold()
 	if err != nil {
 		return nil, report, err
 	}
 	defer release()
-	members, vocabulary := s.members()
-	trainee, err := s.model().NewTrainee(s.model().Head(), vocabulary, float32(settings.Dropout), settings.Seed)
+	examples, vocabulary := t.examples()
+	pooler := head.Pooler{Mean: t.model().Pooler.Mean, Similarity: t.constants}
+	trainable, err := t.model().NewTrainable([]head.Head{pooler}, vocabulary, float32(settings.Dropout), settings.Seed)
 	if err != nil {
 		return nil, report, err
 	}
-	defer trainee.Close()
-	metric := trainee.Metric(s.constants)
-	defer metric.Close()
+	defer trainable.Close()
+	// asEncoder gives a model of this run its public form.
+	asEncoder := func(m *model.Model) *transformer.Encoder {
+		return bridge.Wrap(model.Embedder{Model: m, Pooler: pooler}).(*transformer.Encoder)
+	}
 
-	task := train.Task{Examples: len(s.Pairs)}
+	task := train.Task{Examples: len(t.Pairs)}
 	if settings.Checkpoint != "" {
-		if task.Identity, err = s.identity(); err != nil {
+		if task.Identity, err = t.identity(); err != nil {
 			return nil, report, err
 		}
 	}
 	task.Backward = func(ctx context.Context, picks []int, seed uint32) (loss float64, tokens int, err error) {
-		var batch []model.Member
+		var batch []model.Example
 		for _, pick := range picks {
-			batch = append(batch, members[2*pick], members[2*pick+1])
-			tokens += len(members[2*pick].IDs) + len(members[2*pick+1].IDs)
+			batch = append(batch, examples[2*pick], examples[2*pick+1])
+			tokens += len(examples[2*pick].IDs) + len(examples[2*pick+1].IDs)
 		}
-		loss, err = metric.Learn(ctx, batch, seed)
+		loss, err = trainable.Backward(ctx, batch, seed)
 		return loss, tokens, err
 	}
-	var weights []float64 // of the epochs that are scored in this process
-	if len(s.Dev) > 0 {
+	var weights []float64 // the dense weights of the epochs that this call scores
+	if len(t.Dev) > 0 {
 		task.Score = func(ctx context.Context) (float64, error) {
-			weight, accuracy, err := s.validate(ctx, trainee.Model)
+			weight, accuracy, err := t.validate(ctx, asEncoder(trainable.Model))
 			if err == nil {
 				weights = append(weights, weight)
 			}
 			return accuracy, err
 		}
 	}
-	trained, history, err := train.Run(ctx, trainee, task, train.Settings(settings))
+	trained, history, err := train.Run(ctx, trainable, task, settings)
 	report.History = history
 	if best := history.Best - 1 - (len(history.Epochs) - len(weights)); best >= 0 && best < len(weights) {
 		report.DenseWeight = weights[best]
-	} else if len(s.Dev) > 0 && trained != nil { // the best epoch is a checkpoint's
+	} else if len(t.Dev) > 0 && trained != nil { // the best epoch ran before the run was resumed
 		var failure error
-		if report.DenseWeight, _, failure = s.validate(context.WithoutCancel(ctx), trained); failure != nil {
+		if report.DenseWeight, _, failure = t.validate(context.WithoutCancel(ctx), asEncoder(trained)); failure != nil {
 			return nil, report, errors.Join(failure, trained.Close())
 		}
 	}
-	return (*transformer.Encoder)(trained), report, err
+	if trained == nil {
+		return nil, report, err
+	}
+	return asEncoder(trained), report, err
 }
 
-func (s study) validate(ctx context.Context, m *model.Model) (denseWeight, accuracy float64, err error) {
-	linker, err := New(ctx, (*transformer.Encoder)(m), s.Dictionary, &Config{MaxTokens: s.maxTokens, Threads: m.Threads()})
+func (t trainer) validate(ctx context.Context, encoder *transformer.Encoder) (denseWeight, accuracy float64, err error) {
+	linker, err := New(ctx, encoder, t.Dictionary, &Config{MaxTokens: t.maxTokens, Threads: t.model().Threads()})
 	if err != nil {
 		return 0, 0, err
 	}
 	defer linker.Close()
-	return linker.Tune(ctx, s.Dev)
+	return linker.Tune(ctx, t.Dev)
 }

@@ -60,7 +60,7 @@ func TestValidationMentionsAreHeldOutOfEverySource(t *testing.T) {
 		Synonyms: termsOf(t, "B||AHOGO|calentura", nil),
 		Pairs:    []Pair{{A: "ahogo ", B: "dyspnea"}, {A: "Tos", B: "cough"}},
 		Dev:      termsOf(t, "A||ahogo", nil),
-	}.course(DefaultRecipe())
+	}.dataset(DefaultRecipe())
 	fixture.Check(t, err)
 	const pairs = "[{B calentura fiebre} {B calentura pirexia} {B fiebre pirexia} {A|1 disnea falta de aire} { tos cough}]"
 	if fmt.Sprint(c.Pairs) != pairs || summary(c.Dictionary) != "B=fiebre B=pirexia A|1=disnea A|1=falta de aire" {
@@ -69,7 +69,7 @@ func TestValidationMentionsAreHeldOutOfEverySource(t *testing.T) {
 }
 
 func TestSynonymsJoinALabelsTerminology(t *testing.T) {
-	c, err := Data{Terms: termsOf(t, "A||a\nB||b|c", &TermsConfig{Label: "S"}), Synonyms: termsOf(t, "A||d", nil)}.course(DefaultRecipe())
+	c, err := Data{Terms: termsOf(t, "A||a\nB||b|c", &TermsConfig{Label: "S"}), Synonyms: termsOf(t, "A||d", nil)}.dataset(DefaultRecipe())
 	if err != nil || fmt.Sprint(c.Pairs) != "[{A a d} {B b c}]" {
 		t.Errorf("got %v, %v", c.Pairs, err)
 	}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/brat"
-	"github.com/medspan/medspan/internal/engine/model"
+	"github.com/medspan/medspan/internal/engine/bridge"
 	"github.com/medspan/medspan/internal/testkit/fixture"
 	"github.com/medspan/medspan/internal/text/offsets"
 	"github.com/medspan/medspan/internal/text/segment"
@@ -56,14 +56,14 @@ func BenchmarkDecoding(b *testing.B) {
 	defer encoder.Close()
 	for _, head := range []Head{PlainHead, CRF, CRFPerLabel} {
 		b.Run(head.String(), func(b *testing.B) {
-			s, recipe := stage{source: (*model.Model)(encoder), training: corpus}, DefaultRecipe()
+			s, recipe := stage{source: bridge.Unwrap(encoder).Model, training: corpus}, DefaultRecipe()
 			recipe.Head = head
 			c, err := newCourse(s, recipe)
 			fixture.Check(b, err)
-			trainee, err := s.newTrainee(c)
+			trainable, err := s.newTrainable(c)
 			fixture.Check(b, err)
-			defer trainee.Close()
-			tagger, err := c.tagger(trainee.Model)
+			defer trainable.Close()
+			tagger, err := c.tagger(trainable.Model)
 			fixture.Check(b, err)
 
 			var passages [][]passage

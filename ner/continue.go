@@ -24,7 +24,7 @@ func Continue(ctx context.Context, earlier *Tagger, training, dev medspan.Corpus
 	}
 	s := stage{source: earlier.model, training: training, dev: dev}
 	if recipe = cmp.Or(recipe, DefaultRecipe()); !recipe.NewHead {
-		s.earlier = &earlier.decoder.tagset
+		s.earlier, s.earlierHead = &earlier.decoder.tagset, earlier.classifier
 	}
 	tagger, _, err := s.run(ctx, recipe)
 	return tagger, err

@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/engine/model"
 	"github.com/medspan/medspan/internal/testkit/fixture"
 )
 
@@ -22,7 +21,7 @@ func carryOver(t *testing.T, earlier *Tagger, corpus medspan.Corpus, head Head) 
 
 // rowOf returns the weights of a head's class.
 func rowOf(t *testing.T, tagger *Tagger, class int) []float32 {
-	weight := tagger.model.Head().Params()[0]
+	weight := tagger.classifier.Params()[0]
 	values, err := weight.Read(tagger.model.Device(), weight.Value)
 	fixture.Check(t, err)
 	return values[class*weight.Cols:][:weight.Cols]
@@ -51,7 +50,7 @@ func TestSharedLabelsKeepTheirWeights(t *testing.T) {
 
 func TestAChainKeepsItsTransitions(t *testing.T) {
 	transitions := func(tagger *Tagger) []float32 {
-		values, err := tagger.model.Head().(*model.Classifier).Transitions(tagger.model.Device())
+		values, err := tagger.classifier.Transitions(tagger.model.Device())
 		fixture.Check(t, err)
 		return values
 	}

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/internal/engine/head"
 	"github.com/medspan/medspan/internal/engine/model"
 	"github.com/medspan/medspan/internal/engine/train"
 )
@@ -21,11 +22,13 @@ type course struct {
 	saved    settings
 	splitter splitter
 	tagset   tagset
-	examples []model.Example
-	misfits  medspan.Misfits
-	noise    noise
-	dev      medspan.Corpus
-	identity string
+	// classifier is the head that the run trains.
+	classifier *head.Classifier
+	examples   []model.Example
+	misfits    medspan.Misfits
+	noise      noise
+	dev        medspan.Corpus
+	identity   string
 }
 
 func newCourse(s stage, recipe *Recipe) (c *course, err error) {
@@ -36,6 +39,7 @@ func newCourse(s stage, recipe *Recipe) (c *course, err error) {
 	if c.tagset, err = newTagset(iob2(s.training.Labels(), recipe.Head), c.saved); err != nil {
 		return nil, err
 	}
+	c.classifier = c.tagset.classifier(s.source.Config())
 	if c.examples, c.misfits = examplesOf(s.training, c.splitter, c.tagset); len(c.examples) == 0 {
 		return nil, errors.New("the training corpus has no words")
 	}
@@ -47,7 +51,7 @@ func newCourse(s stage, recipe *Recipe) (c *course, err error) {
 }
 
 // hasMention relies on O being the first class of each chain.
-func hasMention(e model.Example) bool { return slices.Max(e.Targets) > 0 }
+func hasMention(e model.Example) bool { return slices.Max(e.Inputs[0].Targets) > 0 }
 
 // identity is a digest of the corpora, and of the recipe without its Training.
 func (s stage) identity(r *Recipe) string {
@@ -66,18 +70,18 @@ func (s stage) identity(r *Recipe) string {
 }
 
 func (c *course) tagger(m *model.Model) (*Tagger, error) {
-	return newTagger(m, c.saved, c.splitter, c.tagset)
+	return newTagger(m, c.classifier, c.saved, c.splitter, c.tagset)
 }
 
-func (c *course) task(trainee *model.Trainee) train.Task {
-	task := train.Classification(trainee, c.examples, c.noise.apply)
+func (c *course) task(trainable *model.Trainable) train.Task {
+	task := train.Supervised(trainable, c.examples, c.noise.apply)
 	task.Identity = c.identity
 	if c.SkipEmpty > 0 {
 		task.Examples, task.Sample = c.sampler()
 	}
 	if len(c.dev) > 0 {
 		task.Score = func(ctx context.Context) (float64, error) {
-			tagger, err := c.tagger(trainee.Model)
+			tagger, err := c.tagger(trainable.Model)
 			if err != nil {
 				return 0, err
 			}

@@ -11,13 +11,13 @@ import (
 	"testing"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/engine/model"
+	"github.com/medspan/medspan/internal/engine/bridge"
 	"github.com/medspan/medspan/internal/testkit/fixture"
 	"github.com/medspan/medspan/transformer"
 )
 
 func courseOf(t *testing.T, name string, corpus medspan.Corpus, recipe *Recipe) *course {
-	c, err := newCourse(stage{source: (*model.Model)(loadEncoder(t, fixture.Dir(name))), training: corpus}, recipe)
+	c, err := newCourse(stage{source: bridge.Unwrap(loadEncoder(t, fixture.Dir(name))).Model, training: corpus}, recipe)
 	fixture.Check(t, err)
 	return c
 }

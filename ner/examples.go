@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/internal/engine/head"
 	"github.com/medspan/medspan/internal/engine/model"
 	"github.com/medspan/medspan/internal/text/offsets"
 	"github.com/medspan/medspan/internal/text/tags"
@@ -17,7 +18,7 @@ func examplesOf(corpus medspan.Corpus, s splitter, set tagset) (examples []model
 		var windows []window
 		for _, p := range passages {
 			for _, w := range p.windows {
-				windows, examples = append(windows, w), append(examples, model.Example{Number: len(examples), IDs: w.ids})
+				windows, examples = append(windows, w), append(examples, model.Example{Number: len(examples), IDs: w.ids, Inputs: make([]head.Input, 1)})
 			}
 		}
 		for chain := range set.chains {
@@ -28,8 +29,8 @@ func examplesOf(corpus medspan.Corpus, s splitter, set tagset) (examples []model
 			names, lost := tagUnits(doc.Text, own, passages)
 			misfits.Add(lost)
 			for i, w := range windows {
-				example := &examples[first+i]
-				example.Targets = append(example.Targets, targetsOf(w, names, classes, set.head != PlainHead)...)
+				input := &examples[first+i].Inputs[0]
+				input.Targets = append(input.Targets, targetsOf(w, names, classes, set.head != PlainHead)...)
 				names = names[len(w.units):]
 			}
 		}

@@ -13,7 +13,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/engine/model"
 	"github.com/medspan/medspan/internal/testkit/fixture"
 	"github.com/medspan/medspan/internal/testkit/marked"
 	"github.com/medspan/medspan/internal/text/tags"
@@ -70,7 +69,7 @@ func TestACRFWithContextTagsAndIsSavedWhole(t *testing.T) {
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
-	transitions, err := loaded.model.Head().(*model.Classifier).Transitions(loaded.model.Device())
+	transitions, err := loaded.classifier.Transitions(loaded.model.Device())
 	if err != nil || slices.Max(transitions) <= 0 {
 		t.Errorf("the transitions are %v: %v", transitions, err)
 	}

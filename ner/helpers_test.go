@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/engine/model"
+	"github.com/medspan/medspan/internal/engine/bridge"
 	"github.com/medspan/medspan/internal/testkit/fixture"
 	"github.com/medspan/medspan/internal/testkit/marked"
 	"github.com/medspan/medspan/transformer"
@@ -35,7 +35,7 @@ var bySentence = DissertationRecipe().settings(nil)
 
 func splitterOf(t *testing.T, name string, window, overlap int) splitter {
 	t.Helper()
-	c, err := newSplitter((*model.Model)(loadEncoder(t, name)), bySentence, window, overlap)
+	c, err := newSplitter(bridge.Unwrap(loadEncoder(t, name)).Model, bySentence, window, overlap)
 	fixture.Check(t, err)
 	return c
 }

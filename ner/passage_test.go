@@ -9,7 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/engine/model"
+	"github.com/medspan/medspan/internal/engine/bridge"
 	"github.com/medspan/medspan/internal/testkit/fixture"
 	"github.com/medspan/medspan/internal/testkit/marked"
 	"github.com/medspan/medspan/internal/text/offsets"
@@ -86,7 +86,7 @@ func TestPassagesHoldWholeSentencesAndTheirWindowsSomeContext(t *testing.T) {
 func TestEveryWordIsInOnePassage(t *testing.T) {
 	words := rapid.SampledFrom([]string{"Tos. ", "y ", "náusea ", "(Fiebre). ", "\n\n", "😷", "咳。", "\u200b", strings.Repeat("hepato", 9)})
 	for _, name := range []string{"bert", "roberta", "xlm-roberta"} {
-		m := (*model.Model)(loadEncoder(t, fixture.Dir(name)))
+		m := bridge.Unwrap(loadEncoder(t, fixture.Dir(name))).Model
 		for _, r := range []Recipe{{Passage: 20}, {Context: 5}, {Passage: 20, Context: 5}, {Passage: math.MaxInt, Context: math.MaxInt}} {
 			c, err := newSplitter(m, r.settings(nil), 40, 0)
 			fixture.Check(t, err)
@@ -156,7 +156,7 @@ func roundTripWith(t *testing.T, head Head, c splitter, doc *medspan.Document) (
 	for i, p := range passages {
 		for _, w := range p.windows {
 			for _, u := range w.units {
-				for targets := range slices.Chunk(examples[0].Targets, len(w.ids)) {
+				for targets := range slices.Chunk(examples[0].Inputs[0].Targets, len(w.ids)) {
 					row := make([]float32, len(set.of(0)))
 					row[targets[u.token+w.shift]] = 10
 					logits[i] = append(logits[i], row...)

@@ -65,7 +65,7 @@ func CardiologyRecipe() *Recipe {
 // Validate names the first setting that is out of range. Training does so too,
 // but only once the model and the corpora are loaded.
 func (r *Recipe) Validate() error {
-	if err := train.Settings(r.Training).Validate(); err != nil {
+	if err := train.Validate(r.Training); err != nil {
 		return err
 	}
 	switch _, err := r.Head.MarshalText(); {

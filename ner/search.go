@@ -7,7 +7,7 @@ import (
 	"fmt"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/engine/model"
+	"github.com/medspan/medspan/internal/engine/bridge"
 	"github.com/medspan/medspan/internal/engine/tuning"
 	"github.com/medspan/medspan/transformer"
 )
@@ -19,13 +19,13 @@ import (
 //
 // The recipe's Checkpoint serves the trial under way, and is removed as that ends.
 func Search(ctx context.Context, encoder *transformer.Encoder, training, dev medspan.Corpus, recipe *Recipe, grid *transformer.Grid) ([]transformer.Trial, error) {
-	s, recipe := stage{source: (*model.Model)(encoder), training: training, dev: dev}, cmp.Or(recipe, DefaultRecipe())
 	switch {
 	case encoder == nil:
 		return nil, errNoEncoder
 	case len(dev) == 0:
 		return nil, errors.New("a search needs dev documents")
 	}
+	s, recipe := stage{source: bridge.Unwrap(encoder).Model, training: training, dev: dev}, cmp.Or(recipe, DefaultRecipe())
 	if err := errors.Join(recipe.Validate(), checkCorpora(training, dev)); err != nil {
 		return nil, err
 	}

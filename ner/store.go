@@ -9,6 +9,7 @@ import (
 	"io/fs"
 
 	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/internal/engine/bridge"
 	"github.com/medspan/medspan/internal/engine/model"
 	"github.com/medspan/medspan/internal/files/save"
 	"github.com/medspan/medspan/internal/files/versions"
@@ -99,13 +100,13 @@ func Load(ctx context.Context, name string, cfg *Config) (*Tagger, error) {
 }
 
 func load(ctx context.Context, name string, cfg *Config) (*Tagger, error) {
-	checkpoint, err := model.Open(ctx, name, model.Options{
-		Device: cfg.Device, Precision: model.Precision(cfg.Precision), BatchTokens: cfg.BatchTokens, Threads: cfg.Threads, Progress: cfg.Progress,
+	checkpoint, err := bridge.Open(ctx, name, &transformer.Config{
+		Device: cfg.Device, Precision: cfg.Precision, BatchTokens: cfg.BatchTokens, Threads: cfg.Threads, Progress: cfg.Progress,
 	})
 	if err != nil {
 		return nil, err
 	}
-	head, err := checkpoint.Config.Classifier()
+	declared, err := checkpoint.Classifier()
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrNotATagger, err)
 	}
@@ -113,11 +114,12 @@ func load(ctx context.Context, name string, cfg *Config) (*Tagger, error) {
 	if err := checkpoint.Decode(ctx, model.SettingsFile, s.parse); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	set, err := newTagset(head.Tags, s)
+	set, err := newTagset(declared.Tags, s)
 	if err != nil {
 		return nil, err
 	}
-	m, err := checkpoint.Load(ctx, set.classifier(checkpoint.Config))
+	classifier := set.classifier(checkpoint.Config)
+	m, err := checkpoint.Load(ctx, classifier)
 	if err != nil {
 		return nil, err
 	}
@@ -125,7 +127,7 @@ func load(ctx context.Context, name string, cfg *Config) (*Tagger, error) {
 	if err != nil {
 		return nil, errors.Join(err, m.Close())
 	}
-	t, err := newTagger(m, s, splitter, set)
+	t, err := newTagger(m, classifier, s, splitter, set)
 	if err != nil {
 		return nil, errors.Join(err, m.Close())
 	}

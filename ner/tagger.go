@@ -10,29 +10,32 @@ import (
 	"sync/atomic"
 
 	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/internal/engine/head"
 	"github.com/medspan/medspan/internal/engine/model"
 	"github.com/medspan/medspan/transformer"
 )
 
 // A Tagger finds entities. It owns its weights, and is safe for concurrent use.
 type Tagger struct {
-	model    *model.Model
-	settings settings
-	splitter splitter
-	decoder  decoder
-	report   *Report
+	model *model.Model
+	// classifier is the model's head.
+	classifier *head.Classifier
+	settings   settings
+	splitter   splitter
+	decoder    decoder
+	report     *Report
 }
 
 // newTagger puts a decoder on a model, for the weights that it has now.
-func newTagger(m *model.Model, saved settings, s splitter, set tagset) (*Tagger, error) {
-	transitions, err := m.Head().(*model.Classifier).Transitions(m.Device())
+func newTagger(m *model.Model, classifier *head.Classifier, saved settings, s splitter, set tagset) (*Tagger, error) {
+	transitions, err := classifier.Transitions(m.Device())
 	if err == nil && !model.Finite(transitions) {
 		err = fmt.Errorf("the CRF's transitions are %w", transformer.ErrNotFinite)
 	}
 	if err != nil {
 		return nil, err
 	}
-	return &Tagger{model: m, settings: saved, splitter: s, decoder: newDecoder(set, transitions)}, nil
+	return &Tagger{model: m, classifier: classifier, settings: saved, splitter: s, decoder: newDecoder(set, transitions)}, nil
 }
 
 // Labels returns the labels that the tagger can give, sorted.

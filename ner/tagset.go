@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/medspan/medspan/internal/engine/head"
 	"github.com/medspan/medspan/internal/engine/model"
 	"github.com/medspan/medspan/internal/text/tags"
 )
@@ -68,12 +69,12 @@ func (s tagset) labels() []string {
 }
 
 // classifier returns the head for the tags, with no values yet.
-func (s tagset) classifier(config model.Config) *model.Classifier {
-	head := model.NewClassifier(config, s.names)
+func (s tagset) classifier(config model.Config) *head.Classifier {
+	classifier := head.NewClassifier(config.Hidden, s.names)
 	if s.head != PlainHead {
-		head.AddCRF(s.chains, s.barriers)
+		classifier.AddCRF(s.chains, s.barriers)
 	}
-	return head
+	return classifier
 }
 
 // A decoder finds the mentions in a head's logits.

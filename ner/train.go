@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/internal/engine/bridge"
+	"github.com/medspan/medspan/internal/engine/head"
 	"github.com/medspan/medspan/internal/engine/model"
 	"github.com/medspan/medspan/internal/engine/train"
 	"github.com/medspan/medspan/transformer"
@@ -40,7 +42,7 @@ func Train(ctx context.Context, encoder *transformer.Encoder, training, dev meds
 	if encoder == nil {
 		return nil, errNoEncoder
 	}
-	tagger, _, err := stage{source: (*model.Model)(encoder), training: training, dev: dev}.run(ctx, cmp.Or(recipe, DefaultRecipe()))
+	tagger, _, err := stage{source: bridge.Unwrap(encoder).Model, training: training, dev: dev}.run(ctx, cmp.Or(recipe, DefaultRecipe()))
 	return tagger, err
 }
 
@@ -48,8 +50,9 @@ func Train(ctx context.Context, encoder *transformer.Encoder, training, dev meds
 type stage struct {
 	source        *model.Model
 	training, dev medspan.Corpus
-	// earlier is the classes of the source's head, if the new head inherits from it.
-	earlier *tagset
+	// earlierHead is the source's head and earlier its classes, if the new head inherits from it.
+	earlier     *tagset
+	earlierHead *head.Classifier
 }
 
 // run returns the history even where there is no tagger.
@@ -68,13 +71,13 @@ func (s stage) run(ctx context.Context, recipe *Recipe) (*Tagger, medspan.Histor
 	if err != nil {
 		return nil, history, err
 	}
-	trainee, err := s.newTrainee(c)
+	trainable, err := s.newTrainable(c)
 	if err != nil {
 		return nil, history, err
 	}
-	defer trainee.Close()
+	defer trainable.Close()
 
-	trained, history, stopped := train.Run(ctx, trainee, c.task(trainee), train.Settings(recipe.Training))
+	trained, history, stopped := train.Run(ctx, trainable, c.task(trainable), recipe.Training)
 	if trained == nil {
 		return nil, history, stopped
 	}
@@ -86,19 +89,18 @@ func (s stage) run(ctx context.Context, recipe *Recipe) (*Tagger, medspan.Histor
 	return tagger, history, stopped
 }
 
-func (s stage) newTrainee(c *course) (*model.Trainee, error) {
+func (s stage) newTrainable(c *course) (*model.Trainable, error) {
 	origins, err := originsOf(c.tagset, s.earlier)
 	if err != nil {
 		return nil, err
 	}
-	head := c.tagset.classifier(s.source.Config())
 	devExamples, _ := examplesOf(s.dev.Unannotated(), c.splitter, c.tagset)
-	trainee, err := s.source.NewTrainee(head, slices.Concat(c.examples, devExamples, c.noise.vocabulary()), float32(c.Dropout), c.Seed)
+	trainable, err := s.source.NewTrainable([]head.Head{c.classifier}, slices.Concat(c.examples, devExamples, c.noise.vocabulary()), float32(c.Dropout), c.Seed)
 	if err != nil || s.earlier == nil {
-		return trainee, err
+		return trainable, err
 	}
-	if err := head.Inherit(trainee.Device(), s.source.Head().(*model.Classifier), origins); err != nil {
-		return nil, errors.Join(err, trainee.Close())
+	if err := c.classifier.Inherit(trainable.Device(), s.earlierHead, origins); err != nil {
+		return nil, errors.Join(err, trainable.Close())
 	}
-	return trainee, nil
+	return trainable, nil
 }

@@ -4,12 +4,15 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"sync"
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/internal/engine/device"
+	"github.com/medspan/medspan/internal/engine/head"
 	"github.com/medspan/medspan/internal/engine/model"
 	"github.com/medspan/medspan/internal/engine/nn"
 	"github.com/medspan/medspan/internal/files/save"
+	"github.com/medspan/medspan/internal/hf/tokenizer"
 )
 
 var (
@@ -34,52 +37,69 @@ type Config struct {
 	BatchTokens int
 	// Threads is the most cores that one call uses. 0 means GOMAXPROCS.
 	Threads int
-	// Progress hears of downloads.
+	// Progress is told of downloads.
 	Progress func(medspan.Progress)
 }
 
 // An Encoder is a pretrained model with its tokenizer. It is safe for
 // concurrent use, and all goroutines share one copy of the weights.
-type Encoder model.Model
+type Encoder struct {
+	model model.Embedder
+	// hidden returns the runner of HiddenStates. It is made when first needed, so
+	// that those who only embed pay nothing for it.
+	hidden func() *model.Runner
+}
+
+func newEncoder(m model.Embedder) *Encoder {
+	return &Encoder{model: m, hidden: sync.OnceValue(func() *model.Runner { return m.NewRunner(head.Hidden{}) })}
+}
 
 // Load loads the encoder of a checkpoint, without any head that it has. name is
 // a folder or a Hugging Face id. An architecture that is not supported gets an
 // error that wraps [errors.ErrUnsupported].
 func Load(ctx context.Context, name string, cfg *Config) (*Encoder, error) {
-	m, err := save.Load(name, func() (*model.Model, error) { return load(ctx, name, cmp.Or(cfg, &Config{})) })
+	e, err := save.Load(name, func() (*Encoder, error) { return load(ctx, name, cmp.Or(cfg, &Config{})) })
 	if err != nil {
 		return nil, fmt.Errorf("loading %s: %w", name, err)
 	}
-	return (*Encoder)(m), nil
+	return e, nil
 }
 
-func load(ctx context.Context, name string, cfg *Config) (*model.Model, error) {
-	checkpoint, err := model.Open(ctx, name, model.Options{
-		Device: cfg.Device, Precision: model.Precision(cfg.Precision), BatchTokens: cfg.BatchTokens, Threads: cfg.Threads, Progress: cfg.Progress,
-	})
+func openCheckpoint(ctx context.Context, name string, cfg *Config) (*model.Checkpoint, error) {
+	d, err := cfg.openDevice()
 	if err != nil {
 		return nil, err
 	}
-	var pooler model.Pooler
+	return model.Open(ctx, name, model.Options{Device: d, Threads: cfg.Threads, Progress: cfg.Progress})
+}
+
+func load(ctx context.Context, name string, cfg *Config) (*Encoder, error) {
+	checkpoint, err := openCheckpoint(ctx, name, cfg)
+	if err != nil {
+		return nil, err
+	}
+	var pooler head.Pooler
 	switch cfg.Pooling {
 	case DeclaredPooling:
-		pooler = checkpoint.Pooler(ctx)
+		pooler = head.DeclaredPooler(ctx, checkpoint)
 	case CLSPooling, MeanPooling:
 		pooler.Mean = cfg.Pooling == MeanPooling
 	default:
 		return nil, poolings.Check(cfg.Pooling)
 	}
-	return checkpoint.Load(ctx, pooler)
+	m, err := checkpoint.Load(ctx, pooler)
+	if err != nil {
+		return nil, err
+	}
+	return newEncoder(model.Embedder{Model: m, Pooler: pooler}), nil
 }
 
-func (e *Encoder) model() *model.Model { return (*model.Model)(e) }
-
 // Close waits for running calls and frees the weights.
-func (e *Encoder) Close() error { return e.model().Close() }
+func (e *Encoder) Close() error { return e.model.Close() }
 
 // Save writes the encoder and its pooling as a Hugging Face checkpoint. The
 // folder is replaced all at once; see [CheckFolder].
-func (e *Encoder) Save(dir string) error { return e.model().Save(dir, map[string]int{"version": 1}) }
+func (e *Encoder) Save(dir string) error { return e.model.Save(dir, map[string]int{"version": 1}) }
 
 // CheckFolder returns an error if a model cannot be saved in dir: the folder
 // cannot be written or replaced, or holds anything but a model that this
@@ -87,7 +107,7 @@ func (e *Encoder) Save(dir string) error { return e.model().Save(dir, map[string
 func CheckFolder(dir string) error { return model.CheckFolder(dir) }
 
 // Dimension is the length of the encoder's vectors.
-func (e *Encoder) Dimension() int { return e.model().Config().Hidden }
+func (e *Encoder) Dimension() int { return e.model.Config().Hidden }
 
 // A Token is a piece of a text, and its number in the vocabulary.
 type Token struct {
@@ -98,12 +118,16 @@ type Token struct {
 // Tokenize cuts a text of any length into tokens. It adds no special token,
 // and one that is typed in the text, such as [SEP], stays text.
 func (e *Encoder) Tokenize(text string) []Token {
-	pieces := e.model().Tokenizer().Encode(text)
+	pieces := e.model.Tokenizer().Encode(text)
 	tokens := make([]Token, len(pieces))
 	for i, piece := range pieces {
-		tokens[i] = Token{medspan.Span{Start: piece.Start, End: piece.End}, int(piece.ID)}
+		tokens[i] = publicToken(piece)
 	}
 	return tokens
+}
+
+func publicToken(piece tokenizer.Token) Token {
+	return Token{medspan.Span{Start: piece.Start, End: piece.End}, int(piece.ID)}
 }
 
 // Embed returns a unit vector for each text, so that a dot product is a
@@ -111,5 +135,5 @@ func (e *Encoder) Tokenize(text string) []Token {
 //
 // With no texts it only checks that the encoder can still answer, and waits for no batch.
 func (e *Encoder) Embed(ctx context.Context, texts ...string) ([][]float32, error) {
-	return e.model().Embed(ctx, texts, 0)
+	return e.model.Embed(ctx, texts, 0)
 }

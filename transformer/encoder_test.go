@@ -122,7 +122,8 @@ func TestLoadingByID(t *testing.T) {
 	}
 	hub.Close()
 	last = medspan.Progress{}
-	if expectPooling(t, open(t, "lab/tiny", cfg), "roberta", MeanPooling); last.Task != "" {
+	expectPooling(t, open(t, "lab/tiny", cfg), "roberta", MeanPooling)
+	if last.Task != "" {
 		t.Errorf("a cached model reports %+v", last)
 	}
 }

@@ -24,7 +24,7 @@ type Training struct {
 	// Accumulation is the number of batches in a step, whose gradient is that of
 	// one batch of all their examples. 0 is the same as 1.
 	Accumulation int
-	// LearningRate is the peak, from which the rate falls in a line to 0.
+	// LearningRate is the peak, from which the rate falls linearly to 0.
 	LearningRate float64
 	// ConstantRate keeps the rate at its peak instead.
 	ConstantRate bool
@@ -53,6 +53,6 @@ type Training struct {
 	// CheckpointEvery is the time between checkpoints within an epoch. 0 means
 	// ten minutes. One is also written after each epoch, and on cancelling.
 	CheckpointEvery time.Duration `json:"-"`
-	// Progress hears of every step and every epoch. It may be nil.
+	// Progress is told of every step and every epoch. It may be nil.
 	Progress func(medspan.Progress) `json:"-"`
 }

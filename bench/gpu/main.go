@@ -11,8 +11,11 @@ import (
 	"os"
 	"time"
 
+	"github.com/medspan/medspan/internal/engine/bridge"
+	"github.com/medspan/medspan/internal/engine/head"
 	"github.com/medspan/medspan/internal/engine/model"
 	"github.com/medspan/medspan/internal/engine/train"
+	"github.com/medspan/medspan/transformer"
 )
 
 // A job is to tag some sequences or, with a batch size, to train on them.
@@ -22,27 +25,27 @@ type job struct {
 }
 
 func main() {
-	options := model.Options{Device: "cuda"}
+	cfg := &transformer.Config{Device: "cuda"}
 	tf32 := flag.Bool("tf32", false, "multiply in TF32")
 	flag.Parse()
 	if *tf32 {
-		options.Precision = model.TF32
+		cfg.Precision = transformer.TF32
 	}
-	if err := serve(context.Background(), flag.Arg(0), options); err != nil {
+	if err := serve(context.Background(), flag.Arg(0), cfg); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func serve(ctx context.Context, dir string, options model.Options) error {
-	checkpoint, err := model.Open(ctx, dir, options)
+func serve(ctx context.Context, dir string, cfg *transformer.Config) error {
+	checkpoint, err := bridge.Open(ctx, dir, cfg)
 	if err != nil {
 		return err
 	}
-	head, err := checkpoint.Config.Classifier()
+	classifier, err := checkpoint.Classifier()
 	if err != nil {
 		return err
 	}
-	m, err := checkpoint.Load(ctx, head)
+	m, err := checkpoint.Load(ctx, classifier)
 	if err != nil {
 		return err
 	}
@@ -52,11 +55,12 @@ func serve(ctx context.Context, dir string, options model.Options) error {
 		if err := jobs.Decode(&j); err != nil {
 			return err
 		}
-		do := j.tag
+		var took time.Duration
 		if j.Batch > 0 {
-			do = j.train
+			took, err = j.train(ctx, m, classifier.Tags)
+		} else {
+			took, err = j.tag(ctx, m)
 		}
-		took, err := do(ctx, m)
 		if err != nil {
 			return err
 		}
@@ -72,21 +76,22 @@ func (j job) tag(ctx context.Context, m *model.Model) (time.Duration, error) {
 }
 
 // train times a second epoch, since the first also compiles the graph.
-func (j job) train(ctx context.Context, m *model.Model) (time.Duration, error) {
-	tags, examples := m.Head().(*model.Classifier).Tags, make([]model.Example, len(j.Sequences))
+func (j job) train(ctx context.Context, m *model.Model, tags []string) (time.Duration, error) {
+	examples := make([]model.Example, len(j.Sequences))
 	for i, ids := range j.Sequences {
-		examples[i] = model.Example{Number: i, IDs: ids}
+		var input head.Input
 		for _, id := range ids {
-			examples[i].Targets = append(examples[i].Targets, id%int32(len(tags)))
+			input.Targets = append(input.Targets, id%int32(len(tags)))
 		}
+		examples[i] = model.Example{Number: i, IDs: ids, Inputs: []head.Input{input}}
 	}
-	trainee, err := m.NewTrainee(model.NewClassifier(m.Config(), tags), examples, 0.1, 1)
+	trainable, err := m.NewTrainable([]head.Head{head.NewClassifier(m.Config().Hidden, tags)}, examples, 0.1, 1)
 	if err != nil {
 		return 0, err
 	}
-	defer trainee.Close()
-	settings := train.Settings{Epochs: 2, BatchSize: j.Batch, LearningRate: 5e-5, WeightDecay: 0.01, MaxGradNorm: 1}
-	trained, history, err := train.Run(ctx, trainee, train.Classification(trainee, examples, nil), settings)
+	defer trainable.Close()
+	settings := transformer.Training{Epochs: 2, BatchSize: j.Batch, LearningRate: 5e-5, WeightDecay: 0.01, MaxGradNorm: 1}
+	trained, history, err := train.Run(ctx, trainable, train.Supervised(trainable, examples, nil), settings)
 	if err != nil {
 		return 0, err
 	}

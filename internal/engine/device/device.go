@@ -64,7 +64,7 @@ type Kernels interface {
 	LookupBackward(dTables []Buffer, dy Buffer, op Lookup)
 
 	Linear(y Buffer, op Linear)
-	// LinearBackward spends op.Saved.
+	// LinearBackward overwrites op.Saved.
 	LinearBackward(dx, dWeight, dBias, dy Buffer, op Linear)
 
 	Attention(y Buffer, op Attention)

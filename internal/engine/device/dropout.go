@@ -10,8 +10,8 @@ type Dropout struct {
 	// Rate is in [0, 1). At 0 the other fields are not read.
 	Rate float32
 	Seed uint32
-	// Keys holds an integer for each row that stands for its example and
-	// position, and not for its place in the batch.
+	// Keys holds an integer for each row. It is made from the row's example and
+	// position, and does not depend on its place in the batch.
 	Keys Buffer
 }
 

@@ -26,11 +26,11 @@ type CrossEntropy struct {
 type CRF struct {
 	// Logits has Classes columns for each chain in turn.
 	Logits Buffer
-	// Transitions has a square of Classes+1 for each chain in turn: the score of
-	// going from the row's class to the column's. The extra class comes before a
-	// path and after it.
+	// Transitions has a square matrix of side Classes+1 for each chain in turn: the
+	// score of going from the row's class to the column's. The extra class stands
+	// for the start and the end of a path.
 	Transitions Buffer
-	// Barriers is one such square, added to each: 0, or −∞ for what is forbidden.
+	// Barriers is one such matrix, added to each: 0, or −∞ for what is forbidden.
 	Barriers Buffer
 	// Targets has an integer for each row, in a buffer for each chain.
 	Targets   []Buffer

@@ -1,7 +1,7 @@
 package device
 
 // A Searcher is a device that searches an index in its own memory. The CPU is
-// none: it reads the index where it lies.
+// not one: it reads the index where it lies.
 type Searcher interface {
 	// Keep takes row-major vectors of bytes, and a scale for each.
 	Keep(values []int8, scales []float32) (Vectors, error)

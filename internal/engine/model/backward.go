@@ -4,74 +4,84 @@ import (
 	"context"
 	"slices"
 
+	"github.com/medspan/medspan/internal/engine/head"
 	"github.com/medspan/medspan/internal/engine/nn"
 )
 
-// An Example is a sequence with a class for each token, or -1 for none.
-type Example struct {
-	// Number identifies the example in its run, for the random draws.
-	Number int
-	// Targets holds the classes of each of the head's chains in turn.
-	IDs, Targets []int32
+// Backward adds to the parameters' gradients that of the batch's loss, and
+// returns this loss. It is the weighted sum of all heads' losses, from one pass
+// of the encoder. A batch that is too large for the graph runs in parts, with the
+// same result.
+func (t *Trainable) Backward(ctx context.Context, batch []Example, seed uint32) (loss float64, err error) {
+	rows := 0
+	for _, example := range batch {
+		rows += example.rows()
+	}
+	if rows > t.rows && slices.ContainsFunc(t.heads, comparesRows) {
+		return t.backwardByReplay(ctx, batch, seed)
+	}
+	if t.direct == nil {
+		t.closePasses() // one set of activations at a time
+		if t.direct, err = t.newPass(t.plan(nn.Training, func(head.Head) bool { return true })); err != nil {
+			return 0, err
+		}
+	}
+	return t.backwardInParts(ctx, t.direct, batch, seed, nil)
 }
 
-// Classify adds to the parameters' gradients that of the batch's loss, and
-// returns this loss: the negative log-likelihood of the targets over their
-// number. A batch that is too large for the graph runs in parts, with the same
-// result. The head must be a [Classifier].
-func (t *Trainee) Classify(ctx context.Context, batch []Example, seed uint32) (loss float64, err error) {
-	if t.pass == nil {
-		if t.pass, err = t.newPass(nn.Training, t.rows, t.dropout, t.tagLoss); err != nil {
-			return 0, err
-		}
+func comparesRows(h head.Head) bool { return h.Traits().ComparesRows }
+
+func (t *Trainable) plan(mode nn.Mode, endsInLoss func(head.Head) bool) passPlan {
+	return passPlan{heads: t.heads, mode: mode, rows: t.rows, dropout: t.dropout, endsInLoss: endsInLoss}
+}
+
+func (t *Trainable) closePasses() {
+	for _, p := range []*pass{t.direct, t.forwardOnly, t.replay} {
+		p.close()
 	}
-	sequences, numbers, count := make([][]int32, len(batch)), make([]int, len(batch)), 0
-	for i, example := range batch {
-		sequences[i], numbers[i] = example.IDs, example.Number
-		for _, target := range example.Targets {
-			if target >= 0 {
-				count++
-			}
+	t.direct, t.forwardOnly, t.replay = nil, nil, nil
+}
+
+// backwardInParts runs a training pass over a batch, and returns the weighted sum
+// of its losses. known has, by head, the whole batch's gradient for each output
+// that is not a loss.
+func (t *Trainable) backwardInParts(ctx context.Context, p *pass, batch []Example, seed uint32, known map[int][]float32) (loss float64, err error) {
+	weights, grads := make([]float64, len(t.heads)), make([][]float32, len(t.heads))
+	for h := range t.heads {
+		if grad, ok := known[h]; ok {
+			grads[h] = grad
+			continue
 		}
+		weights[h] = t.heads[h].LossWeight(inputsOf(batch, h))
+		grads[h] = slices.Repeat([]float32{float32(weights[h])}, t.rows) // enough for rows of any kind
 	}
-	share := 1 / float32(max(count, 1))
-	shares := slices.Repeat([]float32{share}, t.rows) // enough for a loss of each token, or of each sequence
-	for start, end := range t.pass.batches(sequences) {
-		if err := t.setTargets(batch[start:end]); err != nil {
-			return 0, err
-		}
-		losses, err := t.pass.run(ctx, sequences[start:end], nn.Batch{Seed: seed, Examples: numbers[start:end], OutputGrad: shares})
+	for part := range p.parts(batch) {
+		outputs, err := p.run(ctx, part, seed, grads)
 		if err != nil {
 			return 0, err
 		}
-		for _, l := range losses {
-			loss += float64(l) * float64(share)
+		for h, output := range outputs {
+			if _, ok := known[h]; ok {
+				grads[h] = grads[h][len(output):]
+			} else {
+				loss = addWeighted(loss, output, weights[h])
+			}
 		}
 	}
 	return loss, nil
 }
 
-func (t *Trainee) tagLoss(g *nn.Graph, logits *nn.Node) *nn.Node {
-	t.targets = []nn.Ints{g.Ints()}
-	crf := t.head.(*Classifier).crf
-	if crf == nil {
-		return g.CrossEntropy(logits, t.targets[0])
+func inputsOf(batch []Example, h int) []head.Input {
+	inputs := make([]head.Input, len(batch))
+	for i, example := range batch {
+		inputs[i] = example.input(h)
 	}
-	for range crf.Chains - 1 {
-		t.targets = append(t.targets, g.Ints())
-	}
-	return g.CRF(logits, crf, t.targets)
+	return inputs
 }
 
-func (t *Trainee) setTargets(part []Example) error {
-	for chain, input := range t.targets {
-		var packed []int32
-		for _, example := range part {
-			packed = append(packed, example.Targets[chain*len(example.IDs):][:len(example.IDs)]...)
-		}
-		if err := input.Set(packed); err != nil {
-			return err
-		}
+func addWeighted(sum float64, losses []float32, weight float64) float64 {
+	for _, loss := range losses {
+		sum += float64(loss) * weight
 	}
-	return nil
+	return sum
 }

@@ -10,7 +10,7 @@ import (
 	"strings"
 )
 
-// Config is what we read of a checkpoint's config.json.
+// Config is the part of a checkpoint's config.json that all families have.
 type Config struct {
 	Type          string         `json:"model_type"`
 	Architectures []string       `json:"architectures"`
@@ -18,20 +18,13 @@ type Config struct {
 
 	Vocabulary   int `json:"vocab_size"`
 	Positions    int `json:"max_position_embeddings"`
-	TokenTypes   int `json:"type_vocab_size"`
 	Hidden       int `json:"hidden_size"`
 	Intermediate int `json:"intermediate_size"`
 	Layers       int `json:"num_hidden_layers"`
 	Heads        int `json:"num_attention_heads"`
 
-	Epsilon      float32 `json:"layer_norm_eps"`
-	PadID        int     `json:"pad_token_id"`
-	Activation   string  `json:"hidden_act"`
-	PositionKind string  `json:"position_embedding_type"`
-	IsDecoder    bool    `json:"is_decoder"`
-
-	family  family
-	deberta debertaConfig
+	family       family
+	architecture architecture
 	// source keeps every key, so that a saved model loses none.
 	source map[string]json.RawMessage
 }
@@ -48,20 +41,13 @@ func parseConfig(text []byte) (c Config, err error) {
 	if text, err = c.identify(text); err != nil {
 		return c, err
 	}
-	// The defaults are transformers'. Only the families that need PadID read it.
-	c.Epsilon, c.PadID, c.Activation, c.PositionKind, c.deberta.AddsPositions = 1e-12, 1, "gelu", "absolute", true
-	if c.family.relative {
-		c.Epsilon = 1e-7
-	}
-	if c.family.needsTypes() {
-		c.TokenTypes = 2
-	}
 	if err := json.Unmarshal(text, &c); err != nil {
 		return c, err
 	}
-	if err = c.validate(); err == nil && c.family.relative {
-		c.deberta, err = parseDeberta(text, c)
+	if err := c.checkSizes(); err != nil {
+		return c, err
 	}
+	c.architecture, err = c.family.parse(c, text)
 	// A save writes float32, and transformers would narrow it to the source's type.
 	for _, key := range []string{"dtype", "torch_dtype"} {
 		if c.source[key] != nil {
@@ -71,7 +57,7 @@ func parseConfig(text []byte) (c Config, err error) {
 	return c, err
 }
 
-// identify finds the family, and returns the config with our keys for its own.
+// identify finds the family, and returns the config with its keys renamed to BERT's.
 func (c *Config) identify(text []byte) ([]byte, error) {
 	var kind struct {
 		Type          string `json:"model_type"`
@@ -81,7 +67,8 @@ func (c *Config) identify(text []byte) ([]byte, error) {
 	if err := cmp.Or(json.Unmarshal(text, &c.source), json.Unmarshal(text, &kind)); err != nil {
 		return nil, err
 	}
-	// Configs from before that key are BERT's. Another family's weights have other names, or its prefix.
+	// Configs that are older than model_type are BERT's. If this one is not, loading
+	// fails later, since another family's weights have other names or another prefix.
 	if kind.Type == "" && kind.Heads > 0 && !slices.ContainsFunc(kind.Architectures, func(class string) bool { return !strings.HasPrefix(class, "Bert") }) {
 		kind.Type, c.source["model_type"] = "bert", json.RawMessage(`"bert"`)
 	}
@@ -94,8 +81,8 @@ func (c *Config) identify(text []byte) ([]byte, error) {
 		return nil, fmt.Errorf("%w: model_type is %q, and not one of %s", errors.ErrUnsupported, kind.Type, supported)
 	}
 	renamed := maps.Clone(c.source)
-	for ours, theirs := range c.family.keys {
-		renamed[ours] = c.source[theirs] // nil becomes null, which keeps the default
+	for berts, own := range c.family.keys {
+		renamed[berts] = c.source[own] // nil becomes null, which keeps the default
 	}
 	return json.Marshal(renamed)
 }
@@ -108,14 +95,13 @@ func outOfRange(key string, value, least, most int) error {
 	return fmt.Errorf("%s is %s, and must be from %d to %d: restore the checkpoint's own config", key, is, least, most)
 }
 
-func (c Config) validate() error {
+func (c Config) checkSizes() error {
 	for _, size := range []struct {
 		key                string
 		value, least, most int
 	}{
 		{"vocab_size", c.Vocabulary, 1, maxSize},
 		{"max_position_embeddings", c.Positions, 1, maxPositions},
-		{"type_vocab_size", c.TokenTypes, 0, maxSize},
 		{"hidden_size", c.Hidden, 1, maxSize},
 		{"intermediate_size", c.Intermediate, 1, maxSize},
 		{"num_hidden_layers", c.Layers, 1, maxLayers},
@@ -125,31 +111,11 @@ func (c Config) validate() error {
 			return outOfRange(c.family.key(size.key), size.value, size.least, size.most)
 		}
 	}
-	switch {
-	case c.TokenTypes == 0 && c.family.needsTypes():
-		return outOfRange("type_vocab_size", 0, 1, maxSize)
-	case c.Hidden%c.Heads != 0:
+	if c.Hidden%c.Heads != 0 {
 		return fmt.Errorf("%s %d does not divide into %d attention heads", c.family.key("hidden_size"), c.Hidden, c.Heads)
-	case c.Epsilon < 0:
-		return fmt.Errorf("layer_norm_eps is %g, and cannot be negative", c.Epsilon)
-	case c.firstPosition() < 0 || c.Window() < 1:
-		return fmt.Errorf("pad_token_id %d does not fit max_position_embeddings %d", c.PadID, c.Positions)
-	case c.Activation != "gelu":
-		return fmt.Errorf("%w: %s is %q, and not gelu", errors.ErrUnsupported, c.family.key("hidden_act"), c.Activation)
-	case c.PositionKind != "absolute":
-		return fmt.Errorf("%w: position_embedding_type is %q, and not absolute", errors.ErrUnsupported, c.PositionKind)
-	case c.IsDecoder:
-		return fmt.Errorf("%w: is_decoder is set, and only encoders are run", errors.ErrUnsupported)
 	}
 	return nil
 }
 
-func (c Config) firstPosition() int {
-	if c.family.positionsFollowPadding {
-		return c.PadID + 1
-	}
-	return 0
-}
-
 // Window is the most tokens that a sequence can have, its special tokens included.
-func (c Config) Window() int { return c.Positions - c.firstPosition() }
+func (c Config) Window() int { return c.Positions - c.architecture.firstPosition() }

@@ -4,64 +4,57 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
+
+	"github.com/medspan/medspan/internal/engine/nn"
 )
 
-// debertaConfig is the part of config.json that only the DeBERTa families have.
+var debertaFamily = family{class: "Deberta", prefix: "deberta.", parse: func(c Config, text []byte) (architecture, error) {
+	return parseDeberta(c, text)
+}}
+
+// debertaConfig holds the keys that all versions of DeBERTa have.
 type debertaConfig struct {
-	Relative      bool    `json:"relative_attention"`
-	Terms         options `json:"pos_att_type"`
-	Reach         int     `json:"max_relative_positions"`
-	Buckets       int     `json:"position_buckets"`
-	SharesKeys    bool    `json:"share_att_key"`
-	DistanceNorm  options `json:"norm_rel_ebd"`
-	AddsPositions bool    `json:"position_biased_input"`
-
-	ConvolutionWidth      int    `json:"conv_kernel_size"`
-	ConvolutionGroups     int    `json:"conv_groups"`
-	ConvolutionActivation string `json:"conv_act"`
-
-	Embedding   int  `json:"embedding_size"`
-	TalkingHead bool `json:"talking_head"`
+	bertConfig
+	Relative      bool     `json:"relative_attention"`
+	Terms         wordList `json:"pos_att_type"`
+	Reach         int      `json:"max_relative_positions"`
+	AddsPositions bool     `json:"position_biased_input"`
+	Embedding     int      `json:"embedding_size"`
+	TalkingHead   bool     `json:"talking_head"`
 }
 
-// options are sorted words, which a config gives as a list or as "a|b".
-type options []string
+// A wordList is sorted words, which a config gives as a list or as "a|b".
+type wordList []string
 
-func (o *options) UnmarshalJSON(text []byte) error {
+func (w *wordList) UnmarshalJSON(text []byte) error {
 	var joined string
 	err := json.Unmarshal(text, &joined)
-	if *o = strings.Fields(strings.ReplaceAll(strings.ToLower(joined), "|", " ")); err != nil {
-		err = json.Unmarshal(text, (*[]string)(o))
+	*w = strings.Fields(strings.ReplaceAll(strings.ToLower(joined), "|", " "))
+	if err != nil {
+		err = json.Unmarshal(text, (*[]string)(w))
 	}
-	slices.Sort(*o)
+	slices.Sort(*w)
 	return err
 }
 
-const maxConvolutionWidth = 63
-
-// parseDeberta reads and checks the keys that config.json has beside c's own.
-func parseDeberta(text []byte, c Config) (debertaConfig, error) {
-	d := debertaConfig{AddsPositions: true, ConvolutionGroups: 1, ConvolutionActivation: "tanh", Embedding: c.Hidden}
+func parseDeberta(c Config, text []byte) (debertaConfig, error) {
+	d := debertaConfig{bertConfig: bertDefaults(0, 1e-7), AddsPositions: true, Embedding: c.Hidden}
 	if err := json.Unmarshal(text, &d); err != nil {
+		return d, err
+	}
+	if err := d.validate(c); err != nil {
 		return d, err
 	}
 	if d.Reach < 1 {
 		d.Reach = c.Positions
 	}
-	switch width := d.ConvolutionWidth; {
+	switch {
 	case d.Reach > maxPositions:
 		return d, outOfRange("max_relative_positions", d.Reach, 1, maxPositions)
-	case d.Buckets == 1 || d.Buckets > 0 && d.Buckets/2 >= d.Reach-1:
-		return d, outOfRange("position_buckets", d.Buckets, 2, 2*d.Reach-3)
-	case width > maxConvolutionWidth:
-		return d, outOfRange("conv_kernel_size", width, 0, maxConvolutionWidth)
-	case !d.Relative || !slices.Equal(d.Terms, options{"c2p", "p2c"}):
+	case !d.Relative || !slices.Equal(d.Terms, wordList{"c2p", "p2c"}):
 		return d, fmt.Errorf("%w: relative_attention is %t and pos_att_type is %q, and not true with c2p and p2c", errors.ErrUnsupported, d.Relative, d.Terms)
-	case width > 0 && (width%2 == 0 || d.ConvolutionGroups != 1 || d.ConvolutionActivation != "gelu"):
-		return d, fmt.Errorf("%w: the convolution needs an odd conv_kernel_size, conv_groups 1 and conv_act gelu", errors.ErrUnsupported)
 	case d.Embedding != c.Hidden:
 		return d, fmt.Errorf("%w: embedding_size differs from hidden_size", errors.ErrUnsupported)
 	case d.TalkingHead:
@@ -70,26 +63,86 @@ func parseDeberta(text []byte, c Config) (debertaConfig, error) {
 	return d, nil
 }
 
-func (d debertaConfig) normalizesDistances() bool {
-	return slices.Contains(d.DistanceNorm, "layer_norm")
+// The 0 stands where later versions have their number of buckets.
+func (d debertaConfig) fingerprint(c Config) string {
+	return d.bertConfig.fingerprint(c) + fmt.Sprintln(0, d.Reach)
 }
 
-// span is half the rows of the table of distances.
-func (d debertaConfig) span() int {
-	if d.Buckets > 0 {
-		return d.Buckets
-	}
-	return d.Reach
-}
-
-// distanceRow returns the row that stands for a query's position less a key's.
-// With buckets, near distances have a row each, and far ones share rows on a
-// logarithmic scale.
+// distanceRow returns the row of the table of distances that stands for a
+// query's position less a key's.
 func (d debertaConfig) distanceRow(distance int) int {
-	if near, size := d.Buckets/2, max(distance, -distance); near > 0 && size > near {
-		// In float32, as in transformers, since rounding can decide the bucket.
-		log := func(n int) float32 { return float32(math.Log(float64(float32(n) / float32(near)))) }
-		distance = distance / size * (near + int(math.Ceil(float64(log(size)/log(d.Reach-1)*float32(near-1)))))
+	return min(max(d.Reach+distance, 0), 2*d.Reach-1)
+}
+
+// deberta is BERT with attention that also weighs the distance between tokens.
+type deberta struct {
+	embeddings bertEmbeddings
+	// distances is a table of embeddings that all layers share.
+	distances   nn.Param
+	distanceRow func(distance int) int
+	layers      []debertaLayer
+	heads       int
+}
+
+type debertaLayer struct {
+	// qkv has each head's query, key and value in turn, and no bias of its own.
+	qkv                           nn.Linear
+	queryBias, valueBias          nn.Param
+	distanceQueries, distanceKeys nn.Linear
+	output                        bertOutput
+}
+
+func (e *deberta) Forward(g *nn.Graph, in inputs) *nn.Node {
+	x := e.embeddings.Forward(g, in)
+	distances := g.Distances(&e.distances, e.distanceRow)
+	for i := range e.layers {
+		l := &e.layers[i]
+		qkv := g.Regroup(g.Linear(x, &l.qkv), &l.queryBias, &l.valueBias, e.heads)
+		d := g.Dropout(distances, in.dropout)
+		projected := []*nn.Node{g.Linear(d, &l.distanceQueries), g.Linear(d, &l.distanceKeys)}
+		attended := g.RelativeAttention(qkv, projected, e.heads, in.dropout)
+		x, attended = in.narrow(g, x, attended, i, len(e.layers))
+		x = l.output.addAttention(g, x, attended, in.dropout)
+		x = l.output.feedForward(g, x, in.dropout)
 	}
-	return min(max(d.span()+distance, 0), 2*d.span()-1)
+	return x
+}
+
+func (d debertaConfig) newEncoder(c Config) encoder {
+	e := &deberta{
+		embeddings:  d.newEmbeddings(c),
+		distances:   newTable("encoder.rel_embeddings", 2*d.Reach, c.Hidden),
+		distanceRow: d.distanceRow,
+		heads:       c.Heads,
+	}
+	for i := range c.Layers {
+		path := fmt.Sprintf("encoder.layer.%d.", i)
+		self := path + "attention.self."
+		e.layers = append(e.layers, debertaLayer{
+			qkv:             nn.NewUnbiasedLinear(self+"in_proj", c.Hidden, 3*c.Hidden),
+			queryBias:       nn.Param{Name: self + "q_bias", Kind: nn.Vector, Rows: 1, Cols: c.Hidden},
+			valueBias:       nn.Param{Name: self + "v_bias", Kind: nn.Vector, Rows: 1, Cols: c.Hidden},
+			distanceQueries: nn.NewLinear(self+"pos_q_proj", c.Hidden, c.Hidden),
+			distanceKeys:    nn.NewUnbiasedLinear(self+"pos_proj", c.Hidden, c.Hidden),
+			output:          d.newOutput(c, path),
+		})
+	}
+	return e
+}
+
+func (d debertaConfig) newEmbeddings(c Config) bertEmbeddings {
+	e := d.bertConfig.newEmbeddings(c)
+	if !d.AddsPositions {
+		e.positions = nn.Param{}
+	}
+	return e
+}
+
+func (e *deberta) Params() (embeddings []*nn.Param, layers [][]*nn.Param) {
+	for i := range e.layers {
+		l := &e.layers[i]
+		layers = append(layers, present(l.qkv.Params(), []*nn.Param{&l.queryBias, &l.valueBias},
+			l.distanceQueries.Params(), l.distanceKeys.Params(), l.output.Params()))
+	}
+	return append(e.embeddings.Params(), &e.distances), layers
 }

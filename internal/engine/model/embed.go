@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/internal/engine/head"
 	"github.com/medspan/medspan/internal/engine/nn"
 	"github.com/medspan/medspan/internal/files/limit"
 )
@@ -24,24 +25,37 @@ func (m *Model) Sequence(text string, maxTokens int) []int32 {
 	return sequence
 }
 
-// Embed returns a vector of length 1 for each text's [Model.Sequence]. The head
-// is a [Pooler].
-func (m *Model) Embed(ctx context.Context, texts []string, maxTokens int) ([][]float32, error) {
+// An Embedder is a model whose first head is Pooler.
+type Embedder struct {
+	*Model
+	Pooler head.Pooler
+}
+
+// CheckText returns an error if text number i of a call is too long, or is not UTF-8.
+func CheckText(i int, text string) error {
+	if err := limit.Document.Check("a text", len(text)); err != nil {
+		return err
+	}
+	if !utf8.ValidString(text) {
+		return fmt.Errorf("text %d: %w", i, medspan.ErrInvalidUTF8)
+	}
+	return nil
+}
+
+// Embed returns a vector of length 1 for each text's [Model.Sequence].
+func (m Embedder) Embed(ctx context.Context, texts []string, maxTokens int) ([][]float32, error) {
 	release, err := m.Hold()
 	if err != nil {
 		return nil, err
 	}
 	defer release()
-	if err := cmp.Or(m.head.(Pooler).Err, m.Check()); err != nil {
+	if err := cmp.Or(m.Pooler.Err, m.Check()); err != nil {
 		return nil, err
 	}
 	sequences := make([][]int32, len(texts))
 	for i, text := range texts {
-		if err := cmp.Or(ctx.Err(), limit.Document.Check("a text", len(text))); err != nil {
+		if err := cmp.Or(ctx.Err(), CheckText(i, text)); err != nil {
 			return nil, err
-		}
-		if !utf8.ValidString(text) {
-			return nil, fmt.Errorf("text %d: %w", i, medspan.ErrInvalidUTF8)
 		}
 		sequences[i] = m.Sequence(text, maxTokens)
 	}

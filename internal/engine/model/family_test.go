@@ -7,6 +7,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/medspan/medspan/internal/engine/head"
 	"github.com/medspan/medspan/internal/engine/nn"
 	"github.com/medspan/medspan/internal/testkit/fixture"
 )
@@ -51,18 +52,18 @@ func encoderGradients(t *testing.T, m *Model, trained []*nn.Param, sequences [][
 		fixture.Check(t, err)
 		defer m.device.Free(p.Grad)
 	}
-	ids, batch := slices.Concat(sequences...), nn.Batch{OutputGrad: wave(len(slices.Concat(sequences...))*m.config.Hidden, 1)}
+	ids, batch := slices.Concat(sequences...), nn.Batch{OutputGrads: [][]float32{wave(len(slices.Concat(sequences...))*m.config.Hidden, 1)}}
 	var positions []int32
 	for number, sequence := range sequences {
 		batch.Lengths, batch.Examples = append(batch.Lengths, len(sequence)), append(batch.Examples, number)
 		for i := range sequence {
-			positions = append(positions, int32(m.config.firstPosition()+i))
+			positions = append(positions, int32(m.config.architecture.firstPosition()+i))
 		}
 	}
-	g, err := nn.Compile(m.device, nn.Training, len(ids), func(g *nn.Graph) *nn.Node {
-		in := tokens{g.Ints(), g.Ints(), g.Ints()}
+	g, err := nn.Compile(m.device, nn.Training, len(ids), func(g *nn.Graph) []*nn.Node {
+		in := inputs{ids: g.Ints(), positions: g.Ints(), types: g.Ints()}
 		fixture.Check(t, errors.Join(in.ids.Set(ids), in.positions.Set(positions)))
-		return m.encoder.forward(g, in, 0, false)
+		return []*nn.Node{m.encoder.Forward(g, in)}
 	})
 	fixture.Check(t, err)
 	defer g.Close()
@@ -97,7 +98,8 @@ func compareGradients(t *testing.T, m *Model, want sketches, tolerance float64) 
 			continue
 		}
 		e := fixture.RelativeError(sketch(got[name]), s)
-		if worst = max(worst, e); e > tolerance {
+		worst = max(worst, e)
+		if e > tolerance {
 			t.Errorf("the gradient of %s is off by %.1e", name, e)
 		}
 	}
@@ -107,15 +109,15 @@ func compareGradients(t *testing.T, m *Model, want sketches, tolerance float64) 
 func TestGradientsMatchPyTorch(t *testing.T) {
 	for _, name := range fixture.Checkpoints {
 		t.Run(name, func(t *testing.T) {
-			compareGradients(t, load(t, fixture.Dir(name), bare{}), recordedSketches(t, name), 1e-4)
+			compareGradients(t, load(t, fixture.Dir(name), head.Hidden{}), recordedSketches(t, name), 1e-4)
 		})
 	}
 }
 
 func TestFreezingLeavesTheOtherGradients(t *testing.T) {
 	for _, name := range fixture.Checkpoints {
-		whole, frozen := load(t, fixture.Dir(name), bare{}), load(t, fixture.Dir(name), bare{})
-		trained, err := (&Trainee{Model: frozen}).Freeze(1)
+		whole, frozen := load(t, fixture.Dir(name), head.Hidden{}), load(t, fixture.Dir(name), head.Hidden{})
+		trained, err := (&Trainable{Model: frozen}).Freeze(1)
 		fixture.Check(t, err)
 		sequences := recordedSketches(t, name).Sequences
 		want := encoderGradients(t, whole, whole.Params(), sequences)
@@ -130,7 +132,7 @@ func TestFreezingLeavesTheOtherGradients(t *testing.T) {
 func TestLogBucketsMatchPyTorch(t *testing.T) {
 	var buckets []int
 	fixture.ReadJSON(t, fixture.Dir("buckets.json"), &buckets)
-	published := debertaConfig{Buckets: 256, Reach: 512}
+	published := debertaV2Config{Buckets: 256, debertaConfig: debertaConfig{Reach: 512}}
 	for distance, bucket := range buckets {
 		if after, before := published.distanceRow(distance), published.distanceRow(-distance); after != min(256+bucket, 511) || before != max(256-bucket, 0) {
 			t.Errorf("distance ±%d has the rows %d and %d, but the bucket %d", distance, after, before, bucket)

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/medspan/medspan/internal/engine/head"
 	"github.com/medspan/medspan/internal/engine/nn"
 )
 
@@ -26,10 +27,7 @@ func (m *Model) Fingerprint() (Fingerprint, error) {
 
 func (m *Model) takeFingerprint() (Fingerprint, error) {
 	weights, tokens := sha256.New(), sha256.New()
-	fmt.Fprintln(weights, m.config.Heads, m.config.Epsilon, m.config.firstPosition())
-	if m.config.family.relative {
-		fmt.Fprintln(weights, max(m.config.deberta.Buckets, 0), m.config.deberta.Reach)
-	}
+	fmt.Fprint(weights, m.config.architecture.fingerprint(m.config))
 	for _, p := range m.Params() {
 		sum, err := m.checksum(p)
 		if err != nil {
@@ -52,10 +50,10 @@ func (m *Model) checksum(p *nn.Param) (uint32, error) {
 	return checksumOf(values), err
 }
 
-// noteChecksum sums an encoder's parameter as it is loaded, so that a saved linker
-// opens at once.
+// noteChecksum sums a parameter as it is loaded, if a head wants the fingerprint.
+// A saved linker then opens at once, and in int8 too, where the values are not kept.
 func (m *Model) noteChecksum(p *nn.Param, values []float32) {
-	if _, pooled := m.head.(Pooler); pooled {
+	if slices.ContainsFunc(m.heads, func(h head.Head) bool { return h.Traits().Fingerprinted }) {
 		m.checksums[p] = checksumOf(values)
 	}
 }

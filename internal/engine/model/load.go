@@ -8,7 +8,9 @@ import (
 	"runtime"
 
 	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/internal/engine/cpu"
 	"github.com/medspan/medspan/internal/engine/device"
+	"github.com/medspan/medspan/internal/engine/head"
 	"github.com/medspan/medspan/internal/files/textfile"
 	"github.com/medspan/medspan/internal/hf/hub"
 	"github.com/medspan/medspan/internal/hf/tokenizer"
@@ -26,11 +28,19 @@ type Checkpoint struct {
 	threads int
 }
 
+// Options say where a model runs, and who is told of its download.
+type Options struct {
+	// Device is the CPU if it is nil.
+	Device device.Device
+	// Threads is the most cores that one call should use. 0 means GOMAXPROCS.
+	Threads  int
+	Progress func(medspan.Progress)
+}
+
 // Open finds a checkpoint by its folder or its Hugging Face id.
 func Open(ctx context.Context, name string, options Options) (*Checkpoint, error) {
-	d, err := options.openDevice()
-	if err != nil {
-		return nil, err
+	if options.Device == nil {
+		options.Device = cpu.New(options.Threads)
 	}
 	repo, err := hub.Open(ctx, name, func(file string, done, total int64) {
 		if options.Progress != nil {
@@ -40,7 +50,7 @@ func Open(ctx context.Context, name string, options Options) (*Checkpoint, error
 	if err != nil {
 		return nil, err
 	}
-	c := &Checkpoint{repo: repo, device: d, threads: cmp.Or(options.Threads, runtime.GOMAXPROCS(0))}
+	c := &Checkpoint{repo: repo, device: options.Device, threads: cmp.Or(options.Threads, runtime.GOMAXPROCS(0))}
 	err = c.Decode(ctx, configFile, func(text []byte) (err error) {
 		c.Config, err = parseConfig(text)
 		return err
@@ -66,8 +76,17 @@ func (c *Checkpoint) Decode(ctx context.Context, name string, decode func(text [
 	return nil
 }
 
-// Load reads the tokenizer, the encoder and the parameters of head.
-func (c *Checkpoint) Load(ctx context.Context, head Head) (*Model, error) {
+// Classifier returns the plain tagging head that the checkpoint declares, with no values yet.
+func (c *Checkpoint) Classifier() (*head.Classifier, error) {
+	tags, err := head.DeclaredTags(c.Config.Architectures, c.Config.Labels)
+	if err != nil {
+		return nil, err
+	}
+	return head.NewClassifier(c.Config.Hidden, tags), nil
+}
+
+// Load reads the tokenizer, the encoder and the parameters of some heads, which the model takes over.
+func (c *Checkpoint) Load(ctx context.Context, heads ...head.Head) (*Model, error) {
 	t, err := tokenizer.Load(c.repo.FS(ctx))
 	if err != nil {
 		return nil, err
@@ -83,10 +102,10 @@ func (c *Checkpoint) Load(ctx context.Context, head Head) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	// A chmod at this moment looks like cp -p, and is over by the next attempt.
+	// A chmod during the read cannot be told from a cp -p over the file, but is over by the next attempt.
 	const attempts = 3
 	for attempt := 1; ; attempt++ {
-		m := newModel(c.Config, t, c.device, head)
+		m := newModel(c.Config, t, c.device, heads)
 		m.threads = c.threads
 		err := m.readWeights(ctx, name, paths)
 		if err == nil {
@@ -110,7 +129,7 @@ func (m *Model) readWeights(ctx context.Context, name string, paths []string) (e
 	if err := cmp.Or(m.file.Untouched(), err); err != nil {
 		return err
 	}
-	if m.encoder.table == nil { // a GPU has its own copy of everything
+	if m.table == nil { // a GPU has its own copy of everything
 		return m.file.Close()
 	}
 	return nil

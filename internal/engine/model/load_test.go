@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/medspan/medspan/internal/engine/head"
 	"github.com/medspan/medspan/internal/testkit/fixture"
 )
 
@@ -57,7 +58,8 @@ func TestMissingAndCutFilesAreNamed(t *testing.T) {
 		}
 		fixture.Check(t, os.Remove(path))
 		_, err = tryLoad(t, dir, nil)
-		if expectError(t, err, file); !errors.Is(err, fs.ErrNotExist) {
+		expectError(t, err, file)
+		if !errors.Is(err, fs.ErrNotExist) {
 			t.Errorf("%v does not wrap fs.ErrNotExist", err)
 		}
 	}
@@ -72,29 +74,8 @@ func TestConfigSavedByNotepad(t *testing.T) {
 	compare(t, load(t, dir, nil), fixture.Probes(t, "bert"), logits, 1e-5)
 }
 
-func TestPoolingDeclarations(t *testing.T) {
-	for text, want := range map[string]string{
-		`{"pooling_mode_cls_token": true, "pooling_mode_mean_tokens": false}`: "first",
-		`{"pooling_mode_mean_tokens": true, "include_prompt": true}`:          "mean",
-		`{"pooling_mode": "mean"}`:                                            "mean",
-		`{"pooling_mode_max_tokens": true}`:                                   "unsupported",
-		`{"pooling_mode_cls_token": true, "pooling_mode_mean_tokens": true}`:  "unsupported",
-	} {
-		var p Pooler
-		got := "first"
-		if err := p.parse([]byte(text)); errors.Is(err, errors.ErrUnsupported) {
-			got = "unsupported"
-		} else if p.Mean {
-			got = "mean"
-		}
-		if got != want {
-			t.Errorf("%s is read as %s, want %s", text, got, want)
-		}
-	}
-}
-
 func TestAConfigWithNoTypeIsBERTs(t *testing.T) {
 	dir := fixture.Copy(t, "bert")
 	fixture.EditJSON(t, filepath.Join(dir, configFile), map[string]any{"model_type": nil, "architectures": nil})
-	compare(t, load(t, dir, bare{}), fixture.Probes(t, "bert"), hidden, 1e-5)
+	compare(t, load(t, dir, head.Hidden{}), fixture.Probes(t, "bert"), hidden, 1e-5)
 }

@@ -1,5 +1,7 @@
-// Package model is a BERT-family encoder with a head: it loads one from a
-// Hugging Face checkpoint, runs it, copies it for training, and saves it.
+// Package model is an encoder with one or more heads: it loads them from a
+// Hugging Face checkpoint, runs them, copies them for training, and saves them.
+//
+// Each family of encoders has a file of its own, and is listed in family.go.
 package model
 
 import (
@@ -8,46 +10,47 @@ import (
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/internal/engine/device"
+	"github.com/medspan/medspan/internal/engine/head"
 	"github.com/medspan/medspan/internal/engine/nn"
 	"github.com/medspan/medspan/internal/hf/tokenizer"
 	"github.com/medspan/medspan/internal/hf/weights"
 )
 
-// A Model is safe for concurrent use. Its fields are private because the public
-// encoder is defined as this type.
+// A Model is safe for concurrent use.
 type Model struct {
+	// Runner runs all the model's heads.
+	*Runner
+
 	config    Config
 	tokenizer *tokenizer.Tokenizer
 	device    device.Device
-	encoder   *encoder
-	head      Head
+	encoder   encoder
+	heads     []head.Head
 	threads   int
 	// file backs the word table of a model that was loaded on the CPU.
 	file *weights.File
+	// table holds that table's values, which are read as they are needed. Whatever
+	// reads the parameter fetches its rows first.
+	table *weights.Table
 	// rowOf maps a token's id to its row of the word table. It is nil when the
 	// table is whole.
 	rowOf map[int32]int32
 
-	// passes holds one slot for each run at a time. A slot is nil until it is first used.
-	passes chan *pass
-	queue  queue
-
-	// checksums are those of the loaded parameters that need no second reading.
+	// checksums has those that were computed during loading.
 	checksums      map[*nn.Param]uint32
 	fingerprinted  sync.Once
 	fingerprint    Fingerprint
 	fingerprintErr error
 
-	mu     sync.Mutex
-	closed bool
-	users  sync.WaitGroup
+	mu      sync.Mutex
+	closed  bool
+	runners []*Runner
+	users   sync.WaitGroup
 }
 
-func newModel(c Config, t *tokenizer.Tokenizer, d device.Device, head Head) *Model {
-	m := &Model{config: c, tokenizer: t, device: d, encoder: newEncoder(c), head: head, passes: make(chan *pass, d.Streams())}
-	for range cap(m.passes) {
-		m.passes <- nil
-	}
+func newModel(c Config, t *tokenizer.Tokenizer, d device.Device, heads []head.Head) *Model {
+	m := &Model{config: c, tokenizer: t, device: d, encoder: c.architecture.newEncoder(c), heads: heads}
+	m.Runner = m.NewRunner(heads...)
 	return m
 }
 
@@ -63,12 +66,16 @@ func (m *Model) Device() device.Device { return m.device }
 // Threads returns the most cores that one call should use, on any device.
 func (m *Model) Threads() int { return m.threads }
 
-// Head returns the model's head.
-func (m *Model) Head() Head { return m.head }
-
-// Params lists the encoder's parameters, then the head's. The word table of a loaded
+// Params lists the encoder's parameters, then each head's. The word table of a loaded
 // model has all its values only after [Model.FetchAllWords].
-func (m *Model) Params() []*nn.Param { return slices.Concat(m.encoder.params(), m.head.Params()) }
+func (m *Model) Params() []*nn.Param { return slices.Concat(allParams(m.encoder), m.headParams()) }
+
+func (m *Model) headParams() (params []*nn.Param) {
+	for _, h := range m.heads {
+		params = append(params, h.Params()...)
+	}
+	return params
+}
 
 // Hold keeps the model open until release is called. Every public call that
 // reads the weights holds the model once, from its start to its end.

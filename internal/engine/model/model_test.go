@@ -8,33 +8,28 @@ import (
 	"testing"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/engine/nn"
+	"github.com/medspan/medspan/internal/engine/head"
 	"github.com/medspan/medspan/internal/testkit/fixture"
 )
 
-// bare is a head that shows the hidden states.
-type bare struct{ Pooler }
-
-func (bare) Forward(_ *nn.Graph, hidden *nn.Node, _ float32) *nn.Node { return hidden }
-
 // load opens a model with the given head, or with its own classifier for nil.
-func load(t *testing.T, name string, head Head) *Model {
+func load(t *testing.T, name string, h head.Head) *Model {
 	t.Helper()
-	m, err := tryLoad(t, name, head)
+	m, err := tryLoad(t, name, h)
 	fixture.Check(t, err)
 	t.Cleanup(func() { fixture.Check(t, m.Close()) })
 	return m
 }
 
-func tryLoad(t *testing.T, name string, head Head) (*Model, error) {
+func tryLoad(t *testing.T, name string, h head.Head) (*Model, error) {
 	checkpoint, err := Open(t.Context(), name, Options{Threads: 2})
-	if err == nil && head == nil {
-		head, err = checkpoint.Config.Classifier()
+	if err == nil && h == nil {
+		h, err = checkpoint.Classifier()
 	}
 	if err != nil {
 		return nil, err
 	}
-	return checkpoint.Load(t.Context(), head)
+	return checkpoint.Load(t.Context(), h)
 }
 
 func outputs(t *testing.T, m *Model, sequences ...[]int32) (all []float32) {
@@ -54,7 +49,8 @@ func compare(t *testing.T, m *Model, probes []fixture.Probe, want func(fixture.P
 	for _, p := range probes {
 		n := len(want(p))
 		e := fixture.RelativeError(got[:n], want(p))
-		if t.Logf("%d tokens: relative error %.1e", len(p.IDs), e); e > tolerance {
+		t.Logf("%d tokens: relative error %.1e", len(p.IDs), e)
+		if e > tolerance {
 			t.Errorf("that is above %g", tolerance)
 		}
 		got = got[n:]
@@ -67,7 +63,7 @@ func logits(p fixture.Probe) []float32 { return p.Logits }
 func TestTinyCheckpointsMatchPyTorch(t *testing.T) {
 	for _, name := range fixture.Checkpoints {
 		t.Run(name, func(t *testing.T) {
-			m, probes := load(t, fixture.Dir(name), bare{}), fixture.Probes(t, name)
+			m, probes := load(t, fixture.Dir(name), head.Hidden{}), fixture.Probes(t, name)
 			for _, p := range probes {
 				if ids, _ := Frame(m.tokenizer, m.tokenizer.Encode(p.Text)); !slices.Equal(ids, p.IDs) {
 					t.Errorf("%q has the ids %v, want %v", p.Text, ids, p.IDs)
@@ -75,7 +71,7 @@ func TestTinyCheckpointsMatchPyTorch(t *testing.T) {
 			}
 			compare(t, m, slices.Repeat(probes, 30), hidden, 1e-5) // more than one batch
 			first := func(p fixture.Probe) []float32 { return p.Hidden[:m.config.Hidden] }
-			compare(t, load(t, fixture.Dir(name), Pooler{}), probes, first, 1e-5)
+			compare(t, load(t, fixture.Dir(name), head.Pooler{}), probes, first, 1e-5)
 			if probes[0].Logits != nil {
 				compare(t, load(t, fixture.Dir(name), nil), probes, logits, 1e-5)
 			}
@@ -96,7 +92,7 @@ func TestRealCheckpointsMatchPyTorch(t *testing.T) {
 	fixture.Python(t, map[string]any{"Models": names, "Texts": texts}, &probes, "testdata/reference.py")
 	for _, name := range names {
 		t.Run(name, func(t *testing.T) {
-			m := load(t, name, bare{})
+			m := load(t, name, head.Hidden{})
 			if longest := len(probes[name][2].IDs); longest != m.config.Window() {
 				t.Errorf("the longest probe has %d tokens, and the window %d", longest, m.config.Window())
 			}
@@ -106,7 +102,7 @@ func TestRealCheckpointsMatchPyTorch(t *testing.T) {
 }
 
 func TestCloseWaitsForHolders(t *testing.T) {
-	m := load(t, fixture.Dir("bert"), bare{})
+	m := load(t, fixture.Dir("bert"), head.Hidden{})
 	release, err := m.Hold()
 	fixture.Check(t, err)
 	closed := make(chan error)

@@ -5,15 +5,15 @@ import (
 	"sync"
 )
 
-// A call is the state of one [Model.Run]. From the time that it is taken from
-// the queue until served has a value, it belongs to the goroutine that took it.
+// A call is the state of one [Runner.RunExamples]. The goroutine that takes it from
+// the queue owns it, until that goroutine sends on served.
 type call struct {
-	// rest are the sequences that have not run.
-	rest [][]int32
-	// share is how many of them are in the batch, and output their result.
-	share  int
-	output []float32
-	served chan error
+	// rest are the examples that have not run.
+	rest []Example
+	// share is how many of them are in the batch, and outputs has their results.
+	share   int
+	outputs [][]float32
+	served  chan error
 }
 
 // A queue holds the calls that wait for a batch, the oldest first.
@@ -39,20 +39,20 @@ func (q *queue) leave(c *call) bool {
 	return true
 }
 
-// take fills a batch of some rows, and returns the calls that have a share in
-// it: none if first is in a batch already. They give one sequence each in turn,
-// so that a large call leaves room for the small ones.
+// take fills a batch of some rows, and returns the calls that have a share in it.
+// It returns none if first is in a batch already. The calls take turns to add one
+// example, so that a large call leaves room for the small ones.
 func (q *queue) take(first *call, rows int) []*call {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	if first.share > 0 {
 		return nil
 	}
-	first.share, rows = 1, rows-len(first.rest[0])
+	first.share, rows = 1, rows-first.rest[0].rows()
 	grow := func(c *call) bool {
-		fits := c.share < len(c.rest) && len(c.rest[c.share]) <= rows
+		fits := c.share < len(c.rest) && c.rest[c.share].rows() <= rows
 		if fits {
-			c.share, rows = c.share+1, rows-len(c.rest[c.share])
+			c.share, rows = c.share+1, rows-c.rest[c.share].rows()
 		}
 		return fits
 	}

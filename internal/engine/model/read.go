@@ -65,25 +65,33 @@ func (c *Checkpoint) findShards(ctx context.Context, indexFile string) (paths []
 }
 
 func (m *Model) readParams(ctx context.Context) error {
-	r, prefix := reader{Model: m}, m.config.family.prefix
+	r, prefix := reader{Model: m, words: m.words()}, m.config.family.prefix
 	m.checksums = map[*nn.Param]uint32{}
-	if _, bare := m.file.Shape(m.encoder.words.Name); bare {
+	if _, bare := m.file.Shape(r.words.Name); bare {
 		prefix = ""
 	}
-	if _, extra := m.file.Shape(prefix + newLayer(m.config, m.config.Layers).down.Weight.Name); extra {
+	if _, extra := m.file.Shape(m.config.tensorOfNextLayer(prefix)); extra {
 		return fmt.Errorf("there are more layers than the %d of %s in %s", m.config.Layers, m.config.family.key("num_hidden_layers"), configFile)
 	}
-	for _, p := range m.encoder.params() {
+	for _, p := range allParams(m.encoder) {
 		if err := errors.Join(ctx.Err(), r.read(p, prefix)); err != nil {
 			return err
 		}
 	}
-	for _, p := range m.head.Params() {
+	for _, p := range m.headParams() {
 		if err := r.read(p, ""); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// tensorOfNextLayer names a tensor that a checkpoint has only if it has more layers than c says.
+func (c Config) tensorOfNextLayer(prefix string) string {
+	c.Layers++
+	_, layers := c.architecture.newEncoder(c).Params()
+	names, _ := tensorsOf(layers[c.Layers-1][0], prefix)
+	return names[0]
 }
 
 // stacked splits a name around its part that joins several with +.
@@ -102,8 +110,8 @@ func tensorsOf(p *nn.Param, prefix string) (names []string, shape []int) {
 	switch {
 	case p.Kind == nn.Vector:
 		return names, []int{p.Cols / len(names)}
-	case p.Name == convolutionName+".weight":
-		return names, []int{p.Rows, p.Rows, p.Cols / p.Rows}
+	case p.FileShape != nil:
+		return names, p.FileShape
 	}
 	return names, []int{p.Rows / len(names), p.Cols}
 }
@@ -111,6 +119,7 @@ func tensorsOf(p *nn.Param, prefix string) (names []string, shape []int) {
 // A reader reads parameters one by one through the same memory.
 type reader struct {
 	*Model
+	words  *nn.Param
 	values []float32
 }
 
@@ -121,7 +130,7 @@ func (r *reader) read(p *nn.Param, prefix string) (err error) {
 			return err
 		}
 	}
-	if p == &r.encoder.words {
+	if p == r.words {
 		return r.readWords(names[0])
 	}
 	n := p.Rows * p.Cols
@@ -134,6 +143,9 @@ func (r *reader) read(p *nn.Param, prefix string) (err error) {
 	r.noteChecksum(p, r.values)
 	return p.Set(r.device, r.values)
 }
+
+// oldNames gives the spellings of checkpoints converted from TensorFlow.
+var oldNames = map[string]string{"LayerNorm.weight": "LayerNorm.gamma", "LayerNorm.bias": "LayerNorm.beta"}
 
 // find returns the name under which the file has a tensor, and checks its shape.
 func (r *reader) find(name string, want []int) (string, error) {

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/medspan/medspan/internal/engine/head"
 	"github.com/medspan/medspan/internal/testkit/fixture"
 )
 
@@ -19,7 +20,7 @@ var layouts = map[string]string{
 func TestEveryLayoutMatchesPyTorch(t *testing.T) {
 	for layout := range layouts {
 		t.Run(layout, func(t *testing.T) {
-			m, probes := load(t, fixture.Dir("layouts/"+layout), bare{}), fixture.Probes(t, "layouts")
+			m, probes := load(t, fixture.Dir("layouts/"+layout), head.Hidden{}), fixture.Probes(t, "layouts")
 			compare(t, m, probes, hidden, 1e-5)
 			compareGradients(t, m, recordedSketches(t, "layouts"), 1e-4)
 		})
@@ -29,9 +30,10 @@ func TestEveryLayoutMatchesPyTorch(t *testing.T) {
 func TestASaveDeclaresFloat32(t *testing.T) {
 	dir := t.TempDir()
 	source := edited(t, "layouts/f16", map[string]any{"torch_dtype": "float16"})
-	fixture.Check(t, load(t, source, Pooler{}).Save(dir, nil))
+	fixture.Check(t, load(t, source, head.Pooler{}).Save(dir, nil))
 	var config map[string]any
-	if fixture.ReadJSON(t, filepath.Join(dir, configFile), &config); config["dtype"] != "float32" || config["torch_dtype"] != "float32" {
+	fixture.ReadJSON(t, filepath.Join(dir, configFile), &config)
+	if config["dtype"] != "float32" || config["torch_dtype"] != "float32" {
 		t.Errorf("the config is %v", config)
 	}
 }
@@ -39,7 +41,7 @@ func TestASaveDeclaresFloat32(t *testing.T) {
 func TestSafetensorsComeBeforePickles(t *testing.T) {
 	dir := fixture.Copy(t, "layouts/shards")
 	fixture.Check(t, os.WriteFile(filepath.Join(dir, pickleFile), []byte("never opened"), 0o666))
-	compare(t, load(t, dir, bare{}), fixture.Probes(t, "layouts"), hidden, 1e-5)
+	compare(t, load(t, dir, head.Hidden{}), fixture.Probes(t, "layouts"), hidden, 1e-5)
 }
 
 func TestBadWeightsSayWhatToDo(t *testing.T) {
@@ -57,12 +59,13 @@ func TestBadWeightsSayWhatToDo(t *testing.T) {
 			"":                           " is empty: download it again",
 		} {
 			fixture.Check(t, os.WriteFile(path, []byte(content), 0o666))
-			_, err = tryLoad(t, dir, bare{})
+			_, err = tryLoad(t, dir, head.Hidden{})
 			expectError(t, err, file+want)
 		}
 		fixture.Check(t, os.Remove(path))
-		_, err = tryLoad(t, dir, bare{})
-		if expectError(t, err, file); !errors.Is(err, fs.ErrNotExist) {
+		_, err = tryLoad(t, dir, head.Hidden{})
+		expectError(t, err, file)
+		if !errors.Is(err, fs.ErrNotExist) {
 			t.Errorf("%v does not wrap fs.ErrNotExist", err)
 		}
 	}
@@ -76,7 +79,7 @@ func TestBadIndexesNameTheCause(t *testing.T) {
 	} {
 		dir := fixture.Copy(t, "layouts/shards")
 		fixture.EditJSON(t, filepath.Join(dir, weightsFile+indexSuffix), map[string]any{"weight_map": shards})
-		_, err := tryLoad(t, dir, bare{})
+		_, err := tryLoad(t, dir, head.Hidden{})
 		expectError(t, err, want)
 	}
 }

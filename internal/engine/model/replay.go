@@ -2,155 +2,120 @@ package model
 
 import (
 	"context"
-	"errors"
 	"slices"
 
-	"github.com/medspan/medspan/internal/engine/device"
+	"github.com/medspan/medspan/internal/engine/head"
 	"github.com/medspan/medspan/internal/engine/nn"
 )
 
-// A Metric trains a pooled encoder to put the sequences of one class together.
-//
-// Its loss needs all of a batch's vectors at once. When the batch does not fit
-// in a graph, it runs in parts without gradients, takes the loss's gradient for
-// each vector, and replays the parts with those. Dropout draws the same both times.
-type Metric struct {
-	trainee   *Trainee
-	constants device.Similarity
-
-	// whole ends in the loss, and the other two in the vectors.
-	whole, rehearsal, replay *pass
-	classes                  nn.Ints
-}
-
-// A Member is a sequence of some class.
-type Member struct {
-	// Number identifies the sequence in its run, for the random draws.
-	Number int
-	IDs    []int32
-	Class  int32
-}
-
-// Metric returns the metric learning of a trainee whose head is a [Pooler].
-func (t *Trainee) Metric(constants device.Similarity) *Metric {
-	return &Metric{trainee: t, constants: constants}
-}
-
-// Close frees the graphs.
-func (m *Metric) Close() {
-	for _, p := range []*pass{m.whole, m.rehearsal, m.replay} {
-		p.close()
+// backwardByReplay is [Trainable.Backward] for a batch that does not fit in the
+// graph, where some loss needs all of the batch's rows at once. It runs the parts
+// forward only, takes that loss's gradient for each row, and replays the parts
+// with those gradients. Dropout draws the same both times.
+func (t *Trainable) backwardByReplay(ctx context.Context, batch []Example, seed uint32) (loss float64, err error) {
+	if t.replay == nil {
+		t.closePasses() // one set of activations at a time
+		if t.forwardOnly, err = t.newPass(t.plan(nn.ForwardOnly, nil)); err != nil {
+			return 0, err
+		}
+		if t.replay, err = t.newPass(t.plan(nn.Training, func(h head.Head) bool { return !comparesRows(h) })); err != nil {
+			return 0, err
+		}
 	}
-	m.whole, m.rehearsal, m.replay = nil, nil, nil
-}
-
-// Learn adds to the parameters' gradients that of the batch's mean loss, and
-// returns this loss.
-func (m *Metric) Learn(ctx context.Context, members []Member, seed uint32) (loss float64, err error) {
-	sequences, classes, batch, rows := make([][]int32, len(members)), make([]int32, len(members)), nn.Batch{Seed: seed}, 0
-	for i, member := range members {
-		sequences[i], classes[i], batch.Examples = member.IDs, member.Class, append(batch.Examples, member.Number)
-		rows += len(member.IDs)
-	}
-	batch.OutputGrad = slices.Repeat([]float32{1 / float32(len(members))}, len(members))
-
-	learn := m.learnWhole
-	if rows > m.trainee.rows {
-		learn = m.learnInParts
-	}
-	losses, err := learn(ctx, sequences, classes, batch)
-	for _, l := range losses {
-		loss += float64(l) / float64(len(losses))
-	}
-	return loss, err
-}
-
-// compile makes a graph unless it exists.
-func (m *Metric) compile(p **pass, mode nn.Mode, tail func(*nn.Graph, *nn.Node) *nn.Node) (err error) {
-	if *p == nil {
-		*p, err = m.trainee.newPass(mode, m.trainee.rows, m.trainee.dropout, tail)
-	}
-	return err
-}
-
-func (m *Metric) learnWhole(ctx context.Context, sequences [][]int32, classes []int32, batch nn.Batch) ([]float32, error) {
-	if m.whole == nil {
-		m.Close() // one set of activations at a time
-	}
-	err := m.compile(&m.whole, nn.Training, func(g *nn.Graph, vectors *nn.Node) *nn.Node {
-		m.classes = g.Ints()
-		return g.MultiSimilarity(vectors, m.classes, m.constants)
-	})
+	outputs, err := t.collectOutputs(ctx, batch, seed)
 	if err != nil {
-		return nil, err
+		return 0, err
 	}
-	if err := m.classes.Set(classes); err != nil {
-		return nil, err
+	grads := map[int][]float32{}
+	for h, output := range outputs {
+		if !comparesRows(t.heads[h]) {
+			continue
+		}
+		weight := t.heads[h].LossWeight(inputsOf(batch, h))
+		var losses []float32
+		if losses, grads[h], err = t.lossAlone(ctx, t.heads[h], output, float32(weight)); err != nil {
+			return 0, err
+		}
+		loss = addWeighted(loss, losses, weight)
 	}
-	return m.whole.run(ctx, sequences, batch)
+	others, err := t.backwardInParts(ctx, t.replay, batch, seed, grads)
+	return loss + others, err
 }
 
-func (m *Metric) learnInParts(ctx context.Context, sequences [][]int32, classes []int32, batch nn.Batch) ([]float32, error) {
-	if m.replay == nil {
-		m.Close()
-	}
-	if err := errors.Join(m.compile(&m.rehearsal, nn.Rehearsal, nil), m.compile(&m.replay, nn.Training, nil)); err != nil {
-		return nil, err
-	}
-	var vectors []float32
-	for start, end := range m.rehearsal.batches(sequences) {
-		part, err := m.rehearsal.run(ctx, sequences[start:end], nn.Batch{Seed: batch.Seed, Examples: batch.Examples[start:end]})
+// A batchOutput is one head's output for a whole batch.
+type batchOutput struct {
+	values []float32
+	cols   int
+	// rows and inputs have an entry for each example that has any rows.
+	rows   []int
+	inputs []head.Input
+}
+
+// collectOutputs returns the outputs of the heads that compare rows. The others' stay empty.
+func (t *Trainable) collectOutputs(ctx context.Context, batch []Example, seed uint32) ([]batchOutput, error) {
+	all := make([]batchOutput, len(t.heads))
+	for part := range t.forwardOnly.parts(batch) {
+		outputs, err := t.forwardOnly.run(ctx, part, seed, nil)
 		if err != nil {
 			return nil, err
 		}
-		vectors = append(vectors, part...)
-	}
-	losses, grads, err := m.lossOf(ctx, vectors, classes, batch)
-	if err != nil {
-		return nil, err
-	}
-	hidden := m.trainee.config.Hidden
-	for start, end := range m.replay.batches(sequences) {
-		part := nn.Batch{Seed: batch.Seed, Examples: batch.Examples[start:end], OutputGrad: grads[start*hidden : end*hidden]}
-		if _, err := m.replay.run(ctx, sequences[start:end], part); err != nil {
-			return nil, err
+		for h, node := range t.forwardOnly.graph.Outputs() {
+			if !comparesRows(t.heads[h]) {
+				continue
+			}
+			o := &all[h]
+			o.values, o.cols = append(o.values, outputs[h]...), node.Cols()
+			for i, example := range part {
+				if rows := node.Rows().Of(i); rows > 0 {
+					o.rows, o.inputs = append(o.rows, rows), append(o.inputs, example.input(h))
+				}
+			}
 		}
 	}
-	return losses, nil
+	return all, nil
 }
 
-// lossOf runs the loss alone, in a graph where the vectors are a parameter.
-func (m *Metric) lossOf(ctx context.Context, vectors []float32, classes []int32, batch nn.Batch) (losses, grads []float32, err error) {
-	d := m.trainee.device
-	table := &nn.Param{Name: "vectors", Kind: nn.Table, Rows: len(classes), Cols: len(vectors) / len(classes)}
+// lossAlone returns a head's losses, and their gradient for its output. It runs a
+// graph in which the output is a table of parameters, and each of its rows a token.
+func (t *Trainable) lossAlone(ctx context.Context, h head.Head, output batchOutput, weight float32) (losses, grads []float32, err error) {
+	if len(output.values) == 0 {
+		return nil, nil, nil
+	}
+	d, rows := t.device, len(output.values)/output.cols
+	table := &nn.Param{Name: "output", Kind: nn.Table, Rows: rows, Cols: output.cols}
 	defer func() { table.Free(d); d.Free(table.Grad) }()
-	if table.Grad, err = d.Alloc(len(vectors)); err != nil {
+	if table.Grad, err = d.Alloc(len(output.values)); err != nil {
 		return nil, nil, err
 	}
-	if err := table.Set(d, vectors); err != nil {
+	if err := table.Set(d, output.values); err != nil {
 		return nil, nil, err
 	}
-	var rowsIn, classesIn nn.Ints
-	graph, err := nn.Compile(d, nn.Training, len(classes), func(g *nn.Graph) *nn.Node {
-		rowsIn, classesIn = g.Ints(), g.Ints()
-		return g.MultiSimilarity(g.Lookup([]*nn.Param{table}, []nn.Ints{rowsIn}), classesIn, m.constants)
+	var picks nn.Ints
+	graph, err := nn.Compile(d, nn.Training, rows, func(g *nn.Graph) []*nn.Node {
+		picks = g.Ints()
+		x := g.Lookup([]*nn.Param{table}, []nn.Ints{picks})
+		return []*nn.Node{h.Loss(g, x, func(sequence int) head.Input { return output.inputs[sequence] })}
 	})
 	if err != nil {
 		return nil, nil, err
 	}
 	defer graph.Close()
 
-	rows := make([]int32, len(classes))
-	for i := range rows {
-		rows[i] = int32(i)
+	everyRow := make([]int32, rows)
+	for i := range everyRow {
+		everyRow[i] = int32(i)
 	}
-	if err := errors.Join(rowsIn.Set(rows), classesIn.Set(classes)); err != nil {
+	if err := picks.Set(everyRow); err != nil {
 		return nil, nil, err
 	}
-	batch.Lengths = slices.Repeat([]int{1}, len(classes))
-	if losses, err = graph.Run(ctx, batch); err != nil {
+	results, err := graph.Run(ctx, nn.Batch{
+		Lengths:     output.rows,
+		Examples:    make([]int, len(output.rows)), // only dropout reads them
+		OutputGrads: [][]float32{slices.Repeat([]float32{weight}, rows)},
+	})
+	if err != nil {
 		return nil, nil, err
 	}
 	grads, err = table.Read(d, table.Grad)
-	return losses, grads, err
+	return results[0], grads, err
 }

@@ -5,40 +5,38 @@ import (
 	"testing"
 
 	"github.com/medspan/medspan/internal/engine/device"
+	"github.com/medspan/medspan/internal/engine/head"
 	"github.com/medspan/medspan/internal/engine/nn"
 	"github.com/medspan/medspan/internal/testkit/fixture"
 )
 
 func TestReplayInPartsGivesTheWholeBatchsGradient(t *testing.T) {
-	var (
-		members    []Member
-		vocabulary []Example
-	)
+	var examples []Example
 	for i := range 60 {
-		m := Member{Number: i, Class: int32(i / 2 % 20)}
+		e := Example{Number: i, Inputs: []head.Input{{Targets: []int32{int32(i / 2 % 20)}}}}
 		for j := range 3 + i%9 {
-			m.IDs = append(m.IDs, int32((7*i+j*j)%100))
+			e.IDs = append(e.IDs, int32((7*i+j*j)%100))
 		}
-		members, vocabulary = append(members, m), append(vocabulary, Example{IDs: m.IDs})
+		examples = append(examples, e)
 	}
-	for _, pooler := range []Pooler{{}, {Mean: true}} {
-		trainee, err := load(t, fixture.Dir("bert"), pooler).NewTrainee(pooler, vocabulary, 0.1, 1)
+	for _, pooler := range []head.Pooler{{}, {Mean: true}} {
+		pooler.Similarity = device.Similarity{Margin: 0.2, Alpha: 1, Beta: 60, Base: 0.5}
+		trainable, err := load(t, fixture.Dir("bert"), pooler).NewTrainable([]head.Head{pooler}, examples, 0.1, 1)
 		fixture.Check(t, err)
-		defer trainee.Close()
+		defer trainable.Close()
 		learn := func(rows int) (loss float64, grads []float32) {
-			optimizer, err := nn.NewAdamW(trainee.device, trainee.Params(), 0, 0)
+			optimizer, err := nn.NewAdamW(trainable.device, trainable.Params(), 0, 0)
 			fixture.Check(t, err)
 			defer optimizer.Close()
-			metric := trainee.Metric(device.Similarity{Margin: 0.2, Alpha: 1, Beta: 60, Base: 0.5})
-			defer metric.Close()
-			trainee.rows = rows
-			loss, err = metric.Learn(t.Context(), members, 5)
+			defer trainable.closePasses()
+			trainable.rows = rows
+			loss, err = trainable.Backward(t.Context(), examples, 5)
 			fixture.Check(t, err)
-			if inParts := metric.replay != nil; inParts != (rows < 400) {
+			if inParts := trainable.replay != nil; inParts != (rows < 400) {
 				t.Fatalf("with %d rows, in parts: %v", rows, inParts)
 			}
-			for _, p := range trainee.Params() {
-				grad, err := p.Read(trainee.device, p.Grad)
+			for _, p := range trainable.Params() {
+				grad, err := p.Read(trainable.device, p.Grad)
 				fixture.Check(t, err)
 				grads = append(grads, grad...)
 			}

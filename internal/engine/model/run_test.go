@@ -8,6 +8,7 @@ import (
 	"testing/synctest"
 
 	"github.com/medspan/medspan/internal/engine/device"
+	"github.com/medspan/medspan/internal/engine/head"
 	"github.com/medspan/medspan/internal/testkit/fixture"
 )
 
@@ -22,26 +23,28 @@ func (g gate) Read(values []float32, src device.Buffer) error {
 	return g.Device.Read(values, src)
 }
 
-// A runner is a call of Run on a goroutine of its own.
-type runner struct {
+func (gate) Streams() int { return 1 }
+
+// A caller is a call of Run on a goroutine of its own.
+type caller struct {
 	cancel context.CancelFunc
 	output []float32
 	done   bool
 	err    error
 }
 
-// gated tests a model with one pass in a bubble, which also fails if a goroutine
+// gated tests a model with one pass in a synctest bubble, which also fails if a goroutine
 // is left. start returns once its call waits, and step lets one batch end.
-func gated(t *testing.T, head Head, test func(t *testing.T, start func(...[]int32) *runner, step func())) {
-	loaded := load(t, fixture.Dir("bert"), head)
+func gated(t *testing.T, h head.Head, test func(t *testing.T, start func(...[]int32) *caller, step func())) {
+	loaded := load(t, fixture.Dir("bert"), h)
 	synctest.Test(t, func(t *testing.T) {
 		g := gate{loaded.device, make(chan struct{})}
-		m := &Model{config: loaded.config, device: g, encoder: loaded.encoder, head: head, passes: make(chan *pass, 1)}
-		m.passes <- nil
+		m := &Model{config: loaded.config, device: g, encoder: loaded.encoder, table: loaded.table}
+		m.Runner = m.NewRunner(h)
 		defer m.dropPasses()
-		start := func(sequences ...[]int32) *runner {
+		start := func(sequences ...[]int32) *caller {
 			ctx, cancel := context.WithCancel(t.Context())
-			r := &runner{cancel: cancel}
+			r := &caller{cancel: cancel}
 			go func() {
 				r.err = m.Run(ctx, sequences, func(_, _ int, output []float32) { r.output = append(r.output, output...) })
 				r.done = true
@@ -56,22 +59,22 @@ func gated(t *testing.T, head Head, test func(t *testing.T, start func(...[]int3
 func sequence(length, id int) []int32 { return slices.Repeat([]int32{int32(id)}, length) }
 
 func TestWaitingCallsShareABatch(t *testing.T) {
-	for _, head := range []Head{bare{}, Pooler{}} {
+	for _, h := range []head.Head{head.Hidden{}, head.Pooler{}} {
 		var calls [][][]int32
 		var want [][]float32
-		alone := load(t, fixture.Dir("bert"), head)
+		alone := load(t, fixture.Dir("bert"), h)
 		for i := range 20 {
 			calls = append(calls, [][]int32{sequence(1+i%7, 5+i), sequence(3, 6+i)})
 			want = append(want, outputs(t, alone, calls[i]...))
 		}
-		gated(t, head, func(t *testing.T, start func(...[]int32) *runner, step func()) {
-			var runners []*runner
+		gated(t, h, func(t *testing.T, start func(...[]int32) *caller, step func()) {
+			var callers []*caller
 			for _, sequences := range calls {
-				runners = append(runners, start(sequences...))
+				callers = append(callers, start(sequences...))
 			}
 			step() // the first came alone
 			step()
-			for i, r := range runners {
+			for i, r := range callers {
 				if e := fixture.RelativeError(r.output, want[i]); !r.done || r.err != nil || e > 1e-6 {
 					t.Errorf("call %d after two batches: done %v, %v, relative error %g", i, r.done, r.err, e)
 				}
@@ -81,32 +84,36 @@ func TestWaitingCallsShareABatch(t *testing.T) {
 }
 
 func TestALargeCallLetsSmallOnesPass(t *testing.T) {
-	gated(t, bare{}, func(t *testing.T, start func(...[]int32) *runner, step func()) {
+	gated(t, head.Hidden{}, func(t *testing.T, start func(...[]int32) *caller, step func()) {
 		many := slices.Repeat([][]int32{sequence(32, 5)}, 1000)
 		first, second, small := start(many...), start(many...), start(sequence(9, 6))
 		step()
-		if step(); !small.done || small.err != nil || first.done || second.done {
+		step()
+		if !small.done || small.err != nil || first.done || second.done {
 			t.Errorf("after two batches, done: small %v (%v), large %v and %v", small.done, small.err, first.done, second.done)
 		}
 		first.cancel()
 		second.cancel()
-		if step(); !errors.Is(first.err, context.Canceled) || !errors.Is(second.err, context.Canceled) {
+		step()
+		if !errors.Is(first.err, context.Canceled) || !errors.Is(second.err, context.Canceled) {
 			t.Errorf("one batch after they were cancelled: %v and %v", first.err, second.err)
 		}
 	})
 }
 
 func TestACancelledCallFailsAlone(t *testing.T) {
-	gated(t, bare{}, func(t *testing.T, start func(...[]int32) *runner, step func()) {
+	gated(t, head.Hidden{}, func(t *testing.T, start func(...[]int32) *caller, step func()) {
 		ids := sequence(5, 5)
 		running, leader, waiting, follower := start(ids), start(ids), start(ids), start(ids)
 		waiting.cancel()
-		if synctest.Wait(); !errors.Is(waiting.err, context.Canceled) {
+		synctest.Wait()
+		if !errors.Is(waiting.err, context.Canceled) {
 			t.Errorf("a call in the queue does not return at once: %v", waiting.err)
 		}
 		step()
 		leader.cancel() // while it runs the follower's batch
-		if step(); !errors.Is(leader.err, context.Canceled) || follower.err != nil || !slices.Equal(follower.output, running.output) {
+		step()
+		if !errors.Is(leader.err, context.Canceled) || follower.err != nil || !slices.Equal(follower.output, running.output) {
 			t.Errorf("the leader got %v, and the follower %v with %d values", leader.err, follower.err, len(follower.output))
 		}
 	})
@@ -114,10 +121,11 @@ func TestACancelledCallFailsAlone(t *testing.T) {
 
 func TestABadSequenceFailsOnlyItsCall(t *testing.T) {
 	for _, ids := range [][]int32{sequence(200, 5), sequence(5000, 5), sequence(3, 1<<20), {}} {
-		gated(t, bare{}, func(t *testing.T, start func(...[]int32) *runner, step func()) {
+		gated(t, head.Hidden{}, func(t *testing.T, start func(...[]int32) *caller, step func()) {
 			running, bad, good := start(sequence(5, 5)), start(ids), start(sequence(5, 5))
 			step()
-			if step(); bad.err == nil || good.err != nil || !slices.Equal(good.output, running.output) {
+			step()
+			if bad.err == nil || good.err != nil || !slices.Equal(good.output, running.output) {
 				t.Errorf("%d ids: the bad call got %v, and the good one %v with %d values", len(ids), bad.err, good.err, len(good.output))
 			}
 		})

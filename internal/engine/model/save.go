@@ -4,11 +4,14 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
-	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 
+	"github.com/medspan/medspan/internal/engine/cpu"
+	"github.com/medspan/medspan/internal/engine/head"
 	"github.com/medspan/medspan/internal/engine/nn"
 	"github.com/medspan/medspan/internal/files/save"
 	"github.com/medspan/medspan/internal/hf/tokenizer"
@@ -20,7 +23,7 @@ import (
 const SettingsFile = "medspan.json"
 
 // replaceable is all that a save writes, and so all that the next one may remove.
-var replaceable = append([]string{configFile, weightsFile, SettingsFile, modulesFile, poolingFolder}, tokenizer.FileNames...)
+var replaceable = slices.Concat([]string{configFile, weightsFile, SettingsFile}, head.FileNames, tokenizer.FileNames)
 
 // CheckFolder returns an error if saving to dir would fail, or would remove more than a model.
 func CheckFolder(dir string) error { return save.CheckDir(dir, "model", SettingsFile, replaceable) }
@@ -53,29 +56,37 @@ func (m *Model) Save(dir string, settings any) error {
 	})
 }
 
+// checkExact refuses some use of a model whose weights were rounded as it was loaded.
+func (m *Model) checkExact(use string) error {
+	if _, rounded := m.device.(cpu.Int8); rounded {
+		return fmt.Errorf("%w: a model that was loaded in int8 cannot be %s: load it in float32", errors.ErrUnsupported, use)
+	}
+	return nil
+}
+
+// staleKeys of config.json describe the source's head, or name a path on its author's machine.
+var staleKeys = []string{"id2label", "label2id", "num_labels", "_num_labels", "_name_or_path"}
+
+// textFiles returns all of a checkpoint but its weights.
 func (m *Model) textFiles(settings any) (map[string][]byte, error) {
 	config := map[string]any{}
 	for key, value := range m.config.source {
-		config[key] = value
-	}
-	// These describe the source's head, or name a path on its author's machine.
-	for _, key := range []string{"id2label", "label2id", "num_labels", "_num_labels", "_name_or_path"} {
-		delete(config, key)
+		if !slices.Contains(staleKeys, key) && !strings.HasPrefix(key, head.KeyPrefix) {
+			config[key] = value
+		}
 	}
 	documents := map[string]any{configFile: config, SettingsFile: settings}
-	switch head := m.head.(type) {
-	case Pooler:
-		if head.Err != nil {
-			return nil, head.Err
+	for i, h := range m.heads {
+		saved, err := h.Saved(m.config.Hidden)
+		if err != nil {
+			return nil, err
 		}
-		config["architectures"] = []string{m.config.family.class + "Model"}
-		maps.Copy(documents, head.files(m.config))
-	case *Classifier:
-		labels, ids := map[int]string{}, map[string]int{}
-		for id, tag := range head.Tags {
-			labels[id], ids[tag] = tag, id
+		if i == 0 {
+			config["architectures"] = []string{m.config.family.class + saved.Class}
 		}
-		config["architectures"], config["id2label"], config["label2id"] = []string{m.config.family.class + classifierClass}, labels, ids
+		if err := cmp.Or(addNew(config, saved.Config), addNew(documents, saved.Files)); err != nil {
+			return nil, err
+		}
 	}
 
 	files := m.tokenizer.Files()
@@ -89,9 +100,20 @@ func (m *Model) textFiles(settings any) (map[string][]byte, error) {
 	return files, nil
 }
 
+// addNew copies a head's entries, and refuses to replace those of another head.
+func addNew(all, entries map[string]any) error {
+	for name, value := range entries {
+		if _, taken := all[name]; taken {
+			return fmt.Errorf("%s would be saved twice", name)
+		}
+		all[name] = value
+	}
+	return nil
+}
+
 func (m *Model) writeParams(w io.Writer) error {
 	prefix := ""
-	if len(m.head.Params()) > 0 {
+	if len(m.headParams()) > 0 {
 		prefix = m.config.family.prefix
 	}
 	var tensors []weights.Tensor
@@ -103,12 +125,15 @@ func (m *Model) writeParams(w io.Writer) error {
 			}
 			names, shape := tensorsOf(p, prefix)
 			for i, part := range slices.Collect(slices.Chunk(values, len(values)/len(names))) {
+				if slices.ContainsFunc(tensors, func(t weights.Tensor) bool { return t.Name == names[i] }) {
+					return fmt.Errorf("tensor %s would be saved twice", names[i])
+				}
 				tensors = append(tensors, weights.Tensor{Name: names[i], Shape: shape, Values: part})
 			}
 		}
 		return nil
 	}
-	if err := errors.Join(add(m.encoder.params(), prefix), add(m.head.Params(), "")); err != nil {
+	if err := errors.Join(add(allParams(m.encoder), prefix), add(m.headParams(), "")); err != nil {
 		return err
 	}
 	return weights.Write(w, tensors)

@@ -5,14 +5,15 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/medspan/medspan/internal/engine/head"
 	"github.com/medspan/medspan/internal/testkit/fixture"
 )
 
 func TestSavedModelsLoadAgain(t *testing.T) {
 	for _, name := range fixture.Checkpoints {
 		dir, probes := filepath.Join(t.TempDir(), "model"), fixture.Probes(t, name)
-		fixture.Check(t, load(t, fixture.Dir(name), Pooler{}).Save(dir, nil))
-		reader := load(t, dir, bare{})
+		fixture.Check(t, load(t, fixture.Dir(name), head.Pooler{}).Save(dir, nil))
+		reader := load(t, dir, head.Hidden{})
 		if probes[0].Logits != nil {
 			fixture.Check(t, load(t, fixture.Dir(name), nil).Save(dir, nil))
 			compare(t, load(t, dir, nil), probes, logits, 1e-5)

@@ -7,31 +7,34 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/medspan/medspan/internal/engine/device"
+	"github.com/medspan/medspan/internal/engine/head"
 	"github.com/medspan/medspan/internal/engine/nn"
 )
 
-// A Trainee is a copy of a model that is being trained.
+// A Trainable is a copy of a model that is being trained.
 //
 // Its word table has only the rows of the tokens that the run will see. In a
 // multilingual model the others are most of the parameters, and all that AdamW
-// does to them is weight decay, which [Trainee.Finish] applies at once.
-type Trainee struct {
+// does to them is weight decay, which [Trainable.Finish] applies at once.
+type Trainable struct {
 	*Model
 	source  *Model
 	dropout float32
-	// longest is the longest example, and rows the capacity for a training graph.
-	longest []int32
+	// longest is the example with the most rows, and rows the capacity of a training graph.
+	longest Example
 	rows    int
 	frozen  bool
 
-	pass    *pass
-	targets []nn.Ints
+	// The training graphs are compiled when first needed. direct ends in every
+	// head's loss. The other two serve backwardByReplay.
+	direct, forwardOnly, replay *pass
 }
 
-// NewTrainee copies the encoder, and puts head on it. The trainee takes over
-// the head, whose parameters start at random if they have no values. It can run
-// only the tokens of examples. The caller holds m until the trainee is finished.
-func (m *Model) NewTrainee(head Head, examples []Example, dropout float32, seed uint64) (*Trainee, error) {
+// NewTrainable copies the encoder, and puts some heads on the copy. It takes them
+// over, and parameters that have no values start at random. The copy can run only
+// the tokens that examples have. The caller holds m until the training is finished.
+func (m *Model) NewTrainable(heads []head.Head, examples []Example, dropout float32, seed uint64) (*Trainable, error) {
 	if err := m.checkExact("trained"); err != nil {
 		return nil, err
 	}
@@ -39,22 +42,22 @@ func (m *Model) NewTrainee(head Head, examples []Example, dropout float32, seed 
 	if err := m.FetchAllWords(); err != nil {
 		return nil, err
 	}
-	t := &Trainee{Model: newModel(m.config, m.tokenizer, m.device, head), source: m, dropout: dropout}
+	t := &Trainable{Model: newModel(m.config, m.tokenizer, m.device, heads), source: m, dropout: dropout}
 	t.threads = m.threads
 	for _, example := range examples {
-		if len(example.IDs) > len(t.longest) {
-			t.longest = example.IDs
+		if example.rows() > t.longest.rows() {
+			t.longest = example
 		}
 	}
 	_, rows := m.device.BatchRows()
-	t.rows = max(rows, len(t.longest))
+	t.rows = max(rows, t.longest.rows())
 	err := t.copyWords(examples)
-	sources := m.encoder.params()[1:]
-	for i, p := range t.encoder.params()[1:] {
+	sources := allParams(m.encoder)[1:]
+	for i, p := range allParams(t.encoder)[1:] {
 		err = errors.Join(err, p.CopyFrom(m.device, sources[i]))
 	}
 	random := rand.New(rand.NewPCG(seed, 0))
-	for _, p := range head.Params() {
+	for _, p := range t.headParams() {
 		if p.Value == nil {
 			err = errors.Join(err, initialize(m.device, p, random))
 		}
@@ -65,7 +68,19 @@ func (m *Model) NewTrainee(head Head, examples []Example, dropout float32, seed 
 	return t, nil
 }
 
-func (t *Trainee) copyWords(examples []Example) error {
+// initialize gives a new weight the values that BERT starts with, and all else zeros.
+func initialize(d device.Device, p *nn.Param, random *rand.Rand) error {
+	const deviation = 0.02
+	values := make([]float32, p.Rows*p.Cols)
+	if p.Kind == nn.Weight {
+		for i := range values {
+			values[i] = float32(deviation * random.NormFloat64())
+		}
+	}
+	return p.Set(d, values)
+}
+
+func (t *Trainable) copyWords(examples []Example) error {
 	var ids []int32
 	t.rowOf = map[int32]int32{}
 	for _, example := range examples {
@@ -75,20 +90,20 @@ func (t *Trainee) copyWords(examples []Example) error {
 			}
 		}
 	}
-	return t.encoder.words.CopyRows(t.device, &t.source.encoder.words, ids)
+	return t.words().CopyRows(t.device, t.source.words(), ids)
 }
 
-// Digest identifies the trainee's weights as they are now.
-func (t *Trainee) Digest() (string, error) {
+// Digest identifies the weights as they are now.
+func (t *Trainable) Digest() (string, error) {
 	fingerprint, err := t.takeFingerprint()
 	return fingerprint.Weights, err
 }
 
-// Probe runs one example, and returns [nn.ErrNotFinite] if the output is not
-// finite. No loss tells of the damage that a run's last step does.
-func (t *Trainee) Probe(ctx context.Context) error {
+// CheckFinite runs one example, and returns [nn.ErrNotFinite] if an output is not
+// finite. That catches damage done by the last step, after which no loss is computed.
+func (t *Trainable) CheckFinite(ctx context.Context) error {
 	finite := true
-	err := t.Run(ctx, [][]int32{t.longest}, func(_, _ int, output []float32) { finite = Finite(output) })
+	err := t.RunExamples(ctx, []Example{t.longest}, func(_, _ int, outputs [][]float32) { finite = Finite(slices.Concat(outputs...)) })
 	if err == nil && !finite {
 		return nn.ErrNotFinite
 	}
@@ -102,12 +117,11 @@ func Finite(values []float32) bool {
 
 // Finish ends the training and returns the model, with its whole vocabulary
 // again. decayed is what weight decay did to the rows that were left out.
-func (t *Trainee) Finish(decayed float64) (*Model, error) {
-	t.pass.close()
-	t.pass = nil
+func (t *Trainable) Finish(decayed float64) (*Model, error) {
+	t.closePasses()
 	t.dropPasses()
 
-	words, source := &t.encoder.words, &t.source.encoder.words
+	words, source := t.words(), t.source.words()
 	trained, err := words.Read(t.device, words.Value)
 	if err != nil {
 		return nil, err
@@ -133,12 +147,11 @@ func (t *Trainee) Finish(decayed float64) (*Model, error) {
 	return finished, nil
 }
 
-// Close frees a trainee that was not finished, and does nothing to one that was.
-func (t *Trainee) Close() error {
+// Close frees the copy, unless [Trainable.Finish] has returned it.
+func (t *Trainable) Close() error {
 	if t.Model == nil {
 		return nil
 	}
-	t.pass.close()
-	t.pass = nil
+	t.closePasses()
 	return t.Model.Close()
 }

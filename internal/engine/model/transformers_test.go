@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/medspan/medspan/internal/engine/head"
 	"github.com/medspan/medspan/internal/testkit/fixture"
 )
 
@@ -35,7 +36,7 @@ func TestPublishedShapesMatchPyTorch(t *testing.T) {
 	for name := range configs {
 		t.Run(name, func(t *testing.T) {
 			fixture.Check(t, os.WriteFile(filepath.Join(dir, name, "tokenizer.json"), anyTokenizer, 0o666))
-			compare(t, load(t, filepath.Join(dir, name), bare{}), probes[name], hidden, 1e-5)
+			compare(t, load(t, filepath.Join(dir, name), head.Hidden{}), probes[name], hidden, 1e-5)
 		})
 	}
 }
@@ -43,20 +44,21 @@ func TestPublishedShapesMatchPyTorch(t *testing.T) {
 func TestSavedModelsMatchInPyTorch(t *testing.T) {
 	fixture.Data(t)
 	question, want := map[string][]int32{}, map[string][]float32{}
-	save := func(name string, head Head, ids []int32, output []float32) {
+	save := func(name string, h head.Head, ids []int32, output []float32) {
 		dir := filepath.Join(t.TempDir(), name)
-		fixture.Check(t, load(t, fixture.Dir(name), head).Save(dir, nil))
+		fixture.Check(t, load(t, fixture.Dir(name), h).Save(dir, nil))
 		question[dir], want[dir] = ids, output
 	}
 	for _, name := range fixture.Checkpoints {
 		p := fixture.Probes(t, name)[0]
-		if save(name, Pooler{}, p.IDs, p.Hidden); p.Logits != nil {
+		save(name, head.Pooler{}, p.IDs, p.Hidden)
+		if p.Logits != nil {
 			save(name, nil, p.IDs, p.Logits)
 		}
 	}
 	for layout := range layouts {
 		p := fixture.Probes(t, "layouts")[0]
-		save("layouts/"+layout, Pooler{}, p.IDs, p.Hidden)
+		save("layouts/"+layout, head.Pooler{}, p.IDs, p.Hidden)
 	}
 	var got map[string][]float32
 	fixture.Python(t, question, &got, "testdata/saved.py")

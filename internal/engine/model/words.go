@@ -1,6 +1,15 @@
 package model
 
-import "github.com/medspan/medspan/internal/engine/cpu"
+import (
+	"github.com/medspan/medspan/internal/engine/cpu"
+	"github.com/medspan/medspan/internal/engine/nn"
+)
+
+// words returns the table of the words' embeddings.
+func (m *Model) words() *nn.Param {
+	embeddings, _ := m.encoder.Params()
+	return embeddings[0]
+}
 
 // readWords opens the word table. The CPU computes on the table's own memory, so
 // its rows can wait until they are needed. A GPU takes a copy of them all.
@@ -9,11 +18,11 @@ func (m *Model) readWords(name string) error {
 	if err != nil {
 		return err
 	}
-	p := &m.encoder.words
+	p := m.words()
 	m.checksums[p] = table.Checksum()
 	switch m.device.(type) {
 	case *cpu.Device, cpu.Int8:
-		m.encoder.table = table
+		m.table = table
 	default:
 		if err := table.FetchAll(); err != nil {
 			return err
@@ -24,25 +33,25 @@ func (m *Model) readWords(name string) error {
 }
 
 func (m *Model) fetchWords(ids []int32) error {
-	if m.encoder.table == nil {
+	if m.table == nil {
 		return nil
 	}
-	return m.encoder.table.Fetch(ids)
+	return m.table.Fetch(ids)
 }
 
 // FetchAllWords reads the rest of the word table, after which the file no longer matters.
 func (m *Model) FetchAllWords() error {
-	if m.encoder.table == nil {
+	if m.table == nil {
 		return nil
 	}
-	return m.encoder.table.FetchAll()
+	return m.table.FetchAll()
 }
 
 // Check returns an error if the model's file no longer has the words that it had.
 // It waits for no batch. The caller holds the model.
 func (m *Model) Check() error {
-	if m.encoder.table == nil {
+	if m.table == nil {
 		return nil
 	}
-	return m.encoder.table.Check()
+	return m.table.Check()
 }

@@ -28,11 +28,11 @@ type AdamW struct {
 	squares buffers
 
 	weightDecay, maxGradNorm float64
-	Clock
+	Counters
 }
 
-// A Clock is the state of [AdamW] beside its moments.
-type Clock struct {
+// Counters are the state of [AdamW] beside its moments.
+type Counters struct {
 	Steps float64
 	// Decayed is the factor by which the steps so far have shrunk a weight whose
 	// gradient was always zero.
@@ -42,7 +42,7 @@ type Clock struct {
 // NewAdamW starts to train params, and gives each a gradient until Close. The
 // gradients are clipped to maxGradNorm together, unless it is 0.
 func NewAdamW(d device.Device, params []*Param, weightDecay, maxGradNorm float64) (*AdamW, error) {
-	o := &AdamW{device: d, params: params, weightDecay: weightDecay, maxGradNorm: maxGradNorm, Clock: Clock{Decayed: 1}}
+	o := &AdamW{device: d, params: params, weightDecay: weightDecay, maxGradNorm: maxGradNorm, Counters: Counters{Decayed: 1}}
 	for i, p := range params {
 		for _, state := range []*buffers{&o.grads, &o.means, &o.squares} {
 			b, err := d.Alloc(p.Value.Len())
@@ -81,8 +81,9 @@ func (o *AdamW) Step(learningRate float64) error {
 	}
 	stepSize := float32(learningRate / (1 - math.Pow(beta1, o.Steps)))
 	for i, p := range o.params {
-		op.StepSize = stepSize * cmp.Or(p.Haste, 1)
-		if op.Decay = decay; p.Kind == Vector {
+		op.StepSize = stepSize * cmp.Or(p.RateScale, 1)
+		op.Decay = decay
+		if p.Kind == Vector {
 			op.Decay = 1
 		}
 		o.device.AdamW(p.Value, p.Grad, o.means[i], o.squares[i], op)

@@ -25,11 +25,23 @@ type fused struct {
 	saved    *Node
 	forward  func(y device.Buffer, in buffers)
 	backward func(dIn buffers, dy device.Buffer, in buffers)
+	// runsWhenEmpty is for an op whose input has rows even if its output has none,
+	// and so still needs a gradient.
+	runsWhenEmpty bool
 }
+
+// skipped reports whether the op has nothing to do, as in a batch with no spans.
+// Kernels need at least one row.
+func (op fused) skipped() bool { return op.output.rows.count == 0 && !op.runsWhenEmpty }
 
 // apply adds an op to the graph and returns its output.
 func (g *Graph) apply(op fused) *Node {
-	forward := &step{name: op.name, result: op.output, do: func(in buffers) { op.forward(op.output.buffer, in) }}
+	forward := &step{name: op.name, result: op.output, do: func(in buffers) {
+		if !op.skipped() {
+			op.forward(op.output.buffer, in)
+		}
+	}}
+	op.output.trainable = slices.ContainsFunc(op.inputs, func(n *Node) bool { return n.trainable })
 	if op.saved != nil {
 		forward.touches = []*Node{op.saved}
 	}
@@ -39,8 +51,8 @@ func (g *Graph) apply(op fused) *Node {
 }
 
 // derive adds an op's backward pass, and returns the gradients of its inputs.
-// A gorgonia node has one value, so one step computes all the gradients and
-// yields the first, and steps that do nothing yield the others.
+// A gorgonia node has one value, so one step computes all the gradients and has
+// the first as its value. Each of the others is the value of a step that does nothing.
 func (g *Graph) derive(op fused, dy *gorgonia.Node) gorgonia.Nodes {
 	grads, dIn := make([]*Node, len(op.inputs)), make(buffers, len(op.inputs))
 	for i, input := range op.inputs {
@@ -51,6 +63,9 @@ func (g *Graph) derive(op fused, dy *gorgonia.Node) gorgonia.Nodes {
 		}
 	}
 	backward := &step{name: op.name + " backward", result: grads[0], touches: slices.Clone(grads[1:]), do: func(in buffers) {
+		if op.skipped() {
+			return
+		}
 		for i, grad := range grads {
 			dIn[i] = grad.buffer
 		}
@@ -148,7 +163,10 @@ func (engine) AllocAccessible() bool { return false }
 func (e engine) Add(a, b tensor.Tensor, _ ...tensor.FuncOpt) (tensor.Tensor, error) {
 	g := e.graph
 	sum := g.sums[[2]gorgonia.Value{a, b}]
-	return sum.value, g.guard("add", func() { g.device.Add(sum.buffer, g.buffers[a], g.buffers[b], g.rows(sum)*sum.cols) })
+	if sum.rows.count == 0 {
+		return sum.value, nil
+	}
+	return sum.value, g.guard("add", func() { g.device.Add(sum.buffer, g.buffers[a], g.buffers[b], sum.rows.count*sum.cols) })
 }
 
 func (engine) AddScalar(tensor.Tensor, any, bool, ...tensor.FuncOpt) (tensor.Tensor, error) {

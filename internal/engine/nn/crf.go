@@ -9,14 +9,14 @@ type CRF struct {
 	Barriers        []float32
 }
 
-// transitionHaste lets a CRF's transitions matter. AdamW moves a value by about
+// transitionRateScale lets a CRF's transitions matter. AdamW moves a value by about
 // the learning rate in a step, so at an encoder's rate they would stay near 0
 // beside logits that sum hundreds of weights.
-const transitionHaste = 100
+const transitionRateScale = 100
 
 // NewCRF returns a layer with its shapes, and no values yet.
 func NewCRF(name string, chains, classes int, barriers []float32) *CRF {
-	transitions := Param{Name: name + ".transitions", Kind: Table, Rows: chains * (classes + 1), Cols: classes + 1, Haste: transitionHaste}
+	transitions := Param{Name: name + ".transitions", Kind: Table, Rows: chains * (classes + 1), Cols: classes + 1, RateScale: transitionRateScale}
 	return &CRF{chains, classes, transitions, barriers}
 }
 
@@ -24,6 +24,7 @@ func NewCRF(name string, chains, classes int, barriers []float32) *CRF {
 // returns each sequence's negative log-likelihood, S×1. Rows whose target is
 // negative are no part of a path.
 func (g *Graph) CRF(logits *Node, crf *CRF, targets []Ints) *Node {
+	g.expectRows("crf", logits, g.tokens)
 	barriers, paths := g.alloc(len(crf.Barriers)), make(buffers, len(targets))
 	if g.err == nil {
 		g.fail(g.device.Write(barriers, crf.Barriers))
@@ -35,7 +36,7 @@ func (g *Graph) CRF(logits *Node, crf *CRF, targets []Ints) *Node {
 		return device.CRF{Logits: in[0], Transitions: in[1], Barriers: barriers, Targets: paths, Sequences: g.sequences, Classes: crf.Classes}
 	}
 	return g.apply(fused{
-		name: "crf", inputs: []*Node{logits, g.param(&crf.Transitions)}, output: &Node{cols: 1, perSequence: true},
+		name: "crf", inputs: []*Node{logits, g.param(&crf.Transitions)}, output: &Node{rows: g.perSequence, cols: 1},
 		forward:  func(y device.Buffer, in buffers) { g.device.CRF(y, op(in)) },
 		backward: func(dIn buffers, dy device.Buffer, in buffers) { g.device.CRFBackward(dIn[0], dIn[1], dy, op(in)) },
 	})

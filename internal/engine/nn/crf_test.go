@@ -39,7 +39,7 @@ func TestCRFLikelihoodAndGradientsMatchPytorchCRF(t *testing.T) {
 	logits := b.params[0]
 	b.check(logits.Set(b.device, want.Logits))
 	b.check(crf.Transitions.Set(b.device, want.Transitions))
-	b.batch.OutputGrad = want.LossGrad
+	b.batch.OutputGrads[0] = want.LossGrad
 
 	losses := b.run(g)
 	for name, e := range map[string]float64{
@@ -47,7 +47,8 @@ func TestCRFLikelihoodAndGradientsMatchPytorchCRF(t *testing.T) {
 		"gradient of the logits":      fixture.RelativeError(b.read(logits, logits.Grad), want.LogitGrad),
 		"gradient of the transitions": fixture.RelativeError(b.read(&crf.Transitions, crf.Transitions.Grad), want.TransitionGrad),
 	} {
-		if t.Logf("%s: off by %.1e", name, e); e > 1e-6 {
+		t.Logf("%s: off by %.1e", name, e)
+		if e > 1e-6 {
 			t.Error("that is too far")
 		}
 	}
@@ -67,7 +68,8 @@ func TestCRFDecodingAndMarginalsMatchPytorchCRF(t *testing.T) {
 					path = append(path, best[r])
 				}
 			}
-			if start += length; len(rows) == 0 {
+			start += length
+			if len(rows) == 0 {
 				continue
 			}
 			if got := chain.Best(rows); !slices.Equal(got, path) {

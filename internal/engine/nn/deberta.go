@@ -2,6 +2,7 @@ package nn
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/medspan/medspan/internal/engine/device"
 )
@@ -9,8 +10,7 @@ import (
 // distances are the rows of a table of relative positions that the current
 // batch needs. Sentences need few of them, and every layer projects each one.
 type distances struct {
-	rowOf    func(distance int) int
-	capacity int
+	rowOf func(distance int) int
 
 	// picks lists the count rows of the table that are in use. places says which
 	// of those stands for each distance from −reach to reach.
@@ -36,16 +36,22 @@ func (d *distances) load(to device.Device, longest int) error {
 // batch's sequences, D×H. rowOf takes a query's position less a key's, and must
 // not decrease.
 func (g *Graph) Distances(table *Param, rowOf func(distance int) int) *Node {
-	d := &distances{rowOf: rowOf, capacity: table.Rows, picks: g.alloc(table.Rows), places: g.alloc(2*g.capacity - 1)}
-	g.distances = append(g.distances, d)
-	return g.lookup(&Node{cols: table.Cols, distances: d}, []*Param{table}, []Ints{{g.device, d.picks}})
+	d := &distances{rowOf: rowOf, picks: g.alloc(table.Rows), places: g.alloc(2*g.capacity - 1)}
+	// A row's key for dropout is its number in the table, so all examples of a step share the mask.
+	rows := &Rows{capacity: table.Rows, keys: d.picks, distances: d}
+	g.loaders = append(g.loaders, func() error {
+		err := d.load(g.device, slices.Max(g.lengths))
+		rows.count = d.count
+		return err
+	})
+	return g.lookup(&Node{rows: rows, cols: table.Cols}, []*Param{table}, []Ints{{g.device, d.picks}})
 }
 
 // RelativeAttention is [Graph.Attention] in which distances have queries and
 // keys too. They are two nodes of D×H, or one of D×3H that is laid out like qkv.
 func (g *Graph) RelativeAttention(qkv *Node, projected []*Node, heads int, dropout float32) *Node {
 	hidden, attention, last := qkv.cols/3, g.attention(qkv, heads, dropout), len(projected)
-	d, keyColumn := projected[0].distances, 0
+	d, keyColumn := projected[0].rows.distances, 0
 	if len(projected) == 1 {
 		keyColumn = hidden
 	}
@@ -56,7 +62,7 @@ func (g *Graph) RelativeAttention(qkv *Node, projected []*Node, heads int, dropo
 		}
 	}
 	return g.apply(fused{
-		name: "relative attention", inputs: append([]*Node{qkv}, projected...), output: &Node{cols: hidden},
+		name: "relative attention", inputs: append([]*Node{qkv}, projected...), output: &Node{rows: g.tokens, cols: hidden},
 		forward: func(y device.Buffer, in buffers) { g.device.RelativeAttention(y, op(in)) },
 		backward: func(dIn buffers, dy device.Buffer, in buffers) {
 			g.device.RelativeAttentionBackward(dIn[0], dIn[1], dIn[last], dy, op(in))
@@ -68,7 +74,7 @@ func (g *Graph) RelativeAttention(qkv *Node, projected []*Node, heads int, dropo
 // as attention takes them, with biases on the queries and the values.
 func (g *Graph) Regroup(x *Node, queryBias, valueBias *Param, heads int) *Node {
 	op := func(in buffers) device.Regroup {
-		return device.Regroup{X: in[0], QueryBias: in[1], ValueBias: in[2], Rows: g.rows(x), Heads: heads, HeadSize: x.cols / 3 / heads}
+		return device.Regroup{X: in[0], QueryBias: in[1], ValueBias: in[2], Rows: x.rows.count, Heads: heads, HeadSize: x.cols / 3 / heads}
 	}
 	return g.apply(fused{
 		name: "regroup", inputs: []*Node{x, g.param(queryBias), g.param(valueBias)}, output: g.like(x),
@@ -86,7 +92,7 @@ func (g *Graph) Unfold(x *Node, width int) *Node {
 		return device.Unfold{X: in[0], Sequences: g.sequences, Cols: x.cols, Width: width}
 	}
 	return g.apply(fused{
-		name: "unfold", inputs: []*Node{x}, output: &Node{cols: x.cols * width},
+		name: "unfold", inputs: []*Node{x}, output: &Node{rows: g.tokens, cols: x.cols * width},
 		forward:  func(y device.Buffer, in buffers) { g.device.Unfold(y, op(in)) },
 		backward: func(dIn buffers, dy device.Buffer, in buffers) { g.device.UnfoldBackward(dIn[0], dy, op(in)) },
 	})

@@ -5,12 +5,14 @@
 // AdamW are wrong. Each op here is one call to a [device.Device], with its
 // backward pass beside it.
 //
-// Every node is a matrix with a row for each token of a packed batch, for each
-// sequence, or for each distance. A graph is compiled once for a capacity in
-// tokens, and runs any batch that fits. Shapes in comments use these letters:
+// Every node is a matrix with a row for each token of a packed batch, or for each
+// sequence, span or distance. A graph may have several outputs. It is compiled
+// once for a capacity in tokens, and runs any batch that fits. Shapes in comments
+// use these letters:
 //
 //	T  tokens in the batch
 //	S  sequences in the batch
+//	P  spans in the batch
 //	D  distances between tokens that the model tells apart
 //	H  hidden size
 //	C  classes
@@ -19,6 +21,7 @@ package nn
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	// With the version that gorgonia asks for, a program panics as it starts.
 	// The import keeps a newer one among our direct requirements.
@@ -37,8 +40,8 @@ const (
 	Inference Mode = iota
 	// Training also adds to the gradient of every parameter that has one.
 	Training
-	// Rehearsal runs the forward pass of Training alone, with the same dropout.
-	Rehearsal
+	// ForwardOnly runs the forward pass of Training alone, with the same dropout.
+	ForwardOnly
 )
 
 // A Graph is a compiled network with its own buffers. It runs one batch at a
@@ -52,11 +55,16 @@ type Graph struct {
 	machine gorgonia.VM
 	nodes   map[*gorgonia.Node]*Node
 	trained gorgonia.Nodes
-	// salt varies the hashes of the nodes; ops and dropouts count those made.
+	// salt varies the hashes of the nodes. ops and dropouts count how many of each
+	// have been made, and so give each its number.
 	salt, ops, dropouts uint32
 
-	output, outputGrad *Node
-	distances          []*distances
+	outputs, outputGrads []*Node
+	// tokens and perSequence are the two kinds of rows that every graph has.
+	tokens, perSequence *Rows
+	// loaders fill the inputs before each run, and keyed lists the rows that need keys for dropout.
+	loaders []func() error
+	keyed   []*Rows
 	// buffers and sums lead from gorgonia's values back to device memory.
 	buffers map[gorgonia.Value]device.Buffer
 	sums    map[[2]gorgonia.Value]*Node
@@ -69,11 +77,13 @@ type Graph struct {
 
 // A Node is a matrix in a graph.
 type Node struct {
-	expr        *gorgonia.Node
-	cols        int
-	perSequence bool
-	distances   *distances // set when the rows are these, and not tokens
-	param       *Param     // set on a parameter's leaf
+	expr *gorgonia.Node
+	rows *Rows
+	cols int
+	// param is set on a parameter's leaf, in place of rows.
+	param *Param
+	// trainable says that the node depends on a parameter that has a gradient.
+	trainable bool
 
 	// The plan sets these. value is gorgonia's header over buffer.
 	buffer device.Buffer
@@ -82,8 +92,8 @@ type Node struct {
 
 var errHashCollision = errors.New("two nodes have the same hash")
 
-// Compile makes the graph whose output build returns.
-func Compile(d device.Device, mode Mode, capacity int, build func(*Graph) *Node) (*Graph, error) {
+// Compile makes the graph whose outputs build returns.
+func Compile(d device.Device, mode Mode, capacity int, build func(*Graph) []*Node) (*Graph, error) {
 	for salt := uint32(0); ; salt++ {
 		g := &Graph{
 			device: d, mode: mode, capacity: capacity, salt: salt,
@@ -103,20 +113,21 @@ func Compile(d device.Device, mode Mode, capacity int, build func(*Graph) *Node)
 	}
 }
 
-func (g *Graph) compile(build func(*Graph) *Node) error {
-	g.sequences.Starts, g.keys = g.alloc(g.capacity+1), g.alloc(g.capacity)
-	if g.output = build(g); g.err != nil {
+func (g *Graph) compile(build func(*Graph) []*Node) error {
+	g.tokens = &Rows{capacity: g.capacity, of: func(sequence int) int { return g.lengths[sequence] }}
+	g.perSequence = &Rows{capacity: g.capacity, of: func(int) int { return 1 }}
+	g.sequences.Starts = g.alloc(g.capacity + 1)
+	g.dropoutKeys(g.tokens)
+	g.outputs = build(g)
+	if g.err != nil {
 		return g.err
 	}
+	if slices.Contains(g.outputs, nil) {
+		return errors.New("an output is missing")
+	}
+	g.hostOutputs = make([][]float32, len(g.outputs))
 	if g.mode == Training {
-		// The seed is an input, so that a part of a batch can carry its share of the loss.
-		g.outputGrad = g.like(g.output)
-		g.leaf(g.outputGrad, "gradient of the output", g.alloc(g.capacity*g.output.cols), g.capacity)
-		if g.err != nil {
-			return g.err
-		}
-		_, err := gorgonia.Backpropagate(gorgonia.Nodes{g.output.expr}, gorgonia.Nodes{g.outputGrad.expr}, g.trained)
-		if err != nil {
+		if err := g.differentiate(); err != nil {
 			return err
 		}
 	}
@@ -134,6 +145,31 @@ func (g *Graph) compile(build func(*Graph) *Node) error {
 	g.machine = gorgonia.NewTapeMachine(g.expr, gorgonia.WithEngine(engine{graph: g}))
 	return nil
 }
+
+// differentiate adds the backward pass. The outputs' gradients are inputs, so
+// that a part of a batch can carry its share of the loss.
+func (g *Graph) differentiate() error {
+	var outputs, grads gorgonia.Nodes
+	for i, output := range g.outputs {
+		if slices.Contains(g.outputs[:i], output) { // gorgonia would keep only one of its gradients
+			return errors.New("a node is an output twice")
+		}
+		grad := g.like(output)
+		g.leaf(grad, "gradient of the output", g.alloc(g.room(output)*output.cols), g.room(output))
+		g.outputGrads = append(g.outputGrads, grad)
+		if output.trainable { // gorgonia refuses any other
+			outputs, grads = append(outputs, output.expr), append(grads, grad.expr)
+		}
+	}
+	if g.err != nil {
+		return g.err
+	}
+	_, err := gorgonia.Backpropagate(outputs, grads, g.trained)
+	return err
+}
+
+// Outputs returns the nodes that the graph was compiled for.
+func (g *Graph) Outputs() []*Node { return g.outputs }
 
 // Close frees the graph's buffers, but not its parameters.
 func (g *Graph) Close() {
@@ -162,29 +198,26 @@ func (g *Graph) alloc(n int) device.Buffer {
 
 // like returns a new node of the same shape as n.
 func (g *Graph) like(n *Node) *Node {
-	return &Node{cols: n.cols, perSequence: n.perSequence, distances: n.distances}
+	return &Node{rows: n.rows, cols: n.cols}
 }
 
 // room is how many rows a node's memory has.
 func (g *Graph) room(n *Node) int {
-	switch {
-	case n.param != nil:
+	if n.param != nil {
 		return n.param.Rows
-	case n.distances != nil:
-		return n.distances.capacity
 	}
-	return g.capacity
+	return n.rows.capacity
 }
 
-// nowhere is the address in gorgonia's values, which are headers alone. If it read
-// one, that would fault on the CPU too, and not only on a GPU.
-const nowhere = 1 << 12
+// invalidAddress is where gorgonia's values point, since they are only headers.
+// If gorgonia ever read one, it would fault on the CPU too, and not only on a GPU.
+const invalidAddress = 1 << 12
 
 // bind gives a node its memory.
 func (g *Graph) bind(n *Node, buffer device.Buffer, rows int) {
 	n.buffer = buffer
 	n.value = tensor.New(tensor.Of(tensor.Float32), tensor.WithShape(rows, n.cols),
-		tensor.WithEngine(engine{graph: g}), tensor.FromMemory(nowhere, uintptr(4*rows*n.cols)))
+		tensor.WithEngine(engine{graph: g}), tensor.FromMemory(invalidAddress, uintptr(4*rows*n.cols)))
 	g.buffers[n.value] = buffer
 }
 
@@ -202,10 +235,11 @@ func (g *Graph) leaf(n *Node, name string, buffer device.Buffer, rows int) {
 }
 
 // param returns a new leaf for a parameter. Each graph has its own headers over
-// the shared weights, because gorgonia's machine writes to them. So has each use
-// in a graph: the ops add to the gradient themselves, and gorgonia must not.
+// the shared weights, because gorgonia's machine writes to them. Each use within
+// a graph has its own leaf too: the ops add to the gradient themselves, and gorgonia
+// must not add it again.
 func (g *Graph) param(p *Param) *Node {
-	n := &Node{cols: p.Cols, param: p}
+	n := &Node{cols: p.Cols, param: p, trainable: p.Grad != nil}
 	g.leaf(n, p.Name, p.Value, p.Rows)
 	if p.Grad != nil {
 		g.trained = append(g.trained, n.expr)

@@ -12,12 +12,12 @@ import (
 
 func TestInferenceReusesBuffers(t *testing.T) {
 	b := newBench(t, cpu.New(1), 4)
-	g, err := Compile(b.device, Inference, 8, func(g *Graph) *Node {
+	g, err := Compile(b.device, Inference, 8, func(g *Graph) []*Node {
 		x := b.input(g, 16)
 		for range 20 {
 			x = g.AddNorm(g.Linear(x, b.linear(16, 16)), x, b.norm(16), 0.1)
 		}
-		return x
+		return []*Node{x}
 	})
 	b.check(err)
 	defer g.Close()

@@ -19,8 +19,8 @@ func similarityLoss(t *testing.T, d device.Device, x []float32, classes []int, m
 		return g.MultiSimilarity(b.input(g, len(x)/n), b.ints(g, func(r int) int { return classes[r] }), constants)
 	})
 	b.check(b.params[0].Set(d, x))
-	b.batch.OutputGrad = slices.Repeat([]float32{1 / float32(n)}, n)
-	return dot(b.run(g), b.batch.OutputGrad), b.read(b.params[0], b.params[0].Grad)
+	b.batch.OutputGrads[0] = slices.Repeat([]float32{1 / float32(n)}, n)
+	return dot(b.run(g), b.batch.OutputGrads[0]), b.read(b.params[0], b.params[0].Grad)
 }
 
 func TestMultiSimilarityMatchesPyTorchMetricLearning(t *testing.T) {

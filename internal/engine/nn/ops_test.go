@@ -103,21 +103,29 @@ func (b *bench) norm(size int) *Norm {
 
 // compile makes a training graph with room to spare, and a random gradient for its output.
 func (b *bench) compile(network func(*bench, *Graph) *Node) *Graph {
-	g, err := Compile(b.device, Training, b.tokens+5, func(g *Graph) *Node { return network(b, g) })
+	g, err := Compile(b.device, Training, b.tokens+5, func(g *Graph) []*Node { return []*Node{network(b, g)} })
 	b.check(err)
 	b.Cleanup(g.Close)
-	rows := b.tokens
-	if g.output.perSequence {
-		rows = len(b.batch.Lengths)
-	}
-	b.batch.OutputGrad = b.normal(rows*g.output.cols, 1)
+	b.drawOutputGrads(g)
 	return g
 }
 
+func (b *bench) drawOutputGrads(g *Graph) {
+	b.check(g.loadSequences(b.batch.Lengths))
+	for _, output := range g.outputs {
+		rows := 0
+		for sequence := range b.batch.Lengths {
+			rows += output.rows.Of(sequence)
+		}
+		b.batch.OutputGrads = append(b.batch.OutputGrads, b.normal(rows*output.cols, 1))
+	}
+}
+
+// run returns the graph's outputs, one after another.
 func (b *bench) run(g *Graph) []float32 {
-	output, err := g.Run(b.Context(), b.batch)
+	outputs, err := g.Run(b.Context(), b.batch)
 	b.check(err)
-	return slices.Clone(output)
+	return slices.Concat(outputs...)
 }
 
 func dot(x, y []float32) (sum float64) {
@@ -135,7 +143,7 @@ func relativeError(got, want []float32) float64 {
 	return math.Sqrt(dot(gap, gap) / dot(want, want))
 }
 
-// The sizes are odd on purpose, and some pass a block of the CPU's products.
+// The sizes are odd on purpose, and some exceed a block of the CPU's products.
 var networks = map[string]func(b *bench, g *Graph) *Node{
 	"lookup": func(b *bench, g *Graph) *Node {
 		words, types := &Param{Name: "words", Kind: Table, Rows: 5, Cols: 19}, &Param{Name: "types", Kind: Table, Rows: 2, Cols: 19}
@@ -173,6 +181,17 @@ var networks = map[string]func(b *bench, g *Graph) *Node{
 	"cross-entropy": func(b *bench, g *Graph) *Node {
 		return g.CrossEntropy(b.input(g, 11), b.ints(g, func(r int) int { return r%12 - 1 }))
 	},
+	"sum": func(b *bench, g *Graph) *Node { return g.Add(b.input(g, 21), b.input(g, 21)) },
+	"float input": func(b *bench, g *Graph) *Node {
+		x := b.input(g, 5)
+		return g.Add(x, g.LinearGELU(g.Floats(x.Rows(), 3, b.features(x.Rows(), 3)), b.linear(3, 5)))
+	},
+	"span mean": func(b *bench, g *Graph) *Node { return g.SpanMean(b.input(g, 21), g.Spans(b.spans)) },
+	"span edges with dropout and a loss": func(b *bench, g *Graph) *Node {
+		x, spans := b.input(g, 21), g.Spans(b.spans)
+		edges := g.Add(g.SpanFirst(x, spans), g.Linear(g.SpanLast(x, spans), b.linear(21, 21)))
+		return g.CrossEntropy(g.Dropout(edges, 0.3), g.IntsFrom(spans, func(s int) []int32 { return slices.Repeat([]int32{int32(s)}, spans.Of(s)) }))
+	},
 	"values that feed several ops": func(b *bench, g *Graph) *Node {
 		x := b.input(g, 16)
 		y := g.AddNorm(g.LinearGELU(x, b.linear(16, 16)), x, b.norm(16), 0)
@@ -188,32 +207,37 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			b := newBench(t, cpu.New(2), lengths...)
 			g := b.compile(network)
-			b.run(g)
-			var grads [][]float32
-			for _, p := range b.params {
-				grads = append(grads, b.read(p, p.Grad))
-			}
-			for i, p := range b.params {
-				values, size := b.read(p, p.Value), math.Sqrt(dot(grads[i], grads[i]))
-				for range 3 {
-					const h = 2e-3
-					direction := b.normal(len(values), 1)
-					lossAt := func(distance float32) float64 {
-						moved := slices.Clone(values)
-						for j := range moved {
-							moved[j] += distance * direction[j]
-						}
-						b.check(p.Set(b.device, moved))
-						return dot(b.run(g), b.batch.OutputGrad)
-					}
-					got, want := dot(grads[i], direction), (lossAt(h)-lossAt(-h))/(2*h)
-					if !(math.Abs(got-want) < 2e-3*size) {
-						t.Errorf("%s: slope %.5f, want %.5f", p.Name, got, want)
-					}
-				}
-				b.check(p.Set(b.device, values))
-			}
+			b.checkGradients(g)
 		})
+	}
+}
+
+// checkGradients compares the gradient of every parameter with finite differences.
+func (b *bench) checkGradients(g *Graph) {
+	b.run(g)
+	var grads [][]float32
+	for _, p := range b.params {
+		grads = append(grads, b.read(p, p.Grad))
+	}
+	for i, p := range b.params {
+		values, size := b.read(p, p.Value), math.Sqrt(dot(grads[i], grads[i]))
+		for range 3 {
+			const h = 2e-3
+			direction := b.normal(len(values), 1)
+			lossAt := func(distance float32) float64 {
+				moved := slices.Clone(values)
+				for j := range moved {
+					moved[j] += distance * direction[j]
+				}
+				b.check(p.Set(b.device, moved))
+				return dot(b.run(g), slices.Concat(b.batch.OutputGrads...))
+			}
+			got, want := dot(grads[i], direction), (lossAt(h)-lossAt(-h))/(2*h)
+			if !(math.Abs(got-want) < 2e-3*size) {
+				b.Errorf("%s: slope %.5f, want %.5f", p.Name, got, want)
+			}
+		}
+		b.check(p.Set(b.device, values))
 	}
 }
 

@@ -26,8 +26,10 @@ type Param struct {
 	Value      device.Buffer
 	// Grad is set while the parameter is being trained, and has Value's layout.
 	Grad device.Buffer
-	// Haste multiplies the parameter's steps in training. 0 is the same as 1.
-	Haste float32
+	// RateScale multiplies the parameter's learning rate. 0 is the same as 1.
+	RateScale float32
+	// FileShape is the shape of its tensor in a checkpoint, if that has more than two dimensions.
+	FileShape []int
 }
 
 // Set gives the parameter row-major values.
@@ -100,6 +102,11 @@ func NewLinear(name string, in, out int) Linear {
 		Weight: Param{Name: name + ".weight", Kind: Weight, Rows: out, Cols: in},
 		Bias:   Param{Name: name + ".bias", Kind: Vector, Rows: 1, Cols: out},
 	}
+}
+
+// NewUnbiasedLinear is [NewLinear] for a layer with no bias, whose Bias is the zero Param.
+func NewUnbiasedLinear(name string, in, out int) Linear {
+	return Linear{Weight: NewLinear(name, in, out).Weight}
 }
 
 // Params lists the layer's parameters.

@@ -25,7 +25,9 @@ func (g *Graph) plan() error {
 			lastUse[n] = i
 		}
 	}
-	delete(lastUse, g.output)
+	for _, output := range g.outputs {
+		delete(lastUse, output)
+	}
 
 	free := map[int][]device.Buffer{} // by size
 	planned := map[*Node]bool{}
@@ -36,7 +38,8 @@ func (g *Graph) plan() error {
 			}
 			size := g.room(n) * n.cols
 			if len(free[size]) == 0 {
-				if free[size] = append(free[size], g.alloc(size)); g.err != nil {
+				free[size] = append(free[size], g.alloc(size))
+				if g.err != nil {
 					return g.err
 				}
 			}

@@ -18,92 +18,96 @@ type Batch struct {
 	// same gradients when it is split or run again.
 	Seed     uint32
 	Examples []int
-	// OutputGrad is the gradient of the loss with respect to the output.
-	OutputGrad []float32
+	// OutputGrads has the gradient of the loss with respect to each output. Values
+	// beyond the batch's rows are ignored.
+	OutputGrads [][]float32
 }
 
 // run is the state of the current batch. It reaches the ops this way, and not
 // through gorgonia's inputs, whose shapes cannot change.
 type run struct {
 	ctx       context.Context
-	tokens    int
+	lengths   []int
 	sequences device.Sequences
 	seed      uint32
-	keys      device.Buffer
 
-	hostInts   []int32
-	hostOutput []float32
+	hostInts    []int32
+	hostOutputs [][]float32
 }
 
-// rows is how many of a node's rows the current batch uses.
-func (g *Graph) rows(n *Node) int {
-	switch {
-	case n.perSequence:
-		return g.sequences.Count
-	case n.distances != nil:
-		return n.distances.count
-	}
-	return g.tokens
-}
-
-// Ints is an input with one integer for each token.
-type Ints struct {
-	device device.Device
-	buffer device.Buffer
-}
-
-// Ints adds an input to a graph that is being built.
-func (g *Graph) Ints() Ints { return Ints{g.device, g.alloc(g.capacity)} }
-
-// Set gives the input its values for the next runs.
-func (in Ints) Set(values []int32) error { return in.device.WriteInts(in.buffer, values) }
-
-// Run computes the output, row by row, and in training the gradients. The
-// result is valid until the next run.
-func (g *Graph) Run(ctx context.Context, batch Batch) ([]float32, error) {
+// Run computes each output, row by row, and in training the gradients. The
+// results are valid until the next run.
+func (g *Graph) Run(ctx context.Context, batch Batch) ([][]float32, error) {
 	if err := g.load(batch); err != nil {
 		return nil, err
 	}
 	g.ctx, g.err = ctx, nil
 	g.machine.Reset()
-	// The failure of an op is clearer without gorgonia's account of it.
-	if g.fail(g.machine.RunAll()); g.err != nil {
+	// An op's own error is kept, since it is clearer than gorgonia's wrapping of it.
+	g.fail(g.machine.RunAll())
+	if g.err != nil {
 		return nil, g.err
 	}
-	n := g.rows(g.output) * g.output.cols
-	g.hostOutput = slices.Grow(g.hostOutput[:0], n)[:n]
-	return g.hostOutput, g.device.Read(g.hostOutput, g.output.buffer)
+	for i, output := range g.outputs {
+		n := output.rows.count * output.cols
+		g.hostOutputs[i] = slices.Grow(g.hostOutputs[i][:0], n)[:n]
+		if n == 0 {
+			continue
+		}
+		if err := g.device.Read(g.hostOutputs[i], output.buffer); err != nil {
+			return nil, err
+		}
+	}
+	return g.hostOutputs, nil
 }
 
+// load writes all that the ops need to know of a batch to the device.
 func (g *Graph) load(batch Batch) error {
-	g.tokens, g.sequences.Count, g.seed = 0, len(batch.Lengths), batch.Seed
-	g.hostInts = append(g.hostInts[:0], 0)
-	for _, length := range batch.Lengths {
-		g.tokens += length
-		g.hostInts = append(g.hostInts, int32(g.tokens))
+	if err := g.loadSequences(batch.Lengths); err != nil {
+		return err
 	}
-	if g.sequences.Rows = g.tokens; g.tokens > g.capacity || g.tokens == 0 || slices.Contains(batch.Lengths, 0) {
-		return fmt.Errorf("sequences of lengths %v do not suit a graph of %d rows", batch.Lengths, g.capacity)
-	}
-	for _, d := range g.distances {
-		if err := d.load(g.device, slices.Max(batch.Lengths)); err != nil {
+	for _, load := range g.loaders {
+		if err := load(); err != nil {
 			return err
 		}
 	}
-	if err := g.device.WriteInts(g.sequences.Starts, g.hostInts); err != nil || g.mode == Inference {
-		return err
+	if g.mode == Inference {
+		return nil
 	}
-
-	g.hostInts = g.hostInts[:0]
-	for i, length := range batch.Lengths {
-		for position := range length {
-			g.hostInts = append(g.hostInts, int32(device.Hash(uint32(batch.Examples[i]), uint32(position))))
+	g.seed = batch.Seed
+	for _, rows := range g.keyed {
+		if err := g.loadKeys(rows, batch.Examples); err != nil {
+			return err
 		}
 	}
-	if err := g.device.WriteInts(g.keys, g.hostInts); err != nil || g.mode == Rehearsal {
-		return err
+	for i, grad := range g.outputGrads {
+		n := grad.rows.count * grad.cols
+		if n == 0 {
+			continue
+		}
+		if i >= len(batch.OutputGrads) || len(batch.OutputGrads[i]) < n {
+			return fmt.Errorf("output %d needs a gradient of %d values", i, n)
+		}
+		if err := g.device.Write(grad.buffer, batch.OutputGrads[i][:n]); err != nil {
+			return err
+		}
 	}
-	return g.device.Write(g.outputGrad.buffer, batch.OutputGrad)
+	return nil
+}
+
+func (g *Graph) loadSequences(lengths []int) error {
+	tokens := 0
+	g.hostInts = append(g.hostInts[:0], 0)
+	for _, length := range lengths {
+		tokens += length
+		g.hostInts = append(g.hostInts, int32(tokens))
+	}
+	if tokens > g.capacity || tokens == 0 || slices.Contains(lengths, 0) {
+		return fmt.Errorf("sequences of lengths %v do not suit a graph of %d rows", lengths, g.capacity)
+	}
+	g.lengths, g.tokens.count, g.perSequence.count = lengths, tokens, len(lengths)
+	g.sequences.Rows, g.sequences.Count = tokens, len(lengths)
+	return g.device.WriteInts(g.sequences.Starts, g.hostInts)
 }
 
 // guard runs an op unless the run is cancelled. Ops run on a goroutine of

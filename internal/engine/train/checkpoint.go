@@ -17,6 +17,7 @@ import (
 	"github.com/medspan/medspan/internal/engine/nn"
 	"github.com/medspan/medspan/internal/files/save"
 	"github.com/medspan/medspan/internal/files/versions"
+	"github.com/medspan/medspan/transformer"
 )
 
 // A checkpoint is one file: the signature, a [header] as a line of JSON, the
@@ -34,14 +35,14 @@ type header struct {
 	// Data, Settings and Start tell one run from another. Start is a digest of
 	// the weights before the first step.
 	Data, Start string
-	Settings    Settings
+	Settings    transformer.Training
 
 	Position  position
-	Optimizer nn.Clock
+	Optimizer nn.Counters
 	HasBest   bool
 }
 
-// checkpoints is what a run knows of its file.
+// checkpoints holds the digest of the run's first weights, and when its file was last written.
 type checkpoints struct {
 	start   string
 	written time.Time
@@ -61,7 +62,8 @@ func (l *loop) checkpoint() error {
 		return nil
 	}
 	err := save.Private.File(l.Checkpoint, l.write)
-	if l.checkpoints.written = time.Now(); err != nil {
+	l.checkpoints.written = time.Now()
+	if err != nil {
 		return fmt.Errorf("%w %s: %w", errUnwritten, l.Checkpoint, err)
 	}
 	return nil
@@ -73,7 +75,7 @@ func (l *loop) write(file io.Writer) error {
 	if _, err := io.WriteString(file, signature); err != nil {
 		return err
 	}
-	h := header{checkpointVersion, l.Identity, l.checkpoints.start, l.Settings, l.position, l.optimizer.Clock, l.best != nil}
+	h := header{checkpointVersion, l.Identity, l.checkpoints.start, l.Training, l.position, l.optimizer.Counters, l.best != nil}
 	if err := json.NewEncoder(w).Encode(h); err != nil {
 		return err
 	}
@@ -87,12 +89,12 @@ func (l *loop) write(file io.Writer) error {
 }
 
 // resume goes on from the run's file. If there is none yet it writes one, so
-// that a path or a disk that will not do fails before the first step.
+// that a bad path or a full disk fails before the first step.
 func (l *loop) resume() (err error) {
 	if l.Checkpoint == "" {
 		return nil
 	}
-	if l.checkpoints.start, err = l.trainee.Digest(); err != nil {
+	if l.checkpoints.start, err = l.trainable.Digest(); err != nil {
 		return err
 	}
 	file, err := os.Open(l.Checkpoint)
@@ -129,7 +131,8 @@ func (l *loop) read(file *bufio.Reader) error {
 	if err := l.checkHeader(h); err != nil {
 		return err
 	}
-	if l.position, l.optimizer.Clock = h.Position, h.Optimizer; h.HasBest {
+	l.position, l.optimizer.Counters = h.Position, h.Optimizer
+	if h.HasBest {
 		if err := l.keepBest(); err != nil {
 			return err
 		}
@@ -158,7 +161,7 @@ func (l *loop) checkHeader(h header) error {
 		return err
 	}
 	other := ""
-	switch setting := h.Settings.difference(l.Settings); {
+	switch setting := difference(h.Settings, l.Training); {
 	case setting != "":
 		other = "other settings (" + setting + ")"
 	case h.Data != l.Identity:

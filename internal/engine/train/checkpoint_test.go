@@ -17,7 +17,7 @@ import (
 	"github.com/medspan/medspan/internal/testkit/fixture"
 )
 
-// epochsIn counts the epochs that a checkpoint has closed: none, if it cannot be read.
+// epochsIn counts the epochs that a checkpoint has ended: none, if it cannot be read.
 func epochsIn(path string) int {
 	var h header
 	content, _ := os.ReadFile(path)
@@ -70,14 +70,16 @@ func TestCancellingWritesACheckpoint(t *testing.T) {
 	defer cancel()
 	var steps []int64
 	tr.Checkpoint, tr.Progress = write(t, nil), func(p medspan.Progress) {
-		if steps = append(steps, p.Done); p.Done == 5 {
+		steps = append(steps, p.Done)
+		if p.Done == 5 {
 			cancel()
 		}
 	}
 	if _, _, err := tr.run(ctx, t); !errors.Is(err, context.Canceled) {
 		t.Fatal(err)
 	}
-	if steps = nil; !same(tr.weights(t), want) || steps[0] != 6 {
+	steps = nil
+	if !same(tr.weights(t), want) || steps[0] != 6 {
 		t.Errorf("the run goes on with steps %v, or to other weights", steps)
 	}
 }
@@ -105,7 +107,8 @@ func TestACheckpointOfAnotherRunIsRefusedAndKept(t *testing.T) {
 		tr := first
 		change(&tr)
 		before := read(t, tr.Checkpoint)
-		if expectError(t, tr, want); !bytes.Equal(before, read(t, tr.Checkpoint)) {
+		expectError(t, tr, want)
+		if !bytes.Equal(before, read(t, tr.Checkpoint)) {
 			t.Errorf("%s: the file has changed", want)
 		}
 	}

@@ -8,11 +8,13 @@ import (
 	"github.com/medspan/medspan/internal/engine/nn"
 )
 
-// judge closes an epoch: it scores it, and keeps its weights if it is the best so far.
-func (l *loop) judge(ctx context.Context) error {
+// endEpoch scores the epoch, and keeps its weights if it is the best so far.
+func (l *loop) endEpoch(ctx context.Context) error {
 	epoch := l.Current
-	err := l.trainee.Probe(context.WithoutCancel(ctx)) // an instant, for which no epoch should be lost
-	if epoch.Scored = l.Score != nil; epoch.Scored && err == nil {
+	epoch.Scored = l.Score != nil
+	// The check takes an instant, so cancelling it would lose an epoch for nothing.
+	err := l.trainable.CheckFinite(context.WithoutCancel(ctx))
+	if epoch.Scored && err == nil {
 		epoch.DevScore, err = l.Score(ctx)
 	}
 	if err != nil {

@@ -14,20 +14,21 @@ import (
 	"github.com/medspan/medspan/internal/engine/device"
 	"github.com/medspan/medspan/internal/engine/model"
 	"github.com/medspan/medspan/internal/engine/nn"
+	"github.com/medspan/medspan/transformer"
 )
 
-// Run trains and finishes the trainee. The model is that of the epoch with the
-// best score, or of the last among equals. The settings must be valid.
+// Run trains a model, and finishes it. The result has the weights of the epoch with
+// the best score, or of the last among equals. The settings must be valid.
 //
 // If ctx ends or a checkpoint cannot be written after the first epoch, Run returns
 // the best model so far together with the error. After any other error the model is nil.
-func Run(ctx context.Context, trainee *model.Trainee, task Task, settings Settings) (*model.Model, medspan.History, error) {
-	l := &loop{Task: task, Settings: settings, trainee: trainee, device: trainee.Device()}
+func Run(ctx context.Context, trainable *model.Trainable, task Task, settings transformer.Training) (*model.Model, medspan.History, error) {
+	l := &loop{Task: task, Training: settings, trainable: trainable, device: trainable.Device()}
 	err := l.run(ctx)
 	if err != nil && (!cancelled(ctx, err) && !errors.Is(err, errUnwritten) || l.History.Best == 0) {
 		return nil, l.History, err
 	}
-	trained, finishErr := trainee.Finish(l.BestDecayed)
+	trained, finishErr := trainable.Finish(l.BestDecayed)
 	if finishErr != nil {
 		return nil, l.History, finishErr
 	}
@@ -40,9 +41,9 @@ func cancelled(ctx context.Context, err error) bool {
 
 type loop struct {
 	Task
-	Settings
+	transformer.Training
 	position
-	trainee   *model.Trainee
+	trainable *model.Trainable
 	device    device.Device
 	params    []*nn.Param // those that are not frozen
 	optimizer *nn.AdamW
@@ -63,7 +64,7 @@ type position struct {
 }
 
 func (l *loop) run(ctx context.Context) (err error) {
-	if l.params, err = l.trainee.Freeze(l.Freeze); err != nil {
+	if l.params, err = l.trainable.Freeze(l.Freeze); err != nil {
 		return err
 	}
 	if l.optimizer, err = nn.NewAdamW(l.device, l.params, l.WeightDecay, l.MaxGradNorm); err != nil {
@@ -71,11 +72,11 @@ func (l *loop) run(ctx context.Context) (err error) {
 	}
 	defer l.close()
 	if l.Memory > 0 {
-		if err := l.trainee.Budget(l.Memory); err != nil {
+		if err := l.trainable.Budget(l.Memory); err != nil {
 			return err
 		}
 	}
-	l.stepsInEpoch = (l.Examples-1)/l.stepSize(l.Examples) + 1
+	l.stepsInEpoch = (l.Examples-1)/stepSize(l.Training, l.Examples) + 1
 	if err := l.resume(); err != nil {
 		return err
 	}
@@ -113,12 +114,12 @@ func (l *loop) epoch(ctx context.Context) error {
 		}
 		l.report(l.Current.Loss, nil)
 	}
-	if err := l.judge(ctx); err != nil {
+	if err := l.endEpoch(ctx); err != nil {
 		return err
 	}
 	err := l.checkpoint()
-	closed := l.History.Epochs[len(l.History.Epochs)-1]
-	l.report(closed.Loss, &closed)
+	ended := l.History.Epochs[len(l.History.Epochs)-1]
+	l.report(ended.Loss, &ended)
 	return err
 }
 
@@ -132,7 +133,7 @@ func (l *loop) batches() [][]int {
 			order[i] = sample[order[i]]
 		}
 	}
-	return slices.Collect(slices.Chunk(order, l.stepSize(l.Examples)))
+	return slices.Collect(slices.Chunk(order, stepSize(l.Training, l.Examples)))
 }
 
 // step takes the nth step of the current epoch.
@@ -145,7 +146,7 @@ func (l *loop) step(ctx context.Context, batch []int, nth int) error {
 	if math.IsNaN(loss) || math.IsInf(loss, 0) {
 		return l.diverged(nn.ErrNotFinite, "loss", l.Step+1)
 	}
-	if err := l.optimizer.Step(l.rate(l.Step, l.Epochs*l.stepsInEpoch)); err != nil {
+	if err := l.optimizer.Step(rate(l.Training, l.Step, l.Epochs*l.stepsInEpoch)); err != nil {
 		return l.diverged(err, "gradient", l.Step+1)
 	}
 	l.Step++
@@ -163,8 +164,8 @@ func (l *loop) diverged(err error, what string, step int) error {
 	return err
 }
 
-func (l *loop) report(loss float64, closed *medspan.Epoch) {
+func (l *loop) report(loss float64, ended *medspan.Epoch) {
 	if l.Progress != nil {
-		l.Progress(medspan.Progress{Task: "training", Done: int64(l.Step), Total: int64(l.Epochs * l.stepsInEpoch), Unit: "steps", Loss: loss, Epoch: closed})
+		l.Progress(medspan.Progress{Task: "training", Done: int64(l.Step), Total: int64(l.Epochs * l.stepsInEpoch), Unit: "steps", Loss: loss, Epoch: ended})
 	}
 }

@@ -6,46 +6,58 @@ import (
 	"testing"
 
 	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/internal/engine/head"
 	"github.com/medspan/medspan/internal/engine/model"
 	"github.com/medspan/medspan/internal/testkit/fixture"
+	"github.com/medspan/medspan/transformer"
 )
 
 // A recording is a run of PyTorch in which every epoch is one step.
 type recording struct {
-	Settings Settings
-	Examples []model.Example
+	Settings transformer.Training
+	Examples []struct {
+		Number       int
+		IDs, Targets []int32
+	}
 }
 
-// start returns a trainee with the checkpoint's own head.
-func start(t *testing.T, name string) (*model.Trainee, recording) { return startWith(t, name, 0) }
+func (r recording) examples() []model.Example {
+	examples := make([]model.Example, len(r.Examples))
+	for i, e := range r.Examples {
+		examples[i] = model.Example{Number: e.Number, IDs: e.IDs, Inputs: []head.Input{{Targets: e.Targets}}}
+	}
+	return examples
+}
 
-func startWith(t *testing.T, name string, dropout float32) (*model.Trainee, recording) {
+// start returns a model to train, with the checkpoint's own head.
+func start(t *testing.T, name string) (*model.Trainable, recording) { return startWith(t, name, 0) }
+
+func startWith(t *testing.T, name string, dropout float32) (*model.Trainable, recording) {
 	var file struct{ Training recording }
 	fixture.ReadJSON(t, fixture.Dir(name)+".json", &file)
 	r := file.Training
 	r.Settings.BatchSize = len(r.Examples)
 
-	m := source(t, name)
-	own := m.Head().(*model.Classifier)
-	head := model.NewClassifier(m.Config(), own.Tags)
-	for i, p := range head.Params() {
+	m, own := source(t, name)
+	classifier := head.NewClassifier(m.Config().Hidden, own.Tags)
+	for i, p := range classifier.Params() {
 		fixture.Check(t, p.CopyFrom(m.Device(), own.Params()[i]))
 	}
-	trainee, err := m.NewTrainee(head, r.Examples, dropout, 1)
+	trainable, err := m.NewTrainable([]head.Head{classifier}, r.examples(), dropout, 1)
 	fixture.Check(t, err)
-	t.Cleanup(func() { fixture.Check(t, trainee.Close()) })
-	return trainee, r
+	t.Cleanup(func() { fixture.Check(t, trainable.Close()) })
+	return trainable, r
 }
 
-func source(t *testing.T, name string) *model.Model {
+func source(t *testing.T, name string) (*model.Model, *head.Classifier) {
 	checkpoint, err := model.Open(t.Context(), fixture.Dir(name), model.Options{})
 	fixture.Check(t, err)
-	head, err := checkpoint.Config.Classifier()
+	classifier, err := checkpoint.Classifier()
 	fixture.Check(t, err)
-	m, err := checkpoint.Load(t.Context(), head)
+	m, err := checkpoint.Load(t.Context(), classifier)
 	fixture.Check(t, err)
 	t.Cleanup(func() { fixture.Check(t, m.Close()) })
-	return m
+	return m, classifier
 }
 
 func logits(t *testing.T, m *model.Model, ids []int32) (all []float32) {
@@ -54,19 +66,19 @@ func logits(t *testing.T, m *model.Model, ids []int32) (all []float32) {
 }
 
 func TestTheBestEpochIsKept(t *testing.T) {
-	trainee, r := start(t, "bert")
+	trainable, r := start(t, "bert")
 	scores, ids := []float64{0.2, 0.7, 0.7, 0.5, 0.1}, r.Examples[0].IDs
 	var outputs [][]float32
-	task := Classification(trainee, r.Examples, nil)
+	task := Supervised(trainable, r.examples(), nil)
 	task.Score = func(context.Context) (float64, error) {
-		outputs = append(outputs, logits(t, trainee.Model, ids))
+		outputs = append(outputs, logits(t, trainable.Model, ids))
 		return scores[len(outputs)-1], nil
 	}
 	var reports []medspan.Progress
 	r.Settings.Epochs, r.Settings.BatchSize = len(scores), 2
 	r.Settings.Progress = func(p medspan.Progress) { reports = append(reports, p) }
 
-	trained, history, err := Run(t.Context(), trainee, task, r.Settings)
+	trained, history, err := Run(t.Context(), trainable, task, r.Settings)
 	fixture.Check(t, err)
 	defer trained.Close()
 	if got := logits(t, trained, ids); history.Best != 3 || !slices.Equal(got, outputs[2]) || slices.Equal(got, outputs[4]) {
@@ -78,7 +90,7 @@ func TestTheBestEpochIsKept(t *testing.T) {
 }
 
 func TestASingleStepIsNotLostToTheWarmup(t *testing.T) {
-	if rate := (Settings{LearningRate: 1, Warmup: 0.1}).rate(0, 1); rate != 1 {
-		t.Errorf("the only step has the rate %v", rate)
+	if got := rate(transformer.Training{LearningRate: 1, Warmup: 0.1}, 0, 1); got != 1 {
+		t.Errorf("the only step has the rate %v", got)
 	}
 }

@@ -13,24 +13,25 @@ import (
 	"github.com/medspan/medspan/internal/engine/model"
 	"github.com/medspan/medspan/internal/engine/nn"
 	"github.com/medspan/medspan/internal/testkit/fixture"
+	"github.com/medspan/medspan/transformer"
 )
 
 // A trial is a run on the tiny BERT whose dev scores are given.
 type trial struct {
-	Settings
+	transformer.Training
 	checkpoint, identity string
 	scores               []float64
 }
 
 func newTrial(scores ...float64) trial {
-	settings := Settings{Epochs: max(len(scores), 3), BatchSize: 1, LearningRate: 2e-3, Warmup: 0.2, WeightDecay: 0.5, MaxGradNorm: 1, Seed: 1}
-	return trial{Settings: settings, checkpoint: "bert", identity: "data", scores: scores}
+	settings := transformer.Training{Epochs: max(len(scores), 3), BatchSize: 1, LearningRate: 2e-3, Warmup: 0.2, WeightDecay: 0.5, MaxGradNorm: 1, Seed: 1}
+	return trial{Training: settings, checkpoint: "bert", identity: "data", scores: scores}
 }
 
 // run returns the trained parameters by name, or nil if there is no model.
 func (tr trial) run(ctx context.Context, t *testing.T) (map[string][]float32, medspan.History, error) {
-	trainee, r := startWith(t, tr.checkpoint, float32(tr.Dropout))
-	task := Classification(trainee, r.Examples, nil)
+	trainable, r := startWith(t, tr.checkpoint, float32(tr.Dropout))
+	task := Supervised(trainable, r.examples(), nil)
 	task.Identity = tr.identity
 	if next := epochsIn(tr.Checkpoint); tr.scores != nil {
 		task.Score = func(ctx context.Context) (float64, error) {
@@ -38,7 +39,7 @@ func (tr trial) run(ctx context.Context, t *testing.T) (map[string][]float32, me
 			return tr.scores[next-1], ctx.Err()
 		}
 	}
-	trained, history, err := Run(ctx, trainee, task, tr.Settings)
+	trained, history, err := Run(ctx, trainable, task, tr.Training)
 	if trained == nil {
 		return nil, history, err
 	}
@@ -122,7 +123,8 @@ func TestAccumulatedBatchesAreOneBatch(t *testing.T) {
 }
 
 func TestFrozenLayersKeepTheirWeights(t *testing.T) {
-	before := weightsOf(t, source(t, "bert"))
+	m, _ := source(t, "bert")
+	before := weightsOf(t, m)
 	for layers, frozen := range map[int]string{0: `^$`, 1: `^(embeddings|encoder\.layer\.0)`, 2: `^(embeddings|encoder)`} {
 		tr := newTrial()
 		tr.Freeze = layers

@@ -4,34 +4,12 @@ import (
 	"fmt"
 	"math"
 	"reflect"
-	"time"
 
-	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/transformer"
 )
 
-// Settings converts from transformer.Training, which explains the fields.
-type Settings struct {
-	Epochs       int
-	Patience     int
-	BatchSize    int
-	Accumulation int
-	LearningRate float64
-	ConstantRate bool
-	Warmup       float64
-	WeightDecay  float64
-	MaxGradNorm  float64
-	Dropout      float64
-	Freeze       int
-	Seed         uint64
-
-	Memory          int64                  `json:"-"`
-	Checkpoint      string                 `json:"-"`
-	CheckpointEvery time.Duration          `json:"-"`
-	Progress        func(medspan.Progress) `json:"-"`
-}
-
 // Validate names the first setting that is out of range.
-func (s Settings) Validate() error {
+func Validate(s transformer.Training) error {
 	finite := func(x float64) bool { return x >= 0 && !math.IsInf(x, 0) }
 	for _, check := range []struct {
 		name  string
@@ -60,13 +38,13 @@ func (s Settings) Validate() error {
 }
 
 // stepSize is the number of examples in a full step.
-func (s Settings) stepSize(examples int) int {
+func stepSize(s transformer.Training, examples int) int {
 	return min(s.BatchSize, examples) * min(max(s.Accumulation, 1), examples)
 }
 
 // rate is the learning rate of a step, counted from 0. As in transformers, it
-// rises in a line from 0 during the warm-up, and then stays or falls in a line to 0.
-func (s Settings) rate(step, steps int) float64 {
+// rises linearly from 0 during the warm-up, and then stays or falls linearly to 0.
+func rate(s transformer.Training, step, steps int) float64 {
 	warmup := min(int(math.Ceil(s.Warmup*float64(steps))), steps-1)
 	if step < warmup {
 		return s.LearningRate * float64(step) / float64(warmup)
@@ -79,8 +57,8 @@ func (s Settings) rate(step, steps int) float64 {
 
 // difference names the first setting that decides a result, and that has
 // changed. It returns "" if there is none.
-func (s Settings) difference(now Settings) string {
-	for field, value := range reflect.ValueOf(s).Fields() {
+func difference(before, now transformer.Training) string {
+	for field, value := range reflect.ValueOf(before).Fields() {
 		if other := reflect.ValueOf(now).FieldByIndex(field.Index); field.Tag.Get("json") != "-" && !value.Equal(other) {
 			return fmt.Sprintf("%s was %v, and is %v", field.Name, value, other)
 		}

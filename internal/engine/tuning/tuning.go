@@ -28,7 +28,7 @@ type Search struct {
 	Try func(context.Context, transformer.Training) (medspan.History, error)
 }
 
-// An axis gives the variants of some settings in one of the grid's lists.
+// An axis returns a copy of some settings for each value in one of the grid's lists.
 type axis func(transformer.Training) []transformer.Training
 
 func axisOf[V any](values []V, field func(*transformer.Training) *V) axis {
@@ -36,7 +36,8 @@ func axisOf[V any](values []V, field func(*transformer.Training) *V) axis {
 		if len(values) == 0 {
 			return append(variants, t)
 		}
-		for _, *field(&t) = range values {
+		for _, value := range values {
+			*field(&t) = value
 			variants = append(variants, t)
 		}
 		return variants
@@ -71,7 +72,7 @@ func (s Search) combinations() []transformer.Training {
 func (s Search) Run(ctx context.Context) ([]transformer.Trial, error) {
 	all := s.combinations()
 	for _, t := range all {
-		if err := train.Settings(t).Validate(); err != nil {
+		if err := train.Validate(t); err != nil {
 			return nil, fmt.Errorf("in the grid, %w", err)
 		}
 	}
@@ -86,7 +87,7 @@ func (s Search) Run(ctx context.Context) ([]transformer.Trial, error) {
 	if !s.OneAtATime {
 		return r.try(ctx, all)
 	}
-	// A setting waits for its turn with the recipe's value, unless it has only one.
+	// Until its turn, a setting keeps the recipe's value. One with a single value in the grid takes that at once.
 	best, axes := s.Base, s.axes()
 	for _, vary := range axes {
 		if variants := vary(best); len(variants) == 1 {
@@ -127,7 +128,7 @@ func (r *ranking) try(ctx context.Context, settings []transformer.Training) ([]t
 		r.trials = append(r.trials, trial)
 	}
 	slices.SortStableFunc(r.trials, func(a, b transformer.Trial) int {
-		return cmp.Compare(standing(b), standing(a))
+		return cmp.Compare(rankingScore(b), rankingScore(a))
 	})
 	if r.trials[0].Diverged {
 		return nil, fmt.Errorf("the loss of every trial was %w: lower the learning rates", transformer.ErrNotFinite)
@@ -145,7 +146,8 @@ func (r *ranking) run(ctx context.Context, t transformer.Training) (transformer.
 	var err error
 	trial.History, err = r.Try(ctx, t)
 	// A rate that is too high is a result, and no reason to end the search.
-	if trial.Diverged = errors.Is(err, transformer.ErrNotFinite); err != nil && !trial.Diverged {
+	trial.Diverged = errors.Is(err, transformer.ErrNotFinite)
+	if err != nil && !trial.Diverged {
 		return trial, err
 	}
 	if err := os.Remove(t.Checkpoint); err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -154,7 +156,7 @@ func (r *ranking) run(ctx context.Context, t transformer.Training) (transformer.
 	return trial, r.log.add(trial)
 }
 
-func standing(t transformer.Trial) float64 {
+func rankingScore(t transformer.Trial) float64 {
 	if t.Diverged {
 		return math.Inf(-1)
 	}

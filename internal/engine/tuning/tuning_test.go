@@ -22,7 +22,8 @@ func search(grid transformer.Grid, tried *[]string) Search {
 			if ctx.Err() != nil {
 				return medspan.History{}, ctx.Err()
 			}
-			if *tried = append(*tried, fmt.Sprint(t.BatchSize, "/", t.LearningRate)); t.LearningRate == 9 {
+			*tried = append(*tried, fmt.Sprint(t.BatchSize, "/", t.LearningRate))
+			if t.LearningRate == 9 {
 				return medspan.History{Best: 1, Epochs: []medspan.Epoch{{DevScore: 2}}}, transformer.ErrNotFinite
 			}
 			score := 1 - math.Abs(float64(t.BatchSize-8))/100 - math.Abs(t.LearningRate-0.2)

@@ -40,7 +40,7 @@ func (b *bench) alloc(n int) device.Buffer {
 	return buffer
 }
 
-func (b *bench) holding(values []float32) device.Buffer {
+func (b *bench) bufferOf(values []float32) device.Buffer {
 	buffer := b.alloc(len(values))
 	fixture.Check(b.t, b.Write(buffer, values))
 	return buffer
@@ -60,7 +60,7 @@ func (b *bench) normal(n int, scale float64) []float32 {
 	return values
 }
 
-func (b *bench) input(n int) device.Buffer { return b.holding(b.normal(n, 1)) }
+func (b *bench) input(n int) device.Buffer { return b.bufferOf(b.normal(n, 1)) }
 
 // rows is an input with a row for each token.
 func (b *bench) rows(cols int) device.Buffer { return b.input(b.batch.Rows * cols) }
@@ -77,7 +77,7 @@ func (b *bench) ints(n int, value func(i int) int) device.Buffer {
 // output is a buffer whose first n values an op must write, and the rest leave alone.
 func (b *bench) output(n int) device.Buffer {
 	const poison, spare = 1e9, 70
-	buffer := b.holding(slices.Repeat([]float32{poison}, n+spare))
+	buffer := b.bufferOf(slices.Repeat([]float32{poison}, n+spare))
 	b.results = append(b.results, func() []float32 {
 		values := b.read(buffer)
 		if slices.ContainsFunc(values[n:], func(x float32) bool { return x != poison }) {
@@ -88,13 +88,13 @@ func (b *bench) output(n int) device.Buffer {
 	return buffer
 }
 
-// watch makes a result of a buffer that an op changes.
+// watch adds to the results a buffer that an op changes.
 func (b *bench) watch(buffer device.Buffer) device.Buffer {
 	b.results = append(b.results, func() []float32 { return b.read(buffer) })
 	return buffer
 }
 
-// gradient is that of a parameter, to which an op must add.
+// gradient is a parameter's gradient. It starts at random, since an op must add to it.
 func (b *bench) gradient(n int) device.Buffer { return b.watch(b.input(n)) }
 
 // weight is a matrix in the device's own layout. It is a result too.

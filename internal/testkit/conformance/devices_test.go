@@ -9,20 +9,20 @@ import (
 
 	"github.com/medspan/medspan/internal/engine/cpu"
 	"github.com/medspan/medspan/internal/engine/device"
-	"github.com/medspan/medspan/internal/engine/model"
+	"github.com/medspan/medspan/transformer"
 )
 
 // A subject is a device under test.
 type subject struct {
 	name string
-	// options open it for a model, and open alone.
-	options model.Options
-	open    func() (device.Device, error)
+	// config opens it for a model, and open opens it alone.
+	config transformer.Config
+	open   func() (device.Device, error)
 	// tolerance is the relative error of an op.
 	tolerance float64
 }
 
-var subjects = []subject{{"cpu", model.Options{Threads: 2}, func() (device.Device, error) { return cpu.New(2), nil }, 1e-5}}
+var subjects = []subject{{"cpu", transformer.Config{Threads: 2}, func() (device.Device, error) { return cpu.New(2), nil }, 1e-5}}
 
 func eachSubject(t *testing.T, test func(*testing.T, subject)) {
 	for _, s := range subjects {

@@ -4,28 +4,42 @@ import (
 	"math"
 	"testing"
 
+	"github.com/medspan/medspan/internal/engine/bridge"
+	"github.com/medspan/medspan/internal/engine/head"
 	"github.com/medspan/medspan/internal/engine/model"
 	"github.com/medspan/medspan/internal/engine/train"
 	"github.com/medspan/medspan/internal/testkit/fixture"
+	"github.com/medspan/medspan/transformer"
 )
 
 // A recording is a run of PyTorch in which every epoch is one step.
 type recording struct {
-	Settings train.Settings
-	Examples []model.Example
-	Losses   []float64
-	Probes   []fixture.Probe
+	Settings transformer.Training
+	Examples []struct {
+		Number       int
+		IDs, Targets []int32
+	}
+	Losses []float64
+	Probes []fixture.Probe
 }
 
-func load(t *testing.T, name string, options model.Options) *model.Model {
-	checkpoint, err := model.Open(t.Context(), fixture.Dir(name), options)
+func (r recording) examples() []model.Example {
+	examples := make([]model.Example, len(r.Examples))
+	for i, e := range r.Examples {
+		examples[i] = model.Example{Number: e.Number, IDs: e.IDs, Inputs: []head.Input{{Targets: e.Targets}}}
+	}
+	return examples
+}
+
+func load(t *testing.T, name string, cfg transformer.Config) (*model.Model, *head.Classifier) {
+	checkpoint, err := bridge.Open(t.Context(), fixture.Dir(name), &cfg)
 	fixture.Check(t, err)
-	head, err := checkpoint.Config.Classifier()
+	classifier, err := checkpoint.Classifier()
 	fixture.Check(t, err)
-	m, err := checkpoint.Load(t.Context(), head)
+	m, err := checkpoint.Load(t.Context(), classifier)
 	fixture.Check(t, err)
 	t.Cleanup(func() { fixture.Check(t, m.Close()) })
-	return m
+	return m, classifier
 }
 
 func expectLogits(t *testing.T, m *model.Model, probes []fixture.Probe, tolerance float64) {
@@ -54,20 +68,19 @@ func TestTwentyStepsFollowPyTorch(t *testing.T) {
 }
 
 func follow(t *testing.T, s subject, name string, r recording) {
-	if testing.Short() && s.options.Precision == model.TF32 && name != "bert" {
+	if testing.Short() && s.config.Precision == transformer.TF32 && name != "bert" {
 		t.Skip("slow under emulation, and the same code as in float32")
 	}
-	m := load(t, name, s.options)
+	m, own := load(t, name, s.config)
 	expectLogits(t, m, fixture.Probes(t, name), s.tolerance)
 
-	own := m.Head().(*model.Classifier)
-	head := model.NewClassifier(m.Config(), own.Tags)
-	for i, p := range head.Params() {
+	classifier := head.NewClassifier(m.Config().Hidden, own.Tags)
+	for i, p := range classifier.Params() {
 		fixture.Check(t, p.CopyFrom(m.Device(), own.Params()[i]))
 	}
-	trainee, err := m.NewTrainee(head, r.Examples, 0, 1)
+	trainable, err := m.NewTrainable([]head.Head{classifier}, r.examples(), 0, 1)
 	fixture.Check(t, err)
-	trained, history, err := train.Run(t.Context(), trainee, train.Classification(trainee, r.Examples, nil), r.Settings)
+	trained, history, err := train.Run(t.Context(), trainable, train.Supervised(trainable, r.examples(), nil), r.Settings)
 	fixture.Check(t, err)
 	defer trained.Close()
 	if len(r.Losses) != 20 || history.Best != 20 {
@@ -77,7 +90,8 @@ func follow(t *testing.T, s subject, name string, r recording) {
 	for i, want := range r.Losses {
 		worst = max(worst, math.Abs(history.Epochs[i].Loss-want))
 	}
-	if t.Logf("the losses are within %.1e", worst); !(worst < s.tolerance) {
+	t.Logf("the losses are within %.1e", worst)
+	if !(worst < s.tolerance) {
 		t.Error("that is too far")
 	}
 	expectLogits(t, trained, r.Probes, 10*s.tolerance)

@@ -12,14 +12,14 @@ import (
 	"github.com/medspan/medspan/internal/engine/cpu"
 	"github.com/medspan/medspan/internal/engine/cuda"
 	"github.com/medspan/medspan/internal/engine/device"
-	"github.com/medspan/medspan/internal/engine/model"
 	"github.com/medspan/medspan/internal/testkit/fixture"
+	"github.com/medspan/medspan/transformer"
 )
 
 func init() {
 	subjects = append(subjects,
-		subject{"cuda", model.Options{Device: "cuda"}, func() (device.Device, error) { return cuda.Open(cuda.Config{}) }, 1e-5},
-		subject{"tf32", model.Options{Device: "cuda:0", Precision: model.TF32}, func() (device.Device, error) { return cuda.Open(cuda.Config{TF32: true}) }, 3e-3},
+		subject{"cuda", transformer.Config{Device: "cuda"}, func() (device.Device, error) { return cuda.Open(cuda.Config{}) }, 1e-5},
+		subject{"tf32", transformer.Config{Device: "cuda:0", Precision: transformer.TF32}, func() (device.Device, error) { return cuda.Open(cuda.Config{TF32: true}) }, 3e-3},
 	)
 }
 
@@ -33,7 +33,8 @@ func TestTF32IsUsedOnlyWhenAskedFor(t *testing.T) {
 	product := func(d device.Device) []float32 { return run(t, d, linear(256, 128, false), []int{128})[1] }
 	want := product(cpu.NewPortable(0))
 	exact, rounded := fixture.RelativeError(product(openGPU(t, cuda.Config{})), want), fixture.RelativeError(product(openGPU(t, cuda.Config{TF32: true})), want)
-	if t.Logf("float32 is off by %.1e, and TF32 by %.1e", exact, rounded); !(exact < 1e-5 && rounded > 1e-4) {
+	t.Logf("float32 is off by %.1e, and TF32 by %.1e", exact, rounded)
+	if !(exact < 1e-5 && rounded > 1e-4) {
 		t.Error("one of them has the other's precision")
 	}
 }
@@ -54,7 +55,8 @@ func TestSearchEqualsTheCPUsToTheBit(t *testing.T) {
 	defer vectors.Free()
 	got, want := make([]float32, len(queries)*(end-start)), make([]float32, len(queries)*(end-start))
 	fixture.Check(t, vectors.Dots(got, queries, start, end))
-	if cpu.NewPortable(1).QuantizedDots(want, queries, values[start*depth:end*depth], scales[start:end]); !slices.Equal(got, want) {
+	cpu.NewPortable(1).QuantizedDots(want, queries, values[start*depth:end*depth], scales[start:end])
+	if !slices.Equal(got, want) {
 		t.Errorf("the scores are off by %g", fixture.RelativeError(got, want))
 	}
 }
@@ -76,7 +78,8 @@ func TestAFullMemoryNamesTheSettingAndHarmsNothing(t *testing.T) {
 			t.Errorf("got %v", err)
 		}
 	}
-	expectLogits(t, load(t, "bert", model.Options{Device: "cuda", BatchTokens: 1}), fixture.Probes(t, "bert"), 1e-5)
+	m, _ := load(t, "bert", transformer.Config{Device: "cuda", BatchTokens: 1})
+	expectLogits(t, m, fixture.Probes(t, "bert"), 1e-5)
 }
 
 func TestAMissingGPUIsAnError(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 	"github.com/medspan/medspan/internal/testkit/fixture"
 )
 
-// The sizes are odd on purpose, and pass the devices' blocks and tiles.
+// The sizes are odd on purpose, and exceed the devices' blocks and tiles.
 var oddOps = map[string]func(*bench){
 	"memory":                   memory,
 	"lookup":                   lookup(131),
@@ -103,7 +103,8 @@ func lookup(cols int) func(*bench) {
 func linear(in, out int, gelu bool) func(*bench) {
 	return func(b *bench) {
 		op := device.Linear{X: b.rows(in), Weight: b.weight(out, in, 1/math.Sqrt(float64(in))), Bias: b.input(out), Rows: b.batch.Rows, In: in, Out: out, GELU: gelu}
-		if b.Linear(b.output(op.Rows*out), op); gelu {
+		b.Linear(b.output(op.Rows*out), op)
+		if gelu {
 			op.Saved = b.rows(out)
 			b.Linear(b.output(op.Rows*out), op)
 		}
@@ -134,7 +135,8 @@ func relative(heads, size int, shared bool, rate float32) func(*bench) {
 		op.Queries = b.input(rows * op.Cols)
 		dQueries := b.output(rows * op.Cols)
 		dKeys := dQueries
-		if op.Keys = op.Queries; !shared {
+		op.Keys = op.Queries
+		if !shared {
 			op.Keys, dKeys = b.input(rows*op.Cols), b.output(rows*op.Cols)
 		}
 		b.RelativeAttention(b.output(n), op)
@@ -193,7 +195,7 @@ func (b *bench) targets(classes int) device.Buffer {
 func crossEntropy(classes int) func(*bench) {
 	return func(b *bench) {
 		rows := b.batch.Rows
-		op := device.CrossEntropy{Logits: b.holding(b.normal(rows*classes, 40)), Targets: b.targets(classes), Rows: rows, Classes: classes}
+		op := device.CrossEntropy{Logits: b.bufferOf(b.normal(rows*classes, 40)), Targets: b.targets(classes), Rows: rows, Classes: classes}
 		b.CrossEntropy(b.output(rows), op)
 		b.CrossEntropyBackward(b.output(rows*classes), b.rows(1), op)
 	}
@@ -227,7 +229,7 @@ func adamW(n int) func(*bench) {
 			grad := b.gradient(n)
 			squares, err := b.SumOfSquares([]device.Buffer{b.input(3), grad, b.input(n / 2)})
 			fixture.Check(b.t, err)
-			b.watch(b.holding([]float32{float32(squares)}))
+			b.watch(b.bufferOf([]float32{float32(squares)}))
 			b.AdamW(value, grad, mean, variance, device.AdamW{
 				GradScale: 0.5, MeanRate: 0.1, VarianceRate: 0.01, Decay: 0.9, StepSize: 0.2, RootScale: 3, Epsilon: 0.01,
 			})
@@ -242,13 +244,13 @@ func TestNaNReachesTheLossAndTheGradientsNorm(t *testing.T) {
 		fixture.Check(t, err)
 		nan := float32(math.NaN())
 		results := run(t, d, func(b *bench) {
-			x := b.holding([]float32{1, 2, 3, 4, nan, 6, 7, 8, 9, 1, 2, 3})
+			x := b.bufferOf([]float32{1, 2, 3, 4, nan, 6, 7, 8, 9, 1, 2, 3})
 			b.Attention(b.output(4), device.Attention{QKV: x, Sequences: b.batch, Heads: 1, HeadSize: 1})
 			b.CrossEntropy(b.output(4), device.CrossEntropy{Logits: x, Targets: b.alloc(4), Rows: 4, Classes: 3})
 			b.MultiSimilarity(b.output(4), device.MultiSimilarity{X: x, Classes: b.alloc(4), Rows: 4, Cols: 3, Similarity: device.Similarity{Alpha: 1, Beta: 1}})
 			squares, err := b.SumOfSquares([]device.Buffer{x})
 			fixture.Check(t, err)
-			b.watch(b.holding([]float32{float32(squares)}))
+			b.watch(b.bufferOf([]float32{float32(squares)}))
 		}, []int{4})
 		for i, values := range results {
 			if !slices.ContainsFunc(values, func(x float32) bool { return math.IsNaN(float64(x)) }) {

@@ -70,7 +70,8 @@ func TestATaggerMovesBetweenDevices(t *testing.T) {
 				}
 			})
 		}
-		if callers.Wait(); len(want.Labels()) == 0 {
+		callers.Wait()
+		if len(want.Labels()) == 0 {
 			t.Error("the tagger finds nothing")
 		}
 		expectClose(t, "the entities", want, got)
@@ -104,7 +105,8 @@ func TestALinkerMovesBetweenDevices(t *testing.T) {
 		want, err := built.Link(t.Context(), "toses", "dolores")
 		fixture.Check(t, err)
 		got, err := moved.Link(t.Context(), "toses", "dolores")
-		if fixture.Check(t, err); len(want[0]) != 3 {
+		fixture.Check(t, err)
+		if len(want[0]) != 3 {
 			t.Errorf("the links are %v", want)
 		}
 		expectClose(t, "the links", want, got)

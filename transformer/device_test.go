@@ -1,15 +1,16 @@
 //go:build !gpu
 
-package model
+package transformer
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/medspan/medspan/internal/testkit/fixture"
 )
 
 func TestBadChoicesOfADeviceNameTheCause(t *testing.T) {
-	for want, options := range map[string]Options{
+	for want, cfg := range map[string]Config{
 		"go build -tags gpu":       {Device: "CUDA:1"},
 		`unknown device "gpu"`:     {Device: "gpu"},
 		`unknown device "cuda:-1"`: {Device: "cuda:-1"},
@@ -20,7 +21,9 @@ func TestBadChoicesOfADeviceNameTheCause(t *testing.T) {
 		"a setting for a GPU":      {BatchTokens: 512},
 		"BatchTokens is -1":        {Device: "cuda", BatchTokens: -1},
 	} {
-		_, err := Open(t.Context(), fixture.Dir("bert"), options)
-		expectError(t, err, want)
+		_, err := Load(t.Context(), fixture.Dir("bert"), &cfg)
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want an error with %q", err, want)
+		}
 	}
 }
