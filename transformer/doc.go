@@ -12,6 +12,9 @@
 //	defer encoder.Close()
 //	vectors, err := encoder.Embed(ctx, "dolor torácico", "chest pain")
 //
+// [Encoder.HiddenStates] gives a vector for each token instead, with its offsets,
+// for a head of your own.
+//
 // A model is named by its folder, or by its id on the Hugging Face Hub.
 // Downloads go to the cache that Python's libraries use, and a cached model
 // loads without the network. Weights may be safetensors or pytorch_model.bin,
