@@ -48,19 +48,22 @@ type Match struct {
 func (c Corpus) Shared(other Corpus) []Match {
 	byID, byText := map[string][]int{}, map[string][]int{}
 	for i, doc := range other {
-		id, text := doc.identity().SourceID(), doc.identity().TextKey()
+		id, text := doc.identity().SourceName(), doc.identity().TextKey()
 		byID[id], byText[text] = append(byID[id], i), append(byText[text], i)
 	}
-	delete(byID, "")
 	delete(byText, "")
 
 	var matches []Match
 	for _, doc := range c {
-		id, text := doc.identity().SourceID(), doc.identity().TextKey()
+		id, text := doc.identity().SourceName(), doc.identity().TextKey()
 		for _, i := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(byID[id], byText[text])))) {
 			_, sameID := slices.BinarySearch(byID[id], i)
 			_, sameText := slices.BinarySearch(byText[text], i)
-			matches = append(matches, Match{doc, other[i], sameID, sameText})
+			// Two documents without IDs have one name only because they have one text.
+			sameID = sameID && doc.identity().SourceID()+other[i].identity().SourceID() != ""
+			if sameID || sameText {
+				matches = append(matches, Match{doc, other[i], sameID, sameText})
+			}
 		}
 	}
 	return matches

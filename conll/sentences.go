@@ -14,7 +14,7 @@ import (
 
 // The causes that Warn takes.
 var (
-	errColumnsLeftOut = errors.New("CoNLL files had columns, such as parts of speech, that were left out")
+	errColumnsLeftOut = errors.New("CoNLL files had columns that were left out, such as parts of speech or more tags; name the tag's column to read another")
 	errTitle          = errors.New("lines above a header were left out")
 	errComment        = errors.New("comment lines were left out")
 	errMarkerText     = errors.New("-DOCSTART- lines had further text that was left out")

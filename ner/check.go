@@ -44,10 +44,9 @@ func findLeak(training, dev medspan.Corpus) (doc, other *medspan.Document) {
 		if len(segment.Sentences(d.Text)) >= tooManyForChance {
 			longByText[identityOf(d).TextKey()] = d
 		}
-		source := identityOf(d).SourceID()
+		source := identityOf(d).SourceName()
 		bySource[source] = append(bySource[source], d)
 	}
-	delete(bySource, "")
 	for _, d := range training {
 		if inDev[d] {
 			return d, d
@@ -56,8 +55,9 @@ func findLeak(training, dev medspan.Corpus) (doc, other *medspan.Document) {
 		if duplicate := longByText[text]; duplicate != nil {
 			return d, duplicate
 		}
-		for _, related := range bySource[identityOf(d).SourceID()] {
-			if d.Text != "" && text == identityOf(related).TextKey() || madeFrom(d, related) || madeFrom(related, d) {
+		for _, related := range bySource[identityOf(d).SourceName()] {
+			same := identityOf(d).SourceID() != "" && d.Text != "" && text == identityOf(related).TextKey()
+			if same || madeFrom(d, related) || madeFrom(related, d) {
 				return d, related
 			}
 		}

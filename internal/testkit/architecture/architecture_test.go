@@ -116,7 +116,7 @@ func TestImportsGoDownwards(t *testing.T) {
 // It reads the files, and so also covers the examples that are modules of their own.
 func TestProgramsCallThePublicAPI(t *testing.T) {
 	// The command may also use its own packages, and those for messages and files.
-	for folder, allowed := range map[string]string{"examples": `^$`, "experiments": `^internal/files/`, "cmd": `^cmd/|^internal/files/`} {
+	for folder, allowed := range map[string]string{"examples": `^$`, "experiments": `^internal/(files|text)/`, "cmd": `^cmd/|^internal/files/`} {
 		files := 0
 		fixture.Check(t, filepath.WalkDir(filepath.Join("../../..", folder), func(path string, _ fs.DirEntry, err error) error {
 			if err != nil || filepath.Ext(path) != ".go" || strings.HasSuffix(path, "_test.go") {
