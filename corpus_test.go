@@ -155,7 +155,6 @@ func TestReassembleUndoesSentences(t *testing.T) {
 	corpus[0].Origin = medspan.Origin{ID: corpus[1].ID, Offset: 7} // an augmented copy
 	sentences := corpus.Sentences()
 	slices.Reverse(sentences)
-	corpustest.Equal(t, corpus[:1].Shared(sentences[1:]), []medspan.Match{{Document: corpus[0], Other: sentences[1], SameID: true}})
 	whole, err := corpus.Reassemble(sentences)
 	fixture.Check(t, err)
 	corpustest.Equal(t, whole, corpus)
@@ -205,6 +204,7 @@ func TestTheSentencesOfADocumentWithoutIDStayTogether(t *testing.T) {
 			t.Fatalf("seed %d: with their sources, the first part is %v", seed, first)
 		}
 	}
+	corpustest.Equal(t, corpus[:1].Shared(sentences[1:]), []medspan.Match{{Document: corpus[0], Other: sentences[1], SameID: true}})
 	whole, err := corpus.Reassemble(sentences)
 	fixture.Check(t, err)
 	corpustest.Equal(t, whole, corpus)

@@ -106,10 +106,14 @@ func (c *Cache) Has(name string) bool { return c != nil && c.offsets[hashOf(name
 
 // Load appends the vector of a name that the cache has.
 func (c *Cache) Load(name string, to *nearest.Quantized) error {
-	if _, err := c.file.ReadAt(c.record, c.offsets[hashOf(name)]); err != nil {
+	hash := hashOf(name)
+	if _, err := c.file.ReadAt(c.record, c.offsets[hash]); err != nil {
 		return err
 	}
-	body, _ := c.split()
+	body, sum := c.split()
+	if nameHash(body) != hash || !bytes.Equal(sum, checksum(body)) {
+		return fmt.Errorf("%s has changed since it was opened: another run is writing to this cache", c.file.Name())
+	}
 	to.Scales = append(to.Scales, math.Float32frombits(binary.LittleEndian.Uint32(body[scaleAt:])))
 	for _, value := range body[valuesAt:] {
 		to.Values = append(to.Values, int8(value))
