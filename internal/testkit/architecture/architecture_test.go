@@ -166,6 +166,40 @@ func TestExportedSignaturesNameOnlyPublicTypes(t *testing.T) {
 	}
 }
 
+// The compiled form of "type X internal.Y" no longer names Y, so this reads the source.
+func TestNoPublicTypeIsDefinedOverAnInternalOne(t *testing.T) {
+	ours, _ := list(t)
+	for name, p := range ours {
+		if !isPublic(p) {
+			continue
+		}
+		for _, file := range parse(t, p) {
+			for node := range ast.Preorder(file) {
+				spec, isType := node.(*ast.TypeSpec)
+				if !isType || !spec.Name.IsExported() {
+					continue
+				}
+				from, _, isForeign := strings.Cut(types.ExprString(spec.Type), ".")
+				isInternal := func(path string) bool { return strings.Contains(path, "/internal/") && strings.HasSuffix(path, "/"+from) }
+				if isForeign && slices.ContainsFunc(p.Imports, isInternal) {
+					t.Errorf("%s.%s is defined as %s", name, spec.Name, types.ExprString(spec.Type))
+				}
+			}
+		}
+	}
+}
+
+// parse returns a package's files, those of its tests too.
+func parse(t *testing.T, p listed) (files []*ast.File) {
+	paths, _ := filepath.Glob(filepath.Join(p.Dir, "*.go"))
+	for _, path := range paths {
+		file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.ParseComments)
+		fixture.Check(t, err)
+		files = append(files, file)
+	}
+	return files
+}
+
 // exported returns a package's exported names, with their fields and methods.
 func exported(pkg *types.Package) (objects []types.Object) {
 	for _, name := range pkg.Scope().Names() {
@@ -196,13 +230,7 @@ func TestEveryPublicPackageTeachesItself(t *testing.T) {
 		if !isPublic(p) {
 			continue
 		}
-		paths, _ := filepath.Glob(filepath.Join(p.Dir, "*.go"))
-		positions, files := token.NewFileSet(), make([]*ast.File, len(paths))
-		for i, path := range paths {
-			var err error
-			files[i], err = parser.ParseFile(positions, path, nil, parser.ParseComments)
-			fixture.Check(t, err)
-		}
+		files := parse(t, p)
 		if !slices.ContainsFunc(files, func(f *ast.File) bool { return strings.Count(f.Doc.Text(), "\n\n") > 1 }) {
 			t.Errorf("%s has no package comment that goes beyond a summary", name)
 		}
