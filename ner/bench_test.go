@@ -58,17 +58,17 @@ func BenchmarkDecoding(b *testing.B) {
 		b.Run(head.String(), func(b *testing.B) {
 			s, recipe := stage{source: bridge.Unwrap(encoder).Model, training: corpus}, DefaultRecipe()
 			recipe.Head = head
-			c, err := newCourse(s, recipe)
+			d, err := newDataset(s, recipe)
 			fixture.Check(b, err)
-			trainable, err := s.newTrainable(c)
+			trainable, err := s.newTrainable(d)
 			fixture.Check(b, err)
 			defer trainable.Close()
-			tagger, err := c.tagger(trainable.Model)
+			tagger, err := d.tagger(trainable.Model)
 			fixture.Check(b, err)
 
 			var passages [][]passage
 			for _, doc := range corpus {
-				passages = append(passages, c.splitter.passages(doc.Text))
+				passages = append(passages, d.splitter.passages(doc.Text))
 			}
 			var decoding time.Duration
 			for b.Loop() {

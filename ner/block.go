@@ -7,19 +7,19 @@ import (
 	"github.com/medspan/medspan/internal/text/segment"
 )
 
-// Tokens and logits take some fifty times the memory of their text, so a call
-// goes through its text in rounds.
+// Tokens and logits take some fifty times the memory of their text, so Annotate
+// cuts documents into blocks and tags one round of blocks at a time.
 const (
-	// sectionSize is the bytes after which a document is cut at the next
-	// sentence break. It keeps any note or article whole.
-	sectionSize = 128 << 10
-	// roundSize fills a GPU's batches many times.
-	roundSize = 8 * sectionSize
+	// blockSize is the length in bytes after which a document is cut at the next
+	// sentence break. It is large enough to keep any note or article whole.
+	blockSize = 128 << 10
+	// roundSize is the bytes of text in a round, enough for many batches on a GPU.
+	roundSize = 8 * blockSize
 )
 
-// A section is a part of a document that is tagged as a text of its own.
-type section struct {
-	doc    int // its document's place in the call
+// A block is a part of a document that is tagged as a text of its own.
+type block struct {
+	doc    int // the index of its document in the call
 	offset int
 	text   string
 
@@ -27,18 +27,20 @@ type section struct {
 	err      error
 }
 
-// rounds yields the sections of the valid documents, and notes the others' failures.
-func rounds(docs []*medspan.Document, failures []error) iter.Seq[[]section] {
-	return func(yield func([]section) bool) {
-		var round []section
+// rounds yields the blocks of the valid documents, about roundSize bytes at a
+// time. It stores the error of each invalid document in failures.
+func rounds(docs []*medspan.Document, failures []error) iter.Seq[[]block] {
+	return func(yield func([]block) bool) {
+		var round []block
 		size := 0
 		for i, doc := range docs {
 			failures[i] = doc.Validate()
 			for offset := 0; failures[i] == nil && offset < len(doc.Text); {
 				rest := doc.Text[offset:]
-				end := segment.SectionEnd(rest, sectionSize)
-				round = append(round, section{doc: i, offset: offset, text: rest[:end]})
-				if offset, size = offset+end, size+end; size >= roundSize {
+				end := segment.SectionEnd(rest, blockSize)
+				round = append(round, block{doc: i, offset: offset, text: rest[:end]})
+				offset, size = offset+end, size+end
+				if size >= roundSize {
 					if !yield(round) {
 						return
 					}

@@ -10,7 +10,7 @@ import (
 	"github.com/medspan/medspan/internal/testkit/fixture"
 )
 
-func TestMentionsSurviveSectionsAndRounds(t *testing.T) {
+func TestMentionsSurviveBlocksAndRounds(t *testing.T) {
 	dir := t.TempDir()
 	fixture.Check(t, trained(t)["bert"].Save(dir))
 	// Blank space takes the text past a round at no cost in tokens.
@@ -23,11 +23,11 @@ func TestARoundHoldsABoundedText(t *testing.T) {
 	failures, texts := make([]error, len(docs)), make([]string, len(docs))
 	for round := range rounds(docs, failures) {
 		size := 0
-		for _, s := range round {
-			if s.offset != len(texts[s.doc]) || s.doc == 0 && len(s.text) > sectionSize+11 || s.doc == 3 && s.offset > 0 {
-				t.Errorf("document %d has a section of %d bytes at %d", s.doc, len(s.text), s.offset)
+		for _, b := range round {
+			if b.offset != len(texts[b.doc]) || b.doc == 0 && len(b.text) > blockSize+11 || b.doc == 3 && b.offset > 0 {
+				t.Errorf("document %d has a block of %d bytes at %d", b.doc, len(b.text), b.offset)
 			}
-			size, texts[s.doc] = size+len(s.text), texts[s.doc]+s.text
+			size, texts[b.doc] = size+len(b.text), texts[b.doc]+b.text
 		}
 		if size > roundSize+200_000 {
 			t.Errorf("a round has %d bytes", size)

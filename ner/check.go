@@ -13,14 +13,18 @@ import (
 )
 
 func checkCorpora(training, dev medspan.Corpus) error {
-	if err := checkCorpus("training", training); err != nil || len(dev) == 0 {
+	if err := checkCorpus("training", training); err != nil {
 		return err
+	}
+	if len(dev) == 0 {
+		return nil
 	}
 	if err := checkCorpus("dev", dev); err != nil {
 		return err
 	}
 	labels := training.Labels()
-	if unseen := slices.DeleteFunc(dev.Labels(), func(label string) bool { return slices.Contains(labels, label) }); len(unseen) > 0 {
+	unseen := slices.DeleteFunc(dev.Labels(), func(label string) bool { return slices.Contains(labels, label) })
+	if len(unseen) > 0 {
 		return fmt.Errorf("the dev corpus has the labels %v, which are not among the training corpus's %v: rename them or leave them out", unseen, labels)
 	}
 	if doc, other := findLeak(training, dev); doc != nil {
@@ -33,15 +37,16 @@ func checkCorpora(training, dev medspan.Corpus) error {
 	return nil
 }
 
-// findLeak returns a training and a dev document that are one, or of which one
-// was made from the other. Numbered sentences share ids by chance, and a short
-// text may well be written twice, so neither is enough alone.
+// findLeak returns a training and a dev document that are the same, or of which
+// one was made from the other. An equal id is not enough, since numbered
+// sentences share ids by chance. Nor is an equal short text, which may well be
+// written twice.
 func findLeak(training, dev medspan.Corpus) (doc, other *medspan.Document) {
-	const tooManyForChance = 3 // sentences
+	const minSentences = 3 // texts of this length are not equal by chance
 	inDev, longByText, bySource := map[*medspan.Document]bool{}, map[string]*medspan.Document{}, map[string]medspan.Corpus{}
 	for _, d := range dev {
 		inDev[d] = true
-		if len(segment.Sentences(d.Text)) >= tooManyForChance {
+		if len(segment.Sentences(d.Text)) >= minSentences {
 			longByText[identityOf(d).TextKey()] = d
 		}
 		source := identityOf(d).SourceName()
@@ -75,13 +80,18 @@ func madeFrom(part, whole *medspan.Document) bool {
 	if part.Origin.ID == "" || part.Text == "" {
 		return false
 	}
-	rest, from, evidence := whole.Text, 0, strings.Contains(whole.Text, part.Text)
+	// The text around part's mentions must occur in whole, in order. That is
+	// evidence only if it has a letter, or if all of part occurs.
+	rest, from := whole.Text, 0
+	evidence := strings.Contains(whole.Text, part.Text)
 	for _, e := range append(slices.Clip(part.Entities), medspan.Entity{Span: medspan.Span{Start: len(part.Text)}}) {
-		between, found := part.Text[from:max(from, e.Start)], false
-		if _, rest, found = strings.Cut(rest, between); !found {
+		between := part.Text[from:max(from, e.Start)]
+		_, after, found := strings.Cut(rest, between)
+		if !found {
 			return false
 		}
-		from, evidence = max(from, e.End), evidence || strings.ContainsFunc(between, unicode.IsLetter)
+		rest, from = after, max(from, e.End)
+		evidence = evidence || strings.ContainsFunc(between, unicode.IsLetter)
 	}
 	return evidence
 }

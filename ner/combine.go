@@ -10,18 +10,18 @@ import (
 	"github.com/medspan/medspan"
 )
 
-// A claim is what makes two entities equal.
-type claim struct {
+// An entityKey holds the fields that two entities must share to be duplicates.
+type entityKey struct {
 	medspan.Span
 	label, fragments string
 }
 
-func claimOf(e medspan.Entity) claim { return claim{e.Span, e.Label, fmt.Sprint(e.Fragments)} }
+func keyOf(e medspan.Entity) entityKey { return entityKey{e.Span, e.Label, fmt.Sprint(e.Fragments)} }
 
-// lend gives an entity with no links those of its equal.
-func lend(e *medspan.Entity, equal medspan.Entity) {
+// copyLinks copies the links of the duplicate to an entity that has none.
+func copyLinks(e *medspan.Entity, duplicate medspan.Entity) {
 	if len(e.Links) == 0 {
-		e.Links = equal.Links
+		e.Links = duplicate.Links
 	}
 }
 
@@ -32,9 +32,9 @@ func checkAnnotators(annotators []medspan.Annotator) error {
 	return nil
 }
 
-// combine has each annotator tag bare copies of the documents, and adds to a
-// document what merge makes of their entities. A document fails if it does in
-// any annotator.
+// combine runs each annotator on unannotated copies of the documents. It passes
+// each document's entities to merge, one list for each annotator, and adds the
+// result to the document. A document fails if any annotator fails on it.
 func combine(ctx context.Context, annotators []medspan.Annotator, docs []*medspan.Document, merge func([][]medspan.Entity) []medspan.Entity) error {
 	if err := checkAnnotators(annotators); err != nil {
 		return err
@@ -47,7 +47,7 @@ func combine(ctx context.Context, annotators []medspan.Annotator, docs []*medspa
 		}
 		return err != nil
 	})
-	opinions, causes := make([][][]medspan.Entity, len(docs)), make([]error, len(docs))
+	predictions, causes := make([][][]medspan.Entity, len(docs)), make([]error, len(docs))
 	for _, annotator := range annotators {
 		copies := medspan.Corpus(docs).Unannotated()
 		err := annotator.Annotate(ctx, copies...)
@@ -60,7 +60,8 @@ func combine(ctx context.Context, annotators []medspan.Annotator, docs []*medspa
 			failed[failure.Document] = failure.Err
 		}
 		for i, doc := range copies {
-			opinions[i], causes[i] = append(opinions[i], doc.Entities), cmp.Or(causes[i], failed[doc])
+			predictions[i] = append(predictions[i], doc.Entities)
+			causes[i] = cmp.Or(causes[i], failed[doc])
 		}
 	}
 	for i, doc := range docs {
@@ -68,9 +69,9 @@ func combine(ctx context.Context, annotators []medspan.Annotator, docs []*medspa
 			errs = append(errs, &medspan.DocumentError{Document: doc, Err: causes[i]})
 			continue
 		}
-		merged := merge(opinions[i])
+		merged := merge(predictions[i])
 		for j := range merged {
-			merged[j].ID = "" // those of different annotators could clash
+			merged[j].ID = "" // the ids of different annotators could clash
 		}
 		doc.Add(merged...)
 	}

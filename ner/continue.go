@@ -23,16 +23,17 @@ func Continue(ctx context.Context, earlier *Tagger, training, dev medspan.Corpus
 		return nil, errors.New("there is no tagger to continue from")
 	}
 	s := stage{source: earlier.model, training: training, dev: dev}
-	if recipe = cmp.Or(recipe, DefaultRecipe()); !recipe.NewHead {
+	recipe = cmp.Or(recipe, DefaultRecipe())
+	if !recipe.NewHead {
 		s.earlier, s.earlierHead = &earlier.decoder.tagset, earlier.classifier
 	}
 	tagger, _, err := s.run(ctx, recipe)
 	return tagger, err
 }
 
-// standIns lists the prefixes whose weights a prefix of IOB2 can start from,
-// best first, for an earlier head of any scheme.
-var standIns = map[byte]string{'O': "O", 'B': "BSIE", 'I': "IEBS"}
+// similarPrefixes lists, for each IOB2 prefix, the prefixes whose weights it can
+// start from, best first. The earlier head may use any tagging scheme.
+var similarPrefixes = map[byte]string{'O': "O", 'B': "BSIE", 'I': "IEBS"}
 
 // originsOf returns, for each class of a new head, the class of an earlier one
 // whose weights it takes, or -1.
@@ -48,23 +49,26 @@ func originsOf(set tagset, earlier *tagset) (origins []int, err error) {
 	for chain := range set.chains {
 		for _, tag := range set.of(chain) {
 			label := tag.Label
-			if i := slices.IndexFunc(set.of(chain), shared); tag.Prefix == 'O' && i >= 0 {
-				label = set.of(chain)[i].Label // the O beside that label, where there are several
+			i := slices.IndexFunc(set.of(chain), shared)
+			if tag.Prefix == 'O' && i >= 0 {
+				// The earlier head may have an O for each label. Take that of a shared label.
+				label = set.of(chain)[i].Label
 			}
-			origins = append(origins, earlier.standIn(tag, label))
+			origins = append(origins, earlier.closestClass(tag, label))
 		}
 	}
 	return origins, nil
 }
 
-// standIn finds the class most like tag, in the chain that has a label.
-func (s tagset) standIn(tag tags.Tag, label string) int {
+// closestClass returns the class most like tag in the chain that has the given
+// label, or -1.
+func (s tagset) closestClass(tag tags.Tag, label string) int {
 	for chain := range s.chains {
 		classes := s.of(chain)
 		if label == "" || !slices.ContainsFunc(classes, func(t tags.Tag) bool { return t.Label == label }) {
 			continue
 		}
-		for _, prefix := range []byte(standIns[tag.Prefix]) {
+		for _, prefix := range []byte(similarPrefixes[tag.Prefix]) {
 			if i := slices.Index(classes, tags.Tag{Prefix: prefix, Label: tag.Label}); i >= 0 {
 				return chain*len(classes) + i
 			}

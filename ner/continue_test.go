@@ -8,8 +8,8 @@ import (
 	"github.com/medspan/medspan/internal/testkit/fixture"
 )
 
-// carryOver continues at a rate so low that the weights stay as they start.
-func carryOver(t *testing.T, earlier *Tagger, corpus medspan.Corpus, head Head) *Tagger {
+// continueUnchanged continues at a rate so low that the weights stay as they start.
+func continueUnchanged(t *testing.T, earlier *Tagger, corpus medspan.Corpus, head Head) *Tagger {
 	t.Helper()
 	recipe := quickRecipe(1)
 	recipe.Head, recipe.LearningRate = head, 1e-30
@@ -32,7 +32,7 @@ func TestSharedLabelsKeepTheirWeights(t *testing.T) {
 	earlier, corpus := trained(t)["bert"], parse("Tiene [tos](SINTOMA) [alta](ZONA).")
 	before := fingerprint(t, earlier)
 	for head, origins := range map[Head][]int{PlainHead: {0, 3, 4, -1, -1}, CRF: {0, 3, 4, -1, -1}, CRFPerLabel: {0, 3, 4, -1, -1, -1}} {
-		tagger := carryOver(t, earlier, corpus, head)
+		tagger := continueUnchanged(t, earlier, corpus, head)
 		for class, want := range origins {
 			got := slices.IndexFunc([]int{0, 1, 2, 3, 4}, func(old int) bool { return slices.Equal(rowOf(t, tagger, class), rowOf(t, earlier, old)) })
 			if got != want {
@@ -43,7 +43,7 @@ func TestSharedLabelsKeepTheirWeights(t *testing.T) {
 			t.Errorf("%v: the labels are %v", head, tagger.Labels())
 		}
 	}
-	if got := fingerprint(t, carryOver(t, earlier, lessons(), PlainHead)); got != before {
+	if got := fingerprint(t, continueUnchanged(t, earlier, toyCorpus(), PlainHead)); got != before {
 		t.Error("with the same labels, the start is not the earlier tagger")
 	}
 }
@@ -55,14 +55,14 @@ func TestAChainKeepsItsTransitions(t *testing.T) {
 		return values
 	}
 	earlier := loadTagger(t, "testdata/tagger-version2", nil) // ENFERMEDAD, SINTOMA and ZONA
-	tagger := carryOver(t, earlier, parse("[tos](ALGO) [torácico](ZONA)"), CRFPerLabel)
+	tagger := continueUnchanged(t, earlier, parse("[tos](ALGO) [torácico](ZONA)"), CRFPerLabel)
 	want := slices.Concat(make([]float32, 16), transitions(earlier)[32:])
 	if e := fixture.RelativeError(transitions(tagger), want); e > 1e-9 || !slices.Equal(rowOf(t, tagger, 3), rowOf(t, earlier, 6)) {
 		t.Errorf("got %v, want %v", transitions(tagger), want)
 	}
 }
 
-func TestATaggerOfAnySchemeIsAStart(t *testing.T) {
+func TestContinueAcceptsAnyTaggingScheme(t *testing.T) {
 	for want, labels := range map[[3]int]map[int]string{
 		{4, 1, 2}: {0: "S-X", 1: "B-X", 2: "I-X", 3: "E-X", 4: "O"},
 		{1, 3, 3}: {0: "A", 1: "O", 2: "C", 3: "X", 4: "Z"},
@@ -70,7 +70,7 @@ func TestATaggerOfAnySchemeIsAStart(t *testing.T) {
 		dir := fixture.Copy(t, "bert")
 		fixture.EditJSON(t, dir+"/config.json", map[string]any{"id2label": labels})
 		earlier := loadTagger(t, dir, nil)
-		tagger := carryOver(t, earlier, parse("Tiene [tos](X)."), PlainHead)
+		tagger := continueUnchanged(t, earlier, parse("Tiene [tos](X)."), PlainHead)
 		for class, origin := range want {
 			if !slices.Equal(rowOf(t, tagger, class), rowOf(t, earlier, origin)) {
 				t.Errorf("%v: class %d lacks the weights of %s", labels, class, labels[origin])
@@ -80,7 +80,7 @@ func TestATaggerOfAnySchemeIsAStart(t *testing.T) {
 }
 
 func TestStagesThatShareNoLabelNeedANewHead(t *testing.T) {
-	earlier, corpus, recipe := trained(t)["bert"], lessons().RenameLabels(map[string]string{"ENFERMEDAD": "DISEASE", "SINTOMA": "SYMPTOM"}), quickRecipe(4)
+	earlier, corpus, recipe := trained(t)["bert"], toyCorpus().RenameLabels(map[string]string{"ENFERMEDAD": "DISEASE", "SINTOMA": "SYMPTOM"}), quickRecipe(4)
 	_, err := Continue(t.Context(), earlier, corpus, nil, recipe)
 	expectError(t, err, "the tagger has the labels [ENFERMEDAD SINTOMA], and the training corpus none of them but [DISEASE SYMPTOM]")
 

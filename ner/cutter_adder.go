@@ -13,24 +13,25 @@ import (
 // The cardiology paper names a Cutter and an Adder without defining them. These
 // two are our reading of its results.
 func (g *Gazetteer) Cutter() medspan.Annotator {
-	return revision(func(doc *medspan.Document) {
+	return editFunc(func(doc *medspan.Document) {
 		for i, e := range doc.Entities {
 			if e.Label == g.label && !g.has(doc.TextOf(e)) {
-				doc.Entities[i].Label = cutOut
+				doc.Entities[i].Label = removedLabel
 			}
 		}
 		alone := medspan.Corpus{doc}
-		*doc = *alone.KeepLabels(slices.DeleteFunc(alone.Labels(), func(label string) bool { return label == cutOut })...)[0]
+		*doc = *alone.KeepLabels(slices.DeleteFunc(alone.Labels(), func(label string) bool { return label == removedLabel })...)[0]
 	})
 }
 
-// cutOut marks an entity for removal. It is not UTF-8, so no file gives it.
-const cutOut = "\xff"
+// removedLabel marks an entity for removal. It is not valid UTF-8, so no label read
+// from a file can equal it.
+const removedLabel = "\xff"
 
 // Adder returns an annotator that adds the matches which overlap no entity. Put
 // it after a tagger in a [medspan.Pipeline], to trade precision for recall.
 func (g *Gazetteer) Adder() medspan.Annotator {
-	return revision(func(doc *medspan.Document) {
+	return editFunc(func(doc *medspan.Document) {
 		doc.Add(slices.DeleteFunc(g.matches(doc.Text), overlapsAny(doc.Entities))...)
 	})
 }
@@ -38,9 +39,10 @@ func (g *Gazetteer) Adder() medspan.Annotator {
 // has reports whether a whole text is a name.
 func (g *Gazetteer) has(text string) bool {
 	var node int32
-	_, words := g.spell(text)
+	_, words := g.lookUpWords(text)
 	for _, word := range words {
-		if node = g.children[branch{node, word}]; node == 0 {
+		node = g.children[branch{node, word}]
+		if node == 0 {
 			return false
 		}
 	}

@@ -15,9 +15,9 @@ import (
 	"github.com/medspan/medspan/internal/engine/train"
 )
 
-// A course is a recipe applied to some corpora: the examples, and how they are
-// to be taught and examined.
-type course struct {
+// A dataset holds the training examples that a recipe makes of a corpus, and
+// what a run needs to train on them and to score the dev documents.
+type dataset struct {
 	*Recipe
 	saved    settings
 	splitter splitter
@@ -31,26 +31,28 @@ type course struct {
 	identity   string
 }
 
-func newCourse(s stage, recipe *Recipe) (c *course, err error) {
-	c = &course{Recipe: recipe, saved: recipe.settings(s.training), dev: s.dev, identity: s.identity(recipe)}
-	if c.splitter, err = newSplitter(s.source, c.saved, 0, 0); err != nil {
+func newDataset(s stage, recipe *Recipe) (d *dataset, err error) {
+	d = &dataset{Recipe: recipe, saved: recipe.settings(s.training), dev: s.dev, identity: s.identity(recipe)}
+	if d.splitter, err = newSplitter(s.source, d.saved, 0, 0); err != nil {
 		return nil, err
 	}
-	if c.tagset, err = newTagset(iob2(s.training.Labels(), recipe.Head), c.saved); err != nil {
+	if d.tagset, err = newTagset(iob2(s.training.Labels(), recipe.Head), d.saved); err != nil {
 		return nil, err
 	}
-	c.classifier = c.tagset.classifier(s.source.Config())
-	if c.examples, c.misfits = examplesOf(s.training, c.splitter, c.tagset); len(c.examples) == 0 {
+	d.classifier = d.tagset.classifier(s.source.Config())
+	d.examples, d.misfits = examplesOf(s.training, d.splitter, d.tagset)
+	if len(d.examples) == 0 {
 		return nil, errors.New("the training corpus has no words")
 	}
-	if !slices.ContainsFunc(c.examples, hasMention) {
+	if !slices.ContainsFunc(d.examples, hasMention) {
 		return nil, errors.New("no mention of the training corpus holds a word")
 	}
-	c.noise, err = newNoise(recipe, s.source.Tokenizer(), c.examples)
-	return c, err
+	d.noise, err = newNoise(recipe, s.source.Tokenizer(), d.examples)
+	return d, err
 }
 
-// hasMention relies on O being the first class of each chain.
+// hasMention reports whether an example has a tag other than O, which is class 0
+// of each chain.
 func hasMention(e model.Example) bool { return slices.Max(e.Inputs[0].Targets) > 0 }
 
 // identity is a digest of the corpora, and of the recipe without its Training.
@@ -69,39 +71,40 @@ func (s stage) identity(r *Recipe) string {
 	return fmt.Sprintf("%.16x", digest.Sum(nil))
 }
 
-func (c *course) tagger(m *model.Model) (*Tagger, error) {
-	return newTagger(m, c.classifier, c.saved, c.splitter, c.tagset)
+func (d *dataset) tagger(m *model.Model) (*Tagger, error) {
+	return newTagger(m, d.classifier, d.saved, d.splitter, d.tagset)
 }
 
-func (c *course) task(trainable *model.Trainable) train.Task {
-	task := train.Supervised(trainable, c.examples, c.noise.apply)
-	task.Identity = c.identity
-	if c.SkipEmpty > 0 {
-		task.Examples, task.Sample = c.sampler()
+func (d *dataset) task(trainable *model.Trainable) train.Task {
+	task := train.Supervised(trainable, d.examples, d.noise.apply)
+	task.Identity = d.identity
+	if d.SkipEmpty > 0 {
+		task.Examples, task.Sample = d.sampler()
 	}
-	if len(c.dev) > 0 {
+	if len(d.dev) > 0 {
 		task.Score = func(ctx context.Context) (float64, error) {
-			tagger, err := c.tagger(trainable.Model)
+			tagger, err := d.tagger(trainable.Model)
 			if err != nil {
 				return 0, err
 			}
-			return f1(ctx, tagger, c.dev)
+			return f1(ctx, tagger, d.dev)
 		}
 	}
 	return task
 }
 
-// sampler draws all examples with a mention, and a fixed number of the others.
-func (c *course) sampler() (size int, sample func(*rand.Rand) []int) {
+// sampler returns the size of an epoch and a function that picks its examples:
+// all that have a mention, and a fixed number of the others at random.
+func (d *dataset) sampler() (size int, sample func(*rand.Rand) []int) {
 	var full, empty []int
-	for i, example := range c.examples {
+	for i, example := range d.examples {
 		if hasMention(example) {
 			full = append(full, i)
 		} else {
 			empty = append(empty, i)
 		}
 	}
-	kept := int(math.Round((1 - c.SkipEmpty) * float64(len(empty))))
+	kept := int(math.Round((1 - d.SkipEmpty) * float64(len(empty))))
 	return len(full) + kept, func(random *rand.Rand) []int {
 		picks := slices.Clone(full)
 		for _, i := range random.Perm(len(empty))[:kept] {

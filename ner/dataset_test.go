@@ -16,19 +16,19 @@ import (
 	"github.com/medspan/medspan/transformer"
 )
 
-func courseOf(t *testing.T, name string, corpus medspan.Corpus, recipe *Recipe) *course {
-	c, err := newCourse(stage{source: bridge.Unwrap(loadEncoder(t, fixture.Dir(name))).Model, training: corpus}, recipe)
+func datasetOf(t *testing.T, name string, corpus medspan.Corpus, recipe *Recipe) *dataset {
+	d, err := newDataset(stage{source: bridge.Unwrap(loadEncoder(t, fixture.Dir(name))).Model, training: corpus}, recipe)
 	fixture.Check(t, err)
-	return c
+	return d
 }
 
 func TestNoiseSwapsItsSharesOfTheText(t *testing.T) {
 	for name, unknown := range map[string]int32{"bert": 1, "roberta": 3, "xlm-roberta": 3} {
-		c := courseOf(t, name, lessons(), &Recipe{UnknownNoise: 0.2, RandomNoise: 0.1})
+		d := datasetOf(t, name, toyCorpus(), &Recipe{UnknownNoise: 0.2, RandomNoise: 0.1})
 		var all, unknowns, others float64
 		for seed := range uint32(10) {
-			for _, e := range c.examples {
-				noisy := c.noise.apply(e, seed)
+			for _, e := range d.examples {
+				noisy := d.noise.apply(e, seed)
 				for i, id := range noisy {
 					switch {
 					case i == 0 || i == len(noisy)-1:
@@ -52,11 +52,11 @@ func TestNoiseSwapsItsSharesOfTheText(t *testing.T) {
 }
 
 func TestEachEpochHasAllMentionsAndItsOwnEmptyExamples(t *testing.T) {
-	c := courseOf(t, "bert", lessons(), &Recipe{SkipEmpty: 0.8}) // 96 sentences have a mention, and 25 none
-	size, sample := c.sampler()
+	d := datasetOf(t, "bert", toyCorpus(), &Recipe{SkipEmpty: 0.8}) // 96 sentences have a mention, and 25 none
+	size, sample := d.sampler()
 	first, second := sample(rand.New(rand.NewPCG(1, 1))), sample(rand.New(rand.NewPCG(1, 2)))
 	distinct := slices.Compact(slices.Sorted(slices.Values(first)))
-	empty := slices.DeleteFunc(slices.Clone(first), func(i int) bool { return hasMention(c.examples[i]) })
+	empty := slices.DeleteFunc(slices.Clone(first), func(i int) bool { return hasMention(d.examples[i]) })
 	if size != 101 || len(distinct) != size || len(empty) != 5 || slices.Equal(first, second) {
 		t.Errorf("%d examples, %d of them distinct and %d empty", size, len(distinct), len(empty))
 	}
@@ -73,7 +73,7 @@ func TestACancelledRunGivesItsBestTaggerAndResumesExactly(t *testing.T) {
 		}
 		return tagger, err
 	}
-	whole, err := train(t.Context(), lessons())
+	whole, err := train(t.Context(), toyCorpus())
 	fixture.Check(t, err)
 
 	ctx, cancel := context.WithCancel(t.Context())
@@ -83,18 +83,19 @@ func TestACancelledRunGivesItsBestTaggerAndResumesExactly(t *testing.T) {
 			cancel()
 		}
 	}
-	partial, err := train(ctx, lessons())
+	partial, err := train(ctx, toyCorpus())
 	if !errors.Is(err, context.Canceled) || partial == nil || partial.Report().Best != 1 {
 		t.Fatalf("got %v, and no tagger of the first epoch", err)
 	}
 	fixture.Check(t, partial.Save(t.TempDir()))
 
-	moved := lessons()
+	moved := toyCorpus()
 	moved[1].Entities[0].Start--
 	_, err = train(t.Context(), moved)
 	expectError(t, err, "from a run with other data")
-	resumed, err := train(t.Context(), lessons())
-	if fixture.Check(t, err); fingerprint(t, resumed) != fingerprint(t, whole) {
+	resumed, err := train(t.Context(), toyCorpus())
+	fixture.Check(t, err)
+	if fingerprint(t, resumed) != fingerprint(t, whole) {
 		t.Error("the resumed run ends with other weights")
 	}
 }
@@ -106,7 +107,7 @@ func TestSearch(t *testing.T) {
 	grid := &transformer.Grid{LearningRates: []float64{1e-7, 1e30, 1e-2}, Log: filepath.Join(dir, "log")}
 	for _, trains := range []bool{true, false} {
 		steps = 0
-		trials, err := Search(t.Context(), encoder, lessons(), dev, recipe, grid)
+		trials, err := Search(t.Context(), encoder, toyCorpus(), dev, recipe, grid)
 		fixture.Check(t, err)
 		if len(trials) != 3 || trials[0].Training.LearningRate != 1e-2 || trials[2].History.Best != 0 || steps > 0 != trains {
 			t.Errorf("after %d steps: %+v", steps, trials)
@@ -116,9 +117,9 @@ func TestSearch(t *testing.T) {
 		t.Errorf("the checkpoint: %v", err)
 	}
 	recipe.Head = CRF
-	_, err := Search(t.Context(), encoder, lessons(), dev, recipe, grid)
+	_, err := Search(t.Context(), encoder, toyCorpus(), dev, recipe, grid)
 	expectError(t, err, "another encoder, recipe or data")
-	_, err = Search(t.Context(), encoder, lessons(), nil, recipe, grid)
+	_, err = Search(t.Context(), encoder, toyCorpus(), nil, recipe, grid)
 	expectError(t, err, "needs dev documents")
 }
 
@@ -126,9 +127,9 @@ func TestEveryFamilyTrainsWithFrozenLayersUnderABudget(t *testing.T) {
 	for _, name := range fixture.Checkpoints {
 		recipe := windowRecipe(CRF)
 		recipe.Epochs, recipe.Freeze, recipe.UnknownNoise = 2, 1, 0.05
-		want := mustTrain(t, name, lessons()[:24], recipe).Report().Epochs[1].Loss
+		want := mustTrain(t, name, toyCorpus()[:24], recipe).Report().Epochs[1].Loss
 		recipe.Memory = 96 << 10
-		if epochs := mustTrain(t, name, lessons()[:24], recipe).Report().Epochs; math.Abs(epochs[1].Loss-want) > 1e-4 || want >= epochs[0].Loss {
+		if epochs := mustTrain(t, name, toyCorpus()[:24], recipe).Report().Epochs; math.Abs(epochs[1].Loss-want) > 1e-4 || want >= epochs[0].Loss {
 			t.Errorf("%s: the loss goes from %v to %v, and with no budget to %v", name, epochs[0].Loss, epochs[1].Loss, want)
 		}
 	}

@@ -10,7 +10,7 @@ import (
 const (
 	openers = "([{«“"
 	closers = ")]}»”"
-	// stops never begin or end a mention when they share its token.
+	// stops are the marks that are trimmed from a mention when they share a token with it.
 	stops = ".,;:!?¡¿…"
 )
 
@@ -26,9 +26,9 @@ func mentionSpan(text string, units []unit) medspan.Span {
 		head, headSize := utf8.DecodeRuneInString(mention)
 		tail, tailSize := utf8.DecodeLastRuneInString(mention)
 		switch {
-		case span.End-tailSize > max(last.Start, span.Start) && isLoose(tail, mention, closers, openers):
+		case span.End-tailSize > max(last.Start, span.Start) && isStray(tail, mention, closers, openers):
 			span.End -= tailSize
-		case span.Start+headSize < min(first.End, span.End) && isLoose(head, mention, openers, closers):
+		case span.Start+headSize < min(first.End, span.End) && isStray(head, mention, openers, closers):
 			span.Start += headSize
 		default:
 			return span
@@ -36,9 +36,9 @@ func mentionSpan(text string, units []unit) medspan.Span {
 	}
 }
 
-// isLoose reports whether a mark at one edge of a mention is a stop, or one of
-// that edge's brackets with no partner.
-func isLoose(mark rune, mention, brackets, partners string) bool {
+// isStray reports whether a mark at the edge of a mention should be trimmed: it
+// is one of stops, or a bracket or quote with no partner in the mention.
+func isStray(mark rune, mention, brackets, partners string) bool {
 	count := func(r rune) int { return strings.Count(mention, string(r)) }
 	if i := strings.IndexRune(brackets, mark); i >= 0 {
 		partner, _ := utf8.DecodeRuneInString(partners[i:])

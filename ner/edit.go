@@ -9,16 +9,17 @@ import (
 	"github.com/medspan/medspan"
 )
 
-// A revision is an annotator that changes one valid document at a time.
-type revision func(*medspan.Document)
+// An editFunc is an annotator that changes one valid document at a time.
+type editFunc func(*medspan.Document)
 
-func (r revision) Annotate(ctx context.Context, docs ...*medspan.Document) error {
-	return revise(ctx, docs, r)
+func (f editFunc) Annotate(ctx context.Context, docs ...*medspan.Document) error {
+	return editDocuments(ctx, docs, f)
 }
 
-// revise works on copies, so that no document has changed if ctx ends.
-func revise(ctx context.Context, docs []*medspan.Document, change func(*medspan.Document)) error {
-	revised, failures := make([]*medspan.Document, len(docs)), make([]error, len(docs))
+// editDocuments applies change to each valid document. It works on copies, so that
+// no document has changed if ctx ends.
+func editDocuments(ctx context.Context, docs []*medspan.Document, change func(*medspan.Document)) error {
+	edited, failures := make([]*medspan.Document, len(docs)), make([]error, len(docs))
 	for i, doc := range docs {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -27,10 +28,10 @@ func revise(ctx context.Context, docs []*medspan.Document, change func(*medspan.
 			failures[i] = &medspan.DocumentError{Document: doc, Err: err}
 			continue
 		}
-		revised[i] = doc.Clone()
-		change(revised[i])
+		edited[i] = doc.Clone()
+		change(edited[i])
 	}
-	for i, doc := range revised {
+	for i, doc := range edited {
 		if doc != nil {
 			docs[i].Entities, docs[i].Extra = doc.Entities, doc.Extra
 		}
@@ -38,19 +39,20 @@ func revise(ctx context.Context, docs []*medspan.Document, change func(*medspan.
 	return errors.Join(failures...)
 }
 
-// overlapsAny returns a test of whether an entity overlaps one of some others.
+// overlapsAny returns a function that reports whether an entity overlaps any of others.
 func overlapsAny(others []medspan.Entity) func(medspan.Entity) bool {
-	// In order of their starts, each span is stretched to the farthest end so far.
-	reaches := make([]medspan.Span, len(others))
+	// Sort the spans by start, and extend each to the largest end so far. One binary
+	// search then answers a query.
+	spans := make([]medspan.Span, len(others))
 	for i, other := range others {
-		reaches[i] = other.Span
+		spans[i] = other.Span
 	}
-	slices.SortFunc(reaches, medspan.Span.Compare)
-	for i := 1; i < len(reaches); i++ {
-		reaches[i].End = max(reaches[i].End, reaches[i-1].End)
+	slices.SortFunc(spans, medspan.Span.Compare)
+	for i := 1; i < len(spans); i++ {
+		spans[i].End = max(spans[i].End, spans[i-1].End)
 	}
 	return func(e medspan.Entity) bool {
-		before := sort.Search(len(reaches), func(i int) bool { return reaches[i].Start >= e.End })
-		return before > 0 && reaches[before-1].End > e.Start
+		before := sort.Search(len(spans), func(i int) bool { return spans[i].Start >= e.End })
+		return before > 0 && spans[before-1].End > e.Start
 	}
 }

@@ -18,7 +18,8 @@ func examplesOf(corpus medspan.Corpus, s splitter, set tagset) (examples []model
 		var windows []window
 		for _, p := range passages {
 			for _, w := range p.windows {
-				windows, examples = append(windows, w), append(examples, model.Example{Number: len(examples), IDs: w.ids, Inputs: make([]head.Input, 1)})
+				windows = append(windows, w)
+				examples = append(examples, model.Example{Number: len(examples), IDs: w.ids, Inputs: make([]head.Input, 1)})
 			}
 		}
 		for chain := range set.chains {
@@ -39,13 +40,14 @@ func examplesOf(corpus medspan.Corpus, s splitter, set tagset) (examples []model
 }
 
 // targetsOf returns the class of each of a window's rows, from the tags of its
-// units. A CRF's path cannot start with an I tag, so there the end of a mention
-// that began in the window before gets no targets.
+// units, or -1 for a row with no target. A CRF's path cannot start with an I tag.
+// So with a CRF, a mention that began in the previous window gets no targets.
 func targetsOf(w window, names []string, classes []tags.Tag, crf bool) []int32 {
 	targets, skipping := slices.Repeat([]int32{-1}, len(w.ids)), crf
 	for i, u := range w.units {
 		tag, _ := tags.Parse(names[i])
-		if skipping = skipping && tag.Prefix == 'I'; !skipping {
+		skipping = skipping && tag.Prefix == 'I'
+		if !skipping {
 			targets[u.token+w.shift] = int32(slices.Index(classes, tag))
 		}
 	}
@@ -73,7 +75,8 @@ func tagUnits(text string, entities []medspan.Entity, passages []passage) ([]str
 	chunks, counts := tags.Flatten(spans, mentions)
 	names, misfits := tags.Encode(chunks, len(units), tags.IOB2), medspan.Misfits(counts)
 
-	// Flatten knows neither of passages nor that a mention can end inside a unit.
+	// Recount the misaligned mentions, and restart a mention at each passage. Flatten
+	// does not know about passages, or that a mention can end inside a unit.
 	misfits.Misaligned = len(chunks) - misfits.Discontinuous
 	for _, chunk := range chunks {
 		split := false

@@ -11,7 +11,8 @@ import (
 
 var caseFolder = cases.Fold() // stateless, unlike the other casers
 
-// fold appends to an empty buffer the form in which a word is compared.
+// fold returns the form in which a word is compared. It reuses buffer, which
+// must be empty.
 func (c GazetteerConfig) fold(buffer []byte, word string) []byte {
 	for _, b := range []byte(word) {
 		switch {
@@ -25,8 +26,9 @@ func (c GazetteerConfig) fold(buffer []byte, word string) []byte {
 	return buffer
 }
 
-// foldUnicode always gives one form to a letter with its accent, composed or
-// not, and to the apostrophes and hyphens that word processors put in.
+// foldUnicode is fold for a word that is not ASCII. Whatever the config, it
+// decomposes accented letters, and replaces the apostrophes and hyphens of word
+// processors with plain ones.
 func (c GazetteerConfig) foldUnicode(buffer []byte, word string) []byte {
 	if c.IgnoreCase {
 		word = caseFolder.String(word)
@@ -34,7 +36,8 @@ func (c GazetteerConfig) foldUnicode(buffer []byte, word string) []byte {
 	var previous rune
 	return bytes.Map(func(r rune) rune {
 		letter := unicode.ToLower(previous)
-		switch previous = r; {
+		previous = r
+		switch {
 		case r == '\u0303' && letter == 'n', r == '\u0306' && letter == 'и': // ñ and й are letters of their own
 		case c.IgnoreAccents && r >= 0x300 && r <= 0x36f: // other marks are vowels, as in Devanagari
 			return -1

@@ -19,18 +19,18 @@ type Fusion struct {
 	PerLabel bool
 }
 
-// Annotate adds the fused entities to each document. Of equal entities the
-// highest-ranked stays, and if it has no links it takes those of the next.
+// Annotate adds the fused entities to each document. Of duplicates, the
+// highest-ranked one stays. If it has no links, it takes those of the next.
 func (f Fusion) Annotate(ctx context.Context, docs ...*medspan.Document) error {
-	return combine(ctx, f.Ranked, docs, func(opinions [][]medspan.Entity) (kept []medspan.Entity) {
-		places := map[claim]int{}
-		for _, entities := range opinions {
-			taken := f.takenBy(kept) // an annotator's own entities may overlap
+	return combine(ctx, f.Ranked, docs, func(predictions [][]medspan.Entity) (kept []medspan.Entity) {
+		indexOf := map[entityKey]int{}
+		for _, entities := range predictions {
+			conflicts := f.conflictsWith(kept) // an annotator's own entities may overlap
 			for _, e := range entities {
-				if i, seen := places[claimOf(e)]; seen {
-					lend(&kept[i], e)
-				} else if !taken(e) {
-					places[claimOf(e)], kept = len(kept), append(kept, e)
+				if i, seen := indexOf[keyOf(e)]; seen {
+					copyLinks(&kept[i], e)
+				} else if !conflicts(e) {
+					indexOf[keyOf(e)], kept = len(kept), append(kept, e)
 				}
 			}
 		}
@@ -38,22 +38,23 @@ func (f Fusion) Annotate(ctx context.Context, docs ...*medspan.Document) error {
 	})
 }
 
-// takenBy returns a test of whether an entity must give way to those kept.
-func (f Fusion) takenBy(kept []medspan.Entity) func(medspan.Entity) bool {
+// conflictsWith returns a function that reports whether an entity overlaps a
+// kept one. With PerLabel, only kept entities of the same label count.
+func (f Fusion) conflictsWith(kept []medspan.Entity) func(medspan.Entity) bool {
 	if !f.PerLabel {
 		return overlapsAny(kept)
 	}
-	tests := map[string]func(medspan.Entity) bool{}
+	byLabel := map[string]func(medspan.Entity) bool{}
 	return func(e medspan.Entity) bool {
-		if tests[e.Label] == nil {
-			tests[e.Label] = overlapsAny(slices.DeleteFunc(slices.Clone(kept), func(k medspan.Entity) bool { return k.Label != e.Label }))
+		if byLabel[e.Label] == nil {
+			byLabel[e.Label] = overlapsAny(slices.DeleteFunc(slices.Clone(kept), func(k medspan.Entity) bool { return k.Label != e.Label }))
 		}
-		return tests[e.Label](e)
+		return byLabel[e.Label](e)
 	}
 }
 
 // Rank returns the annotators in the order of their strict micro F1 on annotated
-// documents, best first, and those scores. Equals keep their order.
+// documents, best first, and those scores. Ties keep their order.
 func Rank(ctx context.Context, dev medspan.Corpus, annotators ...medspan.Annotator) (ranked []medspan.Annotator, scores []float64, err error) {
 	if err := cmp.Or(checkAnnotators(annotators), checkCorpus("dev", dev)); err != nil {
 		return nil, nil, err

@@ -23,16 +23,16 @@ type GazetteerConfig struct {
 
 // A Gazetteer finds the names of a list of terms. It is safe for concurrent use.
 //
-// A name matches whole words, whatever blank space is between them, short of an
-// empty line. Of the matches that overlap, the one that starts first is kept,
-// and of those the longest.
+// A name matches whole words, with any white space between them except an empty
+// line. Where matches overlap, the one that starts first is kept. If several
+// start there, the longest is kept.
 type Gazetteer struct {
 	label string
 	cfg   GazetteerConfig
-	// The names form a tree of words, whose root is node 0.
+	// The names form a trie of words, whose root is node 0.
 	words    map[string]int32
 	children map[branch]int32
-	// ends says of each node whether a name ends there, and links has its codes.
+	// For each node, ends says whether a name ends there, and links has that name's codes.
 	ends  []bool
 	links [][]medspan.Link
 }
@@ -65,8 +65,8 @@ func (g *Gazetteer) add(term medspan.Term) error {
 	}
 	var node int32
 	for _, span := range segment.Words(term.Name) {
-		word := numbered(g.words, string(g.cfg.fold(nil, term.Name[span.Start:span.End])))
-		node = numbered(g.children, branch{node, word})
+		word := intern(g.words, string(g.cfg.fold(nil, term.Name[span.Start:span.End])))
+		node = intern(g.children, branch{node, word})
 	}
 	if node == 0 {
 		return errors.New("the name is blank")
@@ -82,16 +82,17 @@ func (g *Gazetteer) add(term medspan.Term) error {
 	return nil
 }
 
-// numbered returns a key's number, and gives it the next one, from 1, if it is new.
-func numbered[K comparable](numbers map[K]int32, key K) int32 {
+// intern returns a key's number. A new key gets the next number, starting at 1.
+func intern[K comparable](numbers map[K]int32, key K) int32 {
 	if numbers[key] == 0 {
 		numbers[key] = int32(len(numbers) + 1)
 	}
 	return numbers[key]
 }
 
-// spell returns a text's words, and their numbers: 0 for one that is in no name.
-func (g *Gazetteer) spell(text string) ([]offsets.Span, []int32) {
+// lookUpWords returns the spans of a text's words and their numbers. A word that
+// is in no name has the number 0.
+func (g *Gazetteer) lookUpWords(text string) ([]offsets.Span, []int32) {
 	spans := segment.Words(text)
 	words, folded := make([]int32, len(spans)), make([]byte, 0, 64)
 	for i, span := range spans {
@@ -104,16 +105,17 @@ func (g *Gazetteer) spell(text string) ([]offsets.Span, []int32) {
 // Annotate adds the matches to each document, with a score of 1. Their links
 // are the codes of the name, by the terms' priority and then their order.
 func (g *Gazetteer) Annotate(ctx context.Context, docs ...*medspan.Document) error {
-	return revise(ctx, docs, func(doc *medspan.Document) { doc.Add(g.matches(doc.Text)...) })
+	return editDocuments(ctx, docs, func(doc *medspan.Document) { doc.Add(g.matches(doc.Text)...) })
 }
 
 func (g *Gazetteer) matches(text string) (found []medspan.Entity) {
-	spans, words := g.spell(text)
+	spans, words := g.lookUpWords(text)
 	for first := 0; first < len(words); first++ {
 		var node, name int32
 		last := -1
 		for i := first; i < len(words) && words[i] != 0; i++ {
-			if node = g.children[branch{node, words[i]}]; node == 0 || i > first && hasEmptyLine(text[spans[i-1].End:spans[i].Start]) {
+			node = g.children[branch{node, words[i]}]
+			if node == 0 || i > first && hasEmptyLine(text[spans[i-1].End:spans[i].Start]) {
 				break
 			}
 			if g.ends[node] {
@@ -122,7 +124,8 @@ func (g *Gazetteer) matches(text string) (found []medspan.Entity) {
 		}
 		if last >= 0 {
 			span := medspan.Span{Start: spans[first].Start, End: spans[last].End}
-			found, first = append(found, medspan.Entity{Span: span, Label: g.label, Score: 1, Links: slices.Clone(g.links[name])}), last
+			found = append(found, medspan.Entity{Span: span, Label: g.label, Score: 1, Links: slices.Clone(g.links[name])})
+			first = last
 		}
 	}
 	return found

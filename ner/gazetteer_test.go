@@ -54,11 +54,11 @@ func TestAMatchHasEachCodeOfItsNameOnce(t *testing.T) {
 		if diff := cmp.Diff(want, doc.Entities); diff != "" {
 			t.Error(diff)
 		}
-		doc.Entities[0].Links[0].Code = "the caller's own"
+		doc.Entities[0].Links[0].Code = "changed" // must not reach the gazetteer
 	}
 }
 
-func TestAGazetteerHeedsTheLabelsAndPrioritiesOfTerms(t *testing.T) {
+func TestAGazetteerRespectsTheLabelsAndPrioritiesOfTerms(t *testing.T) {
 	g, err := NewGazetteer("S", []medspan.Term{{Name: "tos", Code: "A"}, {Name: "tos", Code: "B", Label: "S", Priority: 1}, {Name: "asma", Label: "E"}}, nil)
 	fixture.Check(t, err)
 	expectTagged(t, g, "[tos](S=B) y asma")
@@ -66,14 +66,15 @@ func TestAGazetteerHeedsTheLabelsAndPrioritiesOfTerms(t *testing.T) {
 
 func TestCutterAndAdder(t *testing.T) {
 	g := gazetteerOf(t, nil, "tos=R05", "fiebre", "dolor torácico", "mareo")
-	tagger := recital("[tos](S) con [fiebre alta](S), [dolor](S) torácico, [asma](E) y mareo")
+	tagger := stubAnnotator("[tos](S) con [fiebre alta](S), [dolor](S) torácico, [asma](E) y mareo")
 	expectTagged(t, medspan.Pipeline{tagger, g.Cutter()}, "[tos](S) con fiebre alta, dolor torácico, [asma](E) y mareo")
 	expectTagged(t, medspan.Pipeline{tagger, g.Adder()}, "[tos](S) con [fiebre alta](S), [dolor](S) torácico, [asma](E) y [mareo](S)")
 
 	doc := parse("[tos](S) y [asma](S)")[0]
 	doc.Entities[0].ID, doc.Entities[1].ID = "T1", "T2"
 	doc.Extra = []medspan.Record{{ID: "R1", Args: []medspan.Arg{{ID: "T1"}, {ID: "T2"}}}, {ID: "E1", Args: []medspan.Arg{{ID: "T1"}}}}
-	if fixture.Check(t, g.Cutter().Annotate(t.Context(), doc)); len(doc.Entities) != 1 || len(doc.Extra) != 1 || doc.Extra[0].ID != "E1" {
+	fixture.Check(t, g.Cutter().Annotate(t.Context(), doc))
+	if len(doc.Entities) != 1 || len(doc.Extra) != 1 || doc.Extra[0].ID != "E1" {
 		t.Errorf("left are %v and %v", doc.Entities, doc.Extra)
 	}
 }
@@ -110,11 +111,12 @@ func TestNewGazetteerNamesWhatIsWrong(t *testing.T) {
 	expectError(t, err, "needs a label")
 }
 
-func TestEnyeIsNoAccent(t *testing.T) {
+func TestIgnoreAccentsKeepsEnye(t *testing.T) {
 	g, err := NewGazetteer("S", []medspan.Term{{Name: "uña"}, {Name: "ano"}}, &GazetteerConfig{IgnoreCase: true, IgnoreAccents: true})
 	fixture.Check(t, err)
 	doc := &medspan.Document{Text: "Hace un año, una UÑA."}
-	if fixture.Check(t, g.Annotate(t.Context(), doc)); marked.Format(doc) != "Hace un año, una [UÑA](S)." {
+	fixture.Check(t, g.Annotate(t.Context(), doc))
+	if marked.Format(doc) != "Hace un año, una [UÑA](S)." {
 		t.Errorf("got %s", marked.Format(doc))
 	}
 }

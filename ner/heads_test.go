@@ -18,10 +18,10 @@ import (
 	"github.com/medspan/medspan/internal/text/tags"
 )
 
-// longLessons joins the lessons into documents of several sentences.
-func longLessons() medspan.Corpus {
+// longCorpus joins the toy corpus's texts into documents of several sentences.
+func longCorpus() medspan.Corpus {
 	var texts []string
-	random, all := rand.New(rand.NewPCG(1, 2)), lessons()
+	random, all := rand.New(rand.NewPCG(1, 2)), toyCorpus()
 	for i := range 90 {
 		var sentences []string
 		for range 1 + i%4 {
@@ -36,13 +36,13 @@ func longLessons() medspan.Corpus {
 	return parse(texts...)
 }
 
-// nestedLessons marks a second corpus over the same texts, and merges the two.
-func nestedLessons() medspan.Corpus {
-	places := longLessons().Unannotated()
+// nestedCorpus is longCorpus with ZONA mentions nested in the others.
+func nestedCorpus() medspan.Corpus {
+	places := longCorpus().Unannotated()
 	for i, doc := range places {
 		places[i] = marked.Parse(doc.ID, strings.ReplaceAll(doc.Text, "torácico", "[torácico](ZONA)"))
 	}
-	merged, _ := medspan.Merge(longLessons(), places) // the texts are equal
+	merged, _ := medspan.Merge(longCorpus(), places) // the texts are equal
 	return merged
 }
 
@@ -53,7 +53,7 @@ func windowRecipe(head Head) *Recipe {
 }
 
 func TestACRFWithContextTagsAndIsSavedWhole(t *testing.T) {
-	tagger, dir := mustTrain(t, "bert", longLessons(), windowRecipe(CRF)), t.TempDir()
+	tagger, dir := mustTrain(t, "bert", longCorpus(), windowRecipe(CRF)), t.TempDir()
 	fixture.Check(t, tagger.Save(dir))
 	loaded := loadTagger(t, dir, nil)
 	for _, text := range []string{
@@ -63,7 +63,7 @@ func TestACRFWithContextTagsAndIsSavedWhole(t *testing.T) {
 	} {
 		expectTagged(t, loaded, text)
 	}
-	want, got := longLessons().Unannotated(), longLessons().Unannotated()
+	want, got := longCorpus().Unannotated(), longCorpus().Unannotated()
 	fixture.Check(t, tagger.Annotate(t.Context(), want...))
 	fixture.Check(t, loaded.Annotate(t.Context(), got...))
 	if diff := cmp.Diff(want, got); diff != "" {
@@ -76,9 +76,9 @@ func TestACRFWithContextTagsAndIsSavedWhole(t *testing.T) {
 }
 
 func TestAHeadForEachLabelFindsOverlappingMentions(t *testing.T) {
-	tagger := mustTrain(t, "bert", nestedLessons(), windowRecipe(CRFPerLabel))
+	tagger := mustTrain(t, "bert", nestedCorpus(), windowRecipe(CRFPerLabel))
 	expectTagged(t, tagger, "Tiene [diabetes](ENFERMEDAD). Refiere [dolor [torácico](ZONA)](SINTOMA).")
-	if misfits := tagger.Report().Misfits; misfits.Total() != 0 || misfits.Mentions != len(nestedLessons().Mentions()) {
+	if misfits := tagger.Report().Misfits; misfits.Total() != 0 || misfits.Mentions != len(nestedCorpus().Mentions()) {
 		t.Error(misfits)
 	}
 	c := splitterOf(t, fixture.Dir("bert"), 0, 0)
@@ -137,7 +137,8 @@ func TestTheSchemesOfOtherTaggersDecode(t *testing.T) {
 			t.Errorf("%s gives %v, want %s", c.path, got, c.want)
 		}
 		doc := &medspan.Document{Text: "Refiere disnea y dolor torácico desde ayer (sin fiebre)."}
-		if fixture.Check(t, tagger.Annotate(t.Context(), doc)); len(doc.Entities) == 0 || !slices.Contains(tagger.Labels(), doc.Entities[0].Label) {
+		fixture.Check(t, tagger.Annotate(t.Context(), doc))
+		if len(doc.Entities) == 0 || !slices.Contains(tagger.Labels(), doc.Entities[0].Label) {
 			t.Errorf("%s: with the labels %v it finds %v", c.names, tagger.Labels(), doc.Entities)
 		}
 	}

@@ -35,9 +35,9 @@ var bySentence = DissertationRecipe().settings(nil)
 
 func splitterOf(t *testing.T, name string, window, overlap int) splitter {
 	t.Helper()
-	c, err := newSplitter(bridge.Unwrap(loadEncoder(t, name)).Model, bySentence, window, overlap)
+	s, err := newSplitter(bridge.Unwrap(loadEncoder(t, name)).Model, bySentence, window, overlap)
 	fixture.Check(t, err)
-	return c
+	return s
 }
 
 func parse(texts ...string) (corpus medspan.Corpus) {
@@ -47,9 +47,9 @@ func parse(texts ...string) (corpus medspan.Corpus) {
 	return corpus
 }
 
-// lessons puts a few mentions in many places, so that a tiny model can learn
+// toyCorpus puts a few mentions in many places, so that a tiny model can learn
 // them by their letters.
-func lessons() medspan.Corpus {
+func toyCorpus() medspan.Corpus {
 	mentions := []string{"[tos](SINTOMA)", "[fiebre](SINTOMA)", "[dolor torácico](SINTOMA)", "[diabetes](ENFERMEDAD)"}
 	texts := []string{"Sin cambios."}
 	for i := range 96 {
@@ -67,8 +67,8 @@ func quickRecipe(epochs int) *Recipe {
 	return recipe
 }
 
-// learners trains a tagger on the lessons for each kind of tokenizer, once.
-var learners = sync.OnceValues(func() (map[string]*Tagger, error) {
+// trainOnce trains a tagger on the toy corpus for each kind of tokenizer.
+var trainOnce = sync.OnceValues(func() (map[string]*Tagger, error) {
 	taggers := map[string]*Tagger{}
 	for _, name := range []string{"bert", "roberta", "xlm-roberta"} {
 		encoder, err := transformer.Load(context.Background(), fixture.Dir(name), &transformer.Config{Threads: 1})
@@ -76,7 +76,7 @@ var learners = sync.OnceValues(func() (map[string]*Tagger, error) {
 			return nil, err
 		}
 		defer encoder.Close()
-		if taggers[name], err = Train(context.Background(), encoder, lessons(), nil, quickRecipe(20)); err != nil {
+		if taggers[name], err = Train(context.Background(), encoder, toyCorpus(), nil, quickRecipe(20)); err != nil {
 			return nil, err
 		}
 	}
@@ -85,7 +85,7 @@ var learners = sync.OnceValues(func() (map[string]*Tagger, error) {
 
 func trained(t *testing.T) map[string]*Tagger {
 	t.Helper()
-	taggers, err := learners()
+	taggers, err := trainOnce()
 	fixture.Check(t, err)
 	return taggers
 }
@@ -116,7 +116,7 @@ func mustTrain(t *testing.T, name string, corpus medspan.Corpus, recipe *Recipe)
 	return tagger
 }
 
-// fingerprint tells a tagger's weights from any others.
+// fingerprint returns a digest of a tagger's weights.
 func fingerprint(t *testing.T, tagger *Tagger) string {
 	t.Helper()
 	f, err := tagger.model.Fingerprint()

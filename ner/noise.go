@@ -9,14 +9,14 @@ import (
 	"github.com/medspan/medspan/internal/hf/tokenizer"
 )
 
-// noise swaps tokens of the training examples, so that a tagger learns to go by
-// a mention's context as well as by its words.
+// noise swaps tokens of the training examples, so that a tagger learns to use
+// a mention's context as well as its words.
 type noise struct {
 	unknownShare, randomShare float64
 	unknown                   int32
 	// others are the distinct tokens of the training text.
 	others []int32
-	// prefix and suffix count the special tokens, which stay.
+	// prefix and suffix count the special tokens, which are never swapped.
 	prefix, suffix int
 }
 
@@ -39,6 +39,7 @@ func newNoise(r *Recipe, t *tokenizer.Tokenizer, examples []model.Example) (nois
 	return n, nil
 }
 
+// text returns a window's tokens without the special ones.
 func (n noise) text(ids []int32) []int32 { return ids[n.prefix : len(ids)-n.suffix] }
 
 // vocabulary returns the tokens that the noise adds to those of the examples.
@@ -49,12 +50,13 @@ func (n noise) vocabulary() []model.Example {
 	return []model.Example{{IDs: []int32{n.unknown}}}
 }
 
-// apply returns an example's tokens for the step that has the seed.
+// apply returns a noisy copy of an example's tokens. seed is that of the step.
 func (n noise) apply(example model.Example, seed uint32) []int32 {
 	ids, random := slices.Clone(example.IDs), rand.New(rand.NewPCG(uint64(seed), uint64(example.Number)))
 	text := n.text(ids)
 	for i := range text {
-		switch draw := random.Float64(); {
+		draw := random.Float64()
+		switch {
 		case draw < n.unknownShare:
 			text[i] = n.unknown
 		case draw < n.unknownShare+n.randomShare:

@@ -23,7 +23,7 @@ type passage struct {
 // ")" and "." do in the token ").".
 type unit struct {
 	medspan.Span
-	// token is the place of its first token in the text that was tokenised.
+	// token is the index of its first token in the text that was tokenised.
 	token int
 }
 
@@ -32,9 +32,9 @@ type unit struct {
 // from an edge.
 type window struct {
 	ids []int32
-	// units is its share of the passage's units.
+	// units are those that this window tags.
 	units []unit
-	// shift is what a token's place needs to become its row.
+	// shift converts a token's index in the tokenised text to its row in this window.
 	shift int
 }
 
@@ -42,11 +42,12 @@ type window struct {
 type splitter struct {
 	tokenizer  *tokenizer.Tokenizer
 	bySentence bool
-	// spaced has the words tokenised with a space between any two.
+	// spaced puts a space between any two words before they are tokenised.
 	spaced bool
-	// room and overlap count the tokens of text in a window.
-	room, overlap int
-	// passage and context are the recipe's, made to fit in the room.
+	// capacity is the most tokens of text in a window, special tokens not counted.
+	// overlap is how many of them two neighbouring windows share.
+	capacity, overlap int
+	// passage and context are the recipe's, reduced to fit the capacity.
 	passage, context int
 }
 
@@ -54,15 +55,15 @@ type splitter struct {
 func newSplitter(m *model.Model, saved settings, window, overlap int) (splitter, error) {
 	longest, special := m.Config().Window(), model.FrameLen(m.Tokenizer())
 	window = cmp.Or(window, longest)
-	s := splitter{tokenizer: m.Tokenizer(), bySentence: saved.Cut == cutSentences, spaced: saved.Spaced, room: window - special}
-	s.overlap, s.context = cmp.Or(overlap, s.room/4), min(saved.Context, s.room/4)
-	s.passage = min(saved.Passage, s.room-2*s.context)
+	s := splitter{tokenizer: m.Tokenizer(), bySentence: saved.Cut == cutSentences, spaced: saved.Spaced, capacity: window - special}
+	s.overlap, s.context = cmp.Or(overlap, s.capacity/4), min(saved.Context, s.capacity/4)
+	s.passage = min(saved.Passage, s.capacity-2*s.context)
 	switch {
-	case s.room < 1 || window > longest:
+	case s.capacity < 1 || window > longest:
 		return s, fmt.Errorf("the window is %d tokens, and this model's must be from %d to %d", window, special+1, longest)
-	case s.overlap < 0 || s.overlap >= s.room:
+	case s.overlap < 0 || s.overlap >= s.capacity:
 		return s, fmt.Errorf("the overlap is %d tokens, and must be from 1 to %d: a window of %d holds %d tokens of text, and has to move on",
-			s.overlap, s.room-1, window, s.room)
+			s.overlap, s.capacity-1, window, s.capacity)
 	}
 	return s, nil
 }
@@ -70,8 +71,9 @@ func newSplitter(m *model.Model, saved settings, window, overlap int) (splitter,
 func (s splitter) passages(text string) []passage {
 	stretches := []offsets.Span{{Start: 0, End: len(text)}}
 	if s.bySentence {
-		if stretches = segment.Sentences(text); s.passage > 0 || s.context > 0 {
-			return s.inContext(text, stretches)
+		stretches = segment.Sentences(text)
+		if s.passage > 0 || s.context > 0 {
+			return s.groupSentences(text, stretches)
 		}
 	}
 	var passages []passage
@@ -83,26 +85,26 @@ func (s splitter) passages(text string) []passage {
 	return passages
 }
 
-// inContext gathers sentences into passages, whose windows also hold the whole
-// words around them that fit in the context.
-func (s splitter) inContext(text string, sentences []offsets.Span) (passages []passage) {
+// groupSentences joins sentences into passages. A passage's windows also hold the
+// whole words on each side of it, up to s.context tokens.
+func (s splitter) groupSentences(text string, sentences []offsets.Span) (passages []passage) {
 	tokens, units := s.tokenize(text, 0)
-	// edge is the token at which a unit starts, or the text ends.
-	edge := func(unit int) int {
+	// startOf returns a unit's first token, or the number of tokens after the last unit.
+	startOf := func(unit int) int {
 		if unit == len(units) {
 			return len(tokens)
 		}
 		return units[unit].token
 	}
 	add := func(first, end int) {
-		from := edge(unitsBefore(units, edge(first)-s.context))
-		to := edge(sort.Search(len(units)+1, func(i int) bool { return edge(i) > edge(end)+s.context }) - 1)
+		from := startOf(unitsBefore(units, startOf(first)-s.context))
+		to := startOf(sort.Search(len(units)+1, func(i int) bool { return startOf(i) > startOf(end)+s.context }) - 1)
 		passages = append(passages, passage{units[first:end], s.windows(tokens[:to], from, units[first:end])})
 	}
 	first, end := 0, 0 // the units of the passage so far
 	for _, sentence := range sentences {
 		next := sort.Search(len(units), func(i int) bool { return units[i].Start >= sentence.End })
-		if end > first && edge(next)-edge(first) > s.passage {
+		if end > first && startOf(next)-startOf(first) > s.passage {
 			add(first, end)
 			first = end
 		}
@@ -123,18 +125,18 @@ func unitsBefore(units []unit, token int) int {
 // tokenizer's normaliser has removed, gets no unit.
 func (s splitter) tokenize(text string, offset int) (tokens []tokenizer.Token, units []unit) {
 	words := segment.Words(text)
-	places := words // in the text that is tokenised
+	spans := words // in the text that is tokenised
 	if s.spaced {
-		text, places = spaceOut(text, words)
+		text, spans = spaceOut(text, words)
 	}
 	tokens = s.tokenizer.Encode(text)
 	first := 0
 	for i, word := range words {
-		for first < len(tokens) && tokens[first].End <= places[i].Start {
+		for first < len(tokens) && tokens[first].End <= spans[i].Start {
 			first++
 		}
 		switch {
-		case first == len(tokens) || tokens[first].Start >= places[i].End:
+		case first == len(tokens) || tokens[first].Start >= spans[i].End: // no token
 		case len(units) > 0 && units[len(units)-1].token == first:
 			units[len(units)-1].End = offset + word.End
 		default:
@@ -147,7 +149,7 @@ func (s splitter) tokenize(text string, offset int) (tokens []tokenizer.Token, u
 // windows covers the tokens from start on, until every unit has a window.
 func (s splitter) windows(tokens []tokenizer.Token, start int, units []unit) (windows []window) {
 	for len(units) > 0 {
-		end := min(start+s.room, len(tokens))
+		end := min(start+s.capacity, len(tokens))
 		next, owned := end-s.overlap, len(units)
 		if end < len(tokens) {
 			if i := unitsBefore(units, next); i < len(units) && units[i].token <= end {

@@ -20,14 +20,14 @@ func TestWindowsGiveEveryWordItsFirstTokenOnce(t *testing.T) {
 	words := rapid.SampledFrom([]string{"tos", " ", " ", "náusea ", "(fiebre). ", "\n", "😷", strings.Repeat("hepato", 9)})
 	for _, name := range []string{"bert", "roberta", "xlm-roberta"} {
 		for _, size := range [][2]int{{3, 0}, {8, 5}, {16, 13}, {16, 4}, {0, 0}} {
-			c := splitterOf(t, fixture.Dir(name), size[0], size[1])
-			c.bySentence = false
+			s := splitterOf(t, fixture.Dir(name), size[0], size[1])
+			s.bySentence = false
 			for seed := range 30 {
 				text := "y " + strings.Join(rapid.SliceOfN(words, 0, 60).Example(seed), "")
-				tokens, p := c.tokenizer.Encode(text), c.passages(text)[0]
+				tokens, p := s.tokenizer.Encode(text), s.passages(text)[0]
 				var owned []unit
 				for _, w := range p.windows {
-					if len(w.ids) > c.room+2 {
+					if len(w.ids) > s.capacity+2 {
 						t.Fatalf("%s %v: a window has %d tokens", name, size, len(w.ids))
 					}
 					for _, u := range w.units {
@@ -52,8 +52,8 @@ func TestWindowsGiveEveryWordItsFirstTokenOnce(t *testing.T) {
 }
 
 func TestAWordHasContextOnBothSides(t *testing.T) {
-	c := splitterOf(t, fixture.Dir("xlm-roberta"), 18, 8)
-	windows := c.passages(strings.Repeat("tos ", 100))[0].windows
+	s := splitterOf(t, fixture.Dir("xlm-roberta"), 18, 8)
+	windows := s.passages(strings.Repeat("tos ", 100))[0].windows
 	for _, w := range windows[1 : len(windows)-1] {
 		if first, last := w.units[0].token+w.shift, w.units[len(w.units)-1].token+w.shift; first != 5 || last != 12 {
 			t.Errorf("a window of 18 decides rows %d to %d, want 5 to 12", first, last)
@@ -62,13 +62,13 @@ func TestAWordHasContextOnBothSides(t *testing.T) {
 }
 
 func TestPassagesHoldWholeSentencesAndTheirWindowsSomeContext(t *testing.T) {
-	c := splitterOf(t, fixture.Dir("xlm-roberta"), 0, 0)
+	s := splitterOf(t, fixture.Dir("xlm-roberta"), 0, 0)
 	text := "Tiene tos. Sin cambios. Refiere dolor torácico desde ayer y fiebre alta y mareo. Sin fiebre."
-	count := func(text string) int { return len(c.tokenizer.Encode(text)) }
-	c.passage, c.context = count("Tiene tos. Sin cambios."), count("Refiere dolor")
-	tokens := c.tokenizer.Encode(text)
+	count := func(text string) int { return len(s.tokenizer.Encode(text)) }
+	s.passage, s.context = count("Tiene tos. Sin cambios."), count("Refiere dolor")
+	tokens := s.tokenizer.Encode(text)
 	var got []string
-	for _, p := range c.passages(text) {
+	for _, p := range s.passages(text) {
 		w := p.windows[0]
 		from, to := tokens[1-w.shift].Start, tokens[len(w.ids)-2-w.shift].End
 		start, end := p.units[0].Start, p.units[len(p.units)-1].End
@@ -88,13 +88,13 @@ func TestEveryWordIsInOnePassage(t *testing.T) {
 	for _, name := range []string{"bert", "roberta", "xlm-roberta"} {
 		m := bridge.Unwrap(loadEncoder(t, fixture.Dir(name))).Model
 		for _, r := range []Recipe{{Passage: 20}, {Context: 5}, {Passage: 20, Context: 5}, {Passage: math.MaxInt, Context: math.MaxInt}} {
-			c, err := newSplitter(m, r.settings(nil), 40, 0)
+			s, err := newSplitter(m, r.settings(nil), 40, 0)
 			fixture.Check(t, err)
 			for seed := range 30 {
 				text := strings.Join(rapid.SliceOfN(words, 0, 60).Example(seed), "")
-				tokens, want := c.tokenize(text, 0)
+				tokens, want := s.tokenize(text, 0)
 				var owned []unit
-				for _, p := range c.passages(text) {
+				for _, p := range s.passages(text) {
 					for _, w := range p.windows {
 						for _, u := range w.units {
 							if row := u.token + w.shift; len(w.ids) > 40 || row < 1 || row > len(w.ids)-2 || w.ids[row] != tokens[u.token].ID {
@@ -113,7 +113,7 @@ func TestEveryWordIsInOnePassage(t *testing.T) {
 }
 
 func TestMentionsEndInsideASharedToken(t *testing.T) {
-	// Bars part the units.
+	// Bars separate the units.
 	for units, want := range map[string]string{
 		"tos| (|leve|).":  "tos (leve)",
 		"tos| de 38|%).":  "tos de 38%",
@@ -139,19 +139,19 @@ func TestMentionsEndInsideASharedToken(t *testing.T) {
 }
 
 // roundTrip turns a document's mentions into training targets, and decodes those.
-func roundTrip(t *testing.T, c splitter, doc *medspan.Document) (*medspan.Document, medspan.Misfits) {
-	return roundTripWith(t, PlainHead, c, doc)
+func roundTrip(t *testing.T, s splitter, doc *medspan.Document) (*medspan.Document, medspan.Misfits) {
+	return roundTripWith(t, PlainHead, s, doc)
 }
 
-func roundTripWith(t *testing.T, head Head, c splitter, doc *medspan.Document) (*medspan.Document, medspan.Misfits) {
+func roundTripWith(t *testing.T, head Head, s splitter, doc *medspan.Document) (*medspan.Document, medspan.Misfits) {
 	labels := medspan.Corpus{doc}.Labels()
 	if len(labels) == 0 {
 		labels = []string{"S"} // training refuses a corpus with none
 	}
 	set, err := newTagset(iob2(labels, head), (&Recipe{Head: head}).settings(nil))
 	fixture.Check(t, err)
-	examples, misfits := examplesOf(medspan.Corpus{doc}, c, set)
-	passages := c.passages(doc.Text)
+	examples, misfits := examplesOf(medspan.Corpus{doc}, s, set)
+	passages := s.passages(doc.Text)
 	logits := make([][]float32, len(passages))
 	for i, p := range passages {
 		for _, w := range p.windows {
@@ -174,7 +174,7 @@ func roundTripWith(t *testing.T, head Head, c splitter, doc *medspan.Document) (
 
 func TestGoldTagsGiveTheMentionsBack(t *testing.T) {
 	for _, name := range []string{"bert", "roberta", "xlm-roberta"} {
-		c := splitterOf(t, fixture.Dir(name), 16, 4)
+		s := splitterOf(t, fixture.Dir(name), 16, 4)
 		for _, text := range []string{
 			"Refiere [tos](S).",
 			"[Fiebre alta](S)",
@@ -183,7 +183,7 @@ func TestGoldTagsGiveTheMentionsBack(t *testing.T) {
 			"<s>[tos](S) <mask>",
 			strings.Repeat("sin cambios [dolor torácico desde ayer](S) ", 150),
 		} {
-			if found, misfits := roundTrip(t, c, marked.Parse("", text)); marked.Format(found) != text || misfits.Total() != 0 {
+			if found, misfits := roundTrip(t, s, marked.Parse("", text)); marked.Format(found) != text || misfits.Total() != 0 {
 				t.Errorf("%s: %.80q comes back as %.80q; %v", name, text, marked.Format(found), misfits)
 			}
 		}
@@ -191,7 +191,7 @@ func TestGoldTagsGiveTheMentionsBack(t *testing.T) {
 }
 
 func TestLossesAreCounted(t *testing.T) {
-	c := splitterOf(t, fixture.Dir("xlm-roberta"), 0, 0)
+	s := splitterOf(t, fixture.Dir("xlm-roberta"), 0, 0)
 	for text, want := range map[string]medspan.Misfits{
 		"[dolor [torácico](E)](S)":   {Mentions: 2, Nested: 1},
 		"[[tos](S)](S)":              {Mentions: 2, Duplicate: 1},
@@ -200,7 +200,7 @@ func TestLossesAreCounted(t *testing.T) {
 		"tos[ ](S)y":                 {Mentions: 1, Blank: 1},
 		"Tiene [tos. Sin fiebre](S)": {Mentions: 1, Split: 1},
 	} {
-		if _, got := roundTrip(t, c, marked.Parse("", text)); got != want {
+		if _, got := roundTrip(t, s, marked.Parse("", text)); got != want {
 			t.Errorf("%s: %+v, want %+v", text, got, want)
 		}
 	}

@@ -47,15 +47,17 @@ func TestAPublishedTaggerFindsWhatThePipelineFinds(t *testing.T) {
 		}
 		total += len(found[i])
 	}
-	if t.Logf("%d entities in %d texts", total, len(texts)); total < 50 {
+	t.Logf("%d entities in %d texts", total, len(texts))
+	if total < 50 {
 		t.Error("that is too few to compare")
 	}
 
-	// inNews keeps the mentions of a text's closing news, with offsets in that.
+	// inNews keeps the mentions in the news that ends a text, with offsets relative to the news.
 	inNews := func(text string, mentions []medspan.Mention) (kept []medspan.Mention) {
 		start := utf8.RuneCountInString(strings.TrimSuffix(text, news))
 		for _, m := range mentions {
-			if m.Start, m.End = m.Start-start, m.End-start; m.Start >= 0 {
+			m.Start, m.End = m.Start-start, m.End-start
+			if m.Start >= 0 {
 				kept = append(kept, m)
 			}
 		}

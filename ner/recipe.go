@@ -7,17 +7,18 @@ import (
 	"github.com/medspan/medspan/transformer"
 )
 
-// A Recipe says how to train a tagger. Its fields are literal, so start from
-// [DefaultRecipe] or a paper's.
+// A Recipe says how to train a tagger. A zero field means zero, not a default,
+// so start from [DefaultRecipe] or a paper's recipe.
 type Recipe struct {
 	transformer.Training
 	Head Head
 
 	// Passage is the most tokens of whole sentences that are tagged together, as
-	// one example. With 0 each sentence is alone, as a longer one always is.
+	// one example. With 0, each sentence is its own example. So is any sentence
+	// that is longer than Passage.
 	Passage int
 	// Context is the most tokens on each side of a passage that the encoder also
-	// reads. Both shrink to fit a model with a smaller window.
+	// reads. Passage and Context shrink to fit a model with a smaller window.
 	Context int
 
 	// UnknownNoise and RandomNoise are the shares of the tokens that each step
@@ -26,7 +27,7 @@ type Recipe struct {
 	// SkipEmpty is the share of the examples with no mention that an epoch
 	// leaves out. Each epoch draws its own.
 	SkipEmpty float64
-	// NewHead makes [Continue] keep only the encoder of the stage before.
+	// NewHead makes [Continue] keep only the encoder of the earlier tagger.
 	NewHead bool
 }
 
@@ -68,9 +69,10 @@ func (r *Recipe) Validate() error {
 	if err := train.Validate(r.Training); err != nil {
 		return err
 	}
-	switch _, err := r.Head.MarshalText(); {
-	case err != nil:
+	if _, err := r.Head.MarshalText(); err != nil {
 		return err
+	}
+	switch {
 	case r.Passage < 0 || r.Context < 0:
 		return fmt.Errorf("the passage is %d tokens and the context %d, and neither can be negative", r.Passage, r.Context)
 	case !(r.UnknownNoise >= 0 && r.RandomNoise >= 0 && r.UnknownNoise+r.RandomNoise < 1):

@@ -23,7 +23,8 @@ func f1(ctx context.Context, annotator medspan.Annotator, corpus medspan.Corpus)
 	report, err := eval.NER(gold.Mentions(), predicted.Mentions(), nil)
 	if errors.Is(err, eval.ErrDisjoint) {
 		return 0, nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return 0, err
 	}
 	return report.F1, nil

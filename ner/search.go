@@ -17,7 +17,7 @@ import (
 // in the recipe, and call [Train]. A nil recipe means [DefaultRecipe], and with a
 // nil grid the recipe is the only point.
 //
-// The recipe's Checkpoint serves the trial under way, and is removed as that ends.
+// The recipe's Checkpoint holds the running trial, and is removed when that trial ends.
 func Search(ctx context.Context, encoder *transformer.Encoder, training, dev medspan.Corpus, recipe *Recipe, grid *transformer.Grid) ([]transformer.Trial, error) {
 	switch {
 	case encoder == nil:

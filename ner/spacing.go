@@ -8,8 +8,8 @@ import (
 )
 
 // Most tokenizers cut "(ASA)" and "( ASA )" into different tokens. A tagger that
-// has seen only the second takes the first for one word, so it is given every
-// text in the form that it knows.
+// has seen only the second takes the first for one word, so every text is
+// spaced out for it.
 
 // isSpacedOut reports whether a corpus was rebuilt from tokens, as CoNLL without
 // offsets is: most of its commas and full stops stand alone.
@@ -27,7 +27,8 @@ func isSpacedOut(corpus medspan.Corpus) bool {
 	return alone > attached
 }
 
-// spaceOut returns a text's words with one space between any two, and their spans in that.
+// spaceOut returns a text's words with one space between any two, and their
+// spans in the new text.
 func spaceOut(text string, words []offsets.Span) (string, []offsets.Span) {
 	var spaced strings.Builder
 	spans := make([]offsets.Span, len(words))

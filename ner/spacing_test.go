@@ -12,7 +12,7 @@ import (
 	"github.com/medspan/medspan/internal/testkit/marked"
 )
 
-func TestTextThatWasRebuiltFromTokensIsKnown(t *testing.T) {
+func TestTextThatWasRebuiltFromTokensIsDetected(t *testing.T) {
 	for text, want := range map[string]bool{
 		"Tos , fiebre ( 38.5 ) .":     true,
 		"E. coli , tos , y fiebre .":  true,
@@ -45,7 +45,7 @@ func TestSpacedWordsKeepTheirPlacesInTheText(t *testing.T) {
 
 func TestATaggerThatLearntFromTokensTagsRunningText(t *testing.T) {
 	var file strings.Builder
-	_, err := conll.Write(&file, lessons(), &conll.WriteConfig{Layout: conll.Sentences})
+	_, err := conll.Write(&file, toyCorpus(), &conll.WriteConfig{Layout: conll.Sentences})
 	fixture.Check(t, err)
 	corpus, err := conll.Read(strings.NewReader(file.String()), nil)
 	fixture.Check(t, err)

@@ -34,11 +34,11 @@ type Config struct {
 	BatchTokens int
 	// Threads is the most cores that one call uses. 0 means GOMAXPROCS.
 	Threads int
-	// Progress hears of downloads.
+	// Progress is called during downloads.
 	Progress func(medspan.Progress)
 }
 
-// settings is the file in which a saved tagger remembers how it was trained.
+// settings is the file that records how a saved tagger reads text.
 type settings struct {
 	Version int    `json:"version"`
 	Cut     string `json:"cut"`
@@ -57,10 +57,12 @@ const (
 	schemeIOB2, schemeIOB    = "IOB2", "IOB"
 )
 
-// trainedElsewhere reads a checkpoint as the pipeline of transformers does.
-var trainedElsewhere = settings{Version: 1, Cut: cutNothing, Scheme: schemeIOB}
+// externalSettings apply to a checkpoint with no settings file. They read text as
+// the pipeline of transformers does.
+var externalSettings = settings{Version: 1, Cut: cutNothing, Scheme: schemeIOB}
 
-// settings has the lowest version that can say how the recipe reads a corpus.
+// settings returns the settings of a tagger trained with the recipe, in the lowest
+// format version that can hold them.
 func (r *Recipe) settings(training medspan.Corpus) settings {
 	s := settings{1, cutSentences, schemeIOB2, r.Passage, r.Context, r.Head, isSpacedOut(training)}
 	if s.Passage > 0 || s.Context > 0 || s.Head != PlainHead || s.Spaced {
@@ -110,7 +112,7 @@ func load(ctx context.Context, name string, cfg *Config) (*Tagger, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrNotATagger, err)
 	}
-	s := trainedElsewhere
+	s := externalSettings
 	if err := checkpoint.Decode(ctx, model.SettingsFile, s.parse); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}

@@ -15,7 +15,7 @@ func TestASavedTaggerGivesTheSameEntities(t *testing.T) {
 		dir := filepath.Join(t.TempDir(), "models", "symptoms")
 		fixture.Check(t, tagger.Save(dir))
 		loaded := loadTagger(t, dir, nil)
-		want, got := lessons().Unannotated(), lessons().Unannotated()
+		want, got := toyCorpus().Unannotated(), toyCorpus().Unannotated()
 		fixture.Check(t, tagger.Annotate(t.Context(), want...))
 		fixture.Check(t, loaded.Annotate(t.Context(), got...))
 		if diff := cmp.Diff(want, got); diff != "" || !slices.Equal(loaded.Labels(), []string{"ENFERMEDAD", "SINTOMA"}) {

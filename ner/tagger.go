@@ -26,7 +26,8 @@ type Tagger struct {
 	report     *Report
 }
 
-// newTagger puts a decoder on a model, for the weights that it has now.
+// newTagger wraps a model. The decoder copies the CRF's current transitions, so
+// further training needs a new tagger.
 func newTagger(m *model.Model, classifier *head.Classifier, saved settings, s splitter, set tagset) (*Tagger, error) {
 	transitions, err := classifier.Transitions(m.Device())
 	if err == nil && !model.Finite(transitions) {
@@ -64,8 +65,9 @@ func (t *Tagger) Annotate(ctx context.Context, docs ...*medspan.Document) error 
 		if err := t.tag(ctx, round); err != nil {
 			return err
 		}
-		for _, s := range round {
-			found[s.doc], failures[s.doc] = append(found[s.doc], s.entities...), cmp.Or(failures[s.doc], s.err)
+		for _, b := range round {
+			found[b.doc] = append(found[b.doc], b.entities...)
+			failures[b.doc] = cmp.Or(failures[b.doc], b.err)
 		}
 	}
 	if err := ctx.Err(); err != nil {
@@ -81,27 +83,27 @@ func (t *Tagger) Annotate(ctx context.Context, docs ...*medspan.Document) error 
 	return errors.Join(failures...)
 }
 
-// tag gives each section its entities, or its error.
-func (t *Tagger) tag(ctx context.Context, sections []section) error {
-	passages := make([][]passage, len(sections))
-	t.parallel(ctx, len(sections), func(i int) { passages[i] = t.splitter.passages(sections[i].text) })
+// tag gives each block its entities, or its error.
+func (t *Tagger) tag(ctx context.Context, blocks []block) error {
+	passages := make([][]passage, len(blocks))
+	t.parallel(ctx, len(blocks), func(i int) { passages[i] = t.splitter.passages(blocks[i].text) })
 	all, err := t.logits(ctx, slices.Concat(passages...))
 	if err != nil {
 		return err
 	}
-	logits := make([][][]float32, len(sections))
-	for i := range sections {
+	logits := make([][][]float32, len(blocks))
+	for i := range blocks {
 		logits[i], all = all[:len(passages[i])], all[len(passages[i]):]
 	}
-	t.parallel(ctx, len(sections), func(i int) {
-		s := &sections[i]
-		s.entities, s.err = t.entities(s.text, s.offset, passages[i], logits[i])
+	t.parallel(ctx, len(blocks), func(i int) {
+		b := &blocks[i]
+		b.entities, b.err = t.entities(b.text, b.offset, passages[i], logits[i])
 	})
 	return ctx.Err()
 }
 
-// parallel runs tasks 0 to n-1 on the tagger's threads, until ctx ends. A GPU
-// would wait for one core.
+// parallel runs tasks 0 to n-1 on the tagger's threads, until ctx ends. On one
+// core, tokenising and decoding would keep a GPU waiting.
 func (t *Tagger) parallel(ctx context.Context, n int, task func(i int)) {
 	var next atomic.Int64
 	work := func() {
@@ -109,12 +111,12 @@ func (t *Tagger) parallel(ctx context.Context, n int, task func(i int)) {
 			task(i)
 		}
 	}
-	var helpers sync.WaitGroup
+	var workers sync.WaitGroup
 	for range min(t.model.Threads(), n) - 1 {
-		helpers.Go(work)
+		workers.Go(work)
 	}
 	work()
-	helpers.Wait()
+	workers.Wait()
 }
 
 // logits returns, for each passage, a row of the head's output for each unit.

@@ -38,7 +38,7 @@ func TestALongSentenceIsTaggedWhole(t *testing.T) {
 	fixture.EditJSON(t, dir+"/tokenizer.json", map[string]any{
 		"truncation": map[string]any{"direction": "Right", "max_length": 8, "strategy": "LongestFirst", "stride": 0},
 	})
-	// The period of the text is not that of the windows, so mentions meet their seams.
+	// The phrase and the windows repeat at different lengths, so some mentions cross a window's edge.
 	expectTagged(t, loadTagger(t, dir, &Config{Window: 24, Overlap: 10}), strings.Repeat("sin cambios [dolor torácico](SINTOMA) y ", 120))
 }
 
@@ -108,7 +108,7 @@ func TestCancelledAndClosed(t *testing.T) {
 
 func TestConcurrentCallsEqualOneLargeCall(t *testing.T) {
 	tagger := loadTagger(t, fixture.Dir("camembert"), &Config{Threads: 4})
-	want, got := lessons().Unannotated(), lessons().Unannotated()
+	want, got := toyCorpus().Unannotated(), toyCorpus().Unannotated()
 	fixture.Check(t, tagger.Annotate(t.Context(), want...))
 	var callers sync.WaitGroup
 	for _, doc := range got {

@@ -17,7 +17,7 @@ type tagset struct {
 	tags   []tags.Tag
 	head   Head
 	chains int
-	// barriers says which class may follow which, alike in every chain.
+	// barriers says which class may follow which. It is the same for every chain.
 	barriers []float32
 }
 
@@ -43,8 +43,9 @@ func newTagset(names []string, s settings) (set tagset, err error) {
 	if s.Head == CRFPerLabel {
 		set.chains = len(set.labels())
 	}
-	// A checkpoint from elsewhere does not say whether an I tag may begin a mention.
-	if set.barriers = tags.Barriers(set.of(0)); s.Scheme != schemeIOB2 {
+	set.barriers = tags.Barriers(set.of(0))
+	// An external checkpoint does not say whether an I tag may begin a mention, so allow it.
+	if s.Scheme != schemeIOB2 {
 		clear(set.barriers)
 	}
 	return set, nil
@@ -92,7 +93,7 @@ func newDecoder(set tagset, transitions []float32) decoder {
 	return d
 }
 
-// A scoredChunk is a mention of units, with the mean probability of its tags.
+// A scoredChunk is a mention as a range of units, with the mean probability of its tags.
 type scoredChunk struct {
 	tags.Chunk
 	score float64

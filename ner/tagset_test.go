@@ -52,7 +52,7 @@ func TestDecode(t *testing.T) {
 	}
 	// Word by word, the likeliest tags are O and I-X.
 	logits := logs(0.5, 0.4, 0.1, 0.1, 0.1, 0.8)
-	for s, want := range map[settings]string{bySentence: "0-2 X 0.60", trainedElsewhere: "1-2 X 0.80"} {
+	for s, want := range map[settings]string{bySentence: "0-2 X 0.60", externalSettings: "1-2 X 0.80"} {
 		set, err := newTagset(iob2([]string{"X"}, PlainHead), s)
 		fixture.Check(t, err)
 		chunks := newDecoder(set, nil).decode(logits)

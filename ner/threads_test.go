@@ -12,10 +12,10 @@ func TestTaggerKeepsTheThreadsOfItsSource(t *testing.T) {
 	encoder, err := transformer.Load(t.Context(), fixture.Dir("bert"), &transformer.Config{Threads: threads})
 	fixture.Check(t, err)
 	defer encoder.Close()
-	fresh, err := Train(t.Context(), encoder, lessons(), nil, quickRecipe(1))
+	fresh, err := Train(t.Context(), encoder, toyCorpus(), nil, quickRecipe(1))
 	fixture.Check(t, err)
 	defer fresh.Close()
-	continued, err := Continue(t.Context(), fresh, lessons(), nil, quickRecipe(1))
+	continued, err := Continue(t.Context(), fresh, toyCorpus(), nil, quickRecipe(1))
 	fixture.Check(t, err)
 	defer continued.Close()
 

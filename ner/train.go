@@ -46,16 +46,17 @@ func Train(ctx context.Context, encoder *transformer.Encoder, training, dev meds
 	return tagger, err
 }
 
-// A stage is what a run starts from.
+// A stage holds the inputs of one training run: the starting model and the corpora.
 type stage struct {
 	source        *model.Model
 	training, dev medspan.Corpus
-	// earlierHead is the source's head and earlier its classes, if the new head inherits from it.
+	// earlier and earlierHead are the source's classes and head. They are nil unless
+	// the new head inherits their weights.
 	earlier     *tagset
 	earlierHead *head.Classifier
 }
 
-// run returns the history even where there is no tagger.
+// run trains a tagger. It returns the history even if it has no tagger to return.
 func (s stage) run(ctx context.Context, recipe *Recipe) (*Tagger, medspan.History, error) {
 	var history medspan.History
 	if err := errors.Join(recipe.Validate(), checkCorpora(s.training, s.dev)); err != nil {
@@ -67,39 +68,39 @@ func (s stage) run(ctx context.Context, recipe *Recipe) (*Tagger, medspan.Histor
 	}
 	defer release()
 
-	c, err := newCourse(s, recipe)
+	d, err := newDataset(s, recipe)
 	if err != nil {
 		return nil, history, err
 	}
-	trainable, err := s.newTrainable(c)
+	trainable, err := s.newTrainable(d)
 	if err != nil {
 		return nil, history, err
 	}
 	defer trainable.Close()
 
-	trained, history, stopped := train.Run(ctx, trainable, c.task(trainable), recipe.Training)
+	trained, history, stopped := train.Run(ctx, trainable, d.task(trainable), recipe.Training)
 	if trained == nil {
 		return nil, history, stopped
 	}
-	tagger, err := c.tagger(trained)
+	tagger, err := d.tagger(trained)
 	if err != nil {
 		return nil, history, errors.Join(err, trained.Close())
 	}
-	tagger.report = &Report{history, c.misfits}
+	tagger.report = &Report{history, d.misfits}
 	return tagger, history, stopped
 }
 
-func (s stage) newTrainable(c *course) (*model.Trainable, error) {
-	origins, err := originsOf(c.tagset, s.earlier)
+func (s stage) newTrainable(d *dataset) (*model.Trainable, error) {
+	origins, err := originsOf(d.tagset, s.earlier)
 	if err != nil {
 		return nil, err
 	}
-	devExamples, _ := examplesOf(s.dev.Unannotated(), c.splitter, c.tagset)
-	trainable, err := s.source.NewTrainable([]head.Head{c.classifier}, slices.Concat(c.examples, devExamples, c.noise.vocabulary()), float32(c.Dropout), c.Seed)
+	devExamples, _ := examplesOf(s.dev.Unannotated(), d.splitter, d.tagset)
+	trainable, err := s.source.NewTrainable([]head.Head{d.classifier}, slices.Concat(d.examples, devExamples, d.noise.vocabulary()), float32(d.Dropout), d.Seed)
 	if err != nil || s.earlier == nil {
 		return trainable, err
 	}
-	if err := c.classifier.Inherit(trainable.Device(), s.earlierHead, origins); err != nil {
+	if err := d.classifier.Inherit(trainable.Device(), s.earlierHead, origins); err != nil {
 		return nil, errors.Join(err, trainable.Close())
 	}
 	return trainable, nil

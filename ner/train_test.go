@@ -18,10 +18,10 @@ import (
 
 func TestTrainKeepsTheEpochWithTheBestDevF1(t *testing.T) {
 	encoder := loadEncoder(t, fixture.Dir("xlm-roberta"))
-	training := append(lessons(), parse("Tiene [dolor [torácico](SINTOMA)](SINTOMA).")...)
+	training := append(toyCorpus(), parse("Tiene [dolor [torácico](SINTOMA)](SINTOMA).")...)
 	dev := parse("Tiene [tos](SINTOMA).", "Tiene [diabetes](ENFERMEDAD) y [mareo](SINTOMA).")
 	dev[1].ID = dev[0].ID
-	untouched := append(lessons(), training[len(training)-1].Clone())
+	untouched := append(toyCorpus(), training[len(training)-1].Clone())
 	before, err := encoder.Embed(t.Context(), "tos")
 	fixture.Check(t, err)
 
@@ -53,7 +53,7 @@ func TestTheSeedDecidesTheWeights(t *testing.T) {
 		fixture.Check(t, err)
 		recipe, dir := quickRecipe(1), t.TempDir()
 		recipe.Seed = seed
-		tagger, err := Train(t.Context(), encoder, lessons(), nil, recipe)
+		tagger, err := Train(t.Context(), encoder, toyCorpus(), nil, recipe)
 		fixture.Check(t, errors.Join(err, encoder.Close())) // the tagger needs the encoder no more
 		fixture.Check(t, errors.Join(tagger.Save(dir), tagger.Close()))
 		file, err := os.ReadFile(filepath.Join(dir, "model.safetensors"))

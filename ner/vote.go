@@ -17,32 +17,33 @@ type Vote struct {
 	Quorum int
 }
 
-// Annotate adds the elected entities to each document. An entity's score is the
-// share of the voters that found it, and its links are the first that one gave.
+// Annotate adds the entities that reach the quorum to each document. An entity's
+// score is the share of the voters that found it. Its links come from the first
+// voter that gave any.
 func (v Vote) Annotate(ctx context.Context, docs ...*medspan.Document) error {
 	if v.Quorum < 0 || v.Quorum > len(v.Voters) {
 		return fmt.Errorf("the quorum is %d, and there are %d voters", v.Quorum, len(v.Voters))
 	}
 	quorum := cmp.Or(v.Quorum, (len(v.Voters)+1)/2)
-	return combine(ctx, v.Voters, docs, func(opinions [][]medspan.Entity) (elected []medspan.Entity) {
+	return combine(ctx, v.Voters, docs, func(predictions [][]medspan.Entity) (accepted []medspan.Entity) {
 		var candidates []medspan.Entity
-		places, voters := map[claim]int{}, map[claim][]int{}
-		for voter, entities := range opinions {
+		indexOf, voters := map[entityKey]int{}, map[entityKey][]int{}
+		for voter, entities := range predictions {
 			for _, e := range entities {
-				c := claimOf(e)
-				if voters[c] == nil {
-					places[c], candidates = len(candidates), append(candidates, e)
+				key := keyOf(e)
+				if voters[key] == nil {
+					indexOf[key], candidates = len(candidates), append(candidates, e)
 				}
-				lend(&candidates[places[c]], e)
-				voters[c] = slices.Compact(append(voters[c], voter)) // a repeat is no second vote
+				copyLinks(&candidates[indexOf[key]], e)
+				voters[key] = slices.Compact(append(voters[key], voter)) // a voter counts once, even if it repeats the entity
 			}
 		}
 		for _, e := range candidates {
-			if votes := len(voters[claimOf(e)]); votes >= quorum {
-				e.Score = float64(votes) / float64(len(opinions))
-				elected = append(elected, e)
+			if votes := len(voters[keyOf(e)]); votes >= quorum {
+				e.Score = float64(votes) / float64(len(predictions))
+				accepted = append(accepted, e)
 			}
 		}
-		return elected
+		return accepted
 	})
 }
