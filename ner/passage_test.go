@@ -19,9 +19,9 @@ import (
 func TestWindowsGiveEveryWordItsFirstTokenOnce(t *testing.T) {
 	words := rapid.SampledFrom([]string{"tos", " ", " ", "náusea ", "(fiebre). ", "\n", "😷", strings.Repeat("hepato", 9)})
 	for _, name := range []string{"bert", "roberta", "xlm-roberta"} {
-		for _, size := range [][2]int{{3, 0}, {8, 5}, {16, 13}, {16, 4}, {0, 0}} {
+		for _, size := range [][2]int{{3, 0}, {8, 0}, {8, 5}, {16, 13}, {16, 4}, {0, 0}, {0, 16}} {
 			s := splitterOf(t, fixture.Dir(name), size[0], size[1])
-			s.bySentence = false
+			s.bySentence, s.overlap = false, size[1] // here 0 means no overlap
 			for seed := range 30 {
 				text := "y " + strings.Join(rapid.SliceOfN(words, 0, 60).Example(seed), "")
 				tokens, p := s.tokenizer.Encode(text), s.passages(text)[0]

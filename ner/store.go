@@ -26,8 +26,11 @@ type Config struct {
 	// included. 0 means all that the model's config allows.
 	Window int
 	// Overlap is how many tokens two windows of a longer text share. 0 means a
-	// quarter of the window.
+	// quarter of the window; for none, set NoOverlap.
 	Overlap int
+	// NoOverlap makes windows share no tokens. That is faster, but a word at the
+	// edge of a window has context on one side only. Overlap must then be 0.
+	NoOverlap bool
 	// Device, Precision and BatchTokens are as in [transformer.Config].
 	Device      string
 	Precision   transformer.Precision
@@ -102,6 +105,9 @@ func Load(ctx context.Context, name string, cfg *Config) (*Tagger, error) {
 }
 
 func load(ctx context.Context, name string, cfg *Config) (*Tagger, error) {
+	if cfg.NoOverlap && cfg.Overlap != 0 {
+		return nil, fmt.Errorf("the overlap is %d tokens and NoOverlap is set: give only one of them", cfg.Overlap)
+	}
 	checkpoint, err := bridge.Open(ctx, name, &transformer.Config{
 		Device: cfg.Device, Precision: cfg.Precision, BatchTokens: cfg.BatchTokens, Threads: cfg.Threads, Progress: cfg.Progress,
 	})
@@ -128,6 +134,9 @@ func load(ctx context.Context, name string, cfg *Config) (*Tagger, error) {
 	splitter, err := newSplitter(m, s, cfg.Window, cfg.Overlap)
 	if err != nil {
 		return nil, errors.Join(err, m.Close())
+	}
+	if cfg.NoOverlap {
+		splitter.overlap = 0
 	}
 	t, err := newTagger(m, classifier, s, splitter, set)
 	if err != nil {

@@ -3,6 +3,7 @@ package ner
 import (
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -46,6 +47,7 @@ func TestFormatVersion2WithSpacedWords(t *testing.T) {
 func TestLoadNamesWhatIsWrong(t *testing.T) {
 	for want, cfg := range map[string]Config{
 		"the overlap is 14 tokens, and must be from 1 to 13": {Window: 16, Overlap: 14},
+		"the overlap is 4 tokens and NoOverlap is set":       {Overlap: 4, NoOverlap: true},
 		"the overlap is -1": {Overlap: -1},
 		"the window is 67 tokens, and this model's must be from 3 to 66": {Window: 67},
 		"the window is 2 tokens":      {Window: 2},
@@ -76,4 +78,20 @@ func TestLoadNamesWhatIsWrong(t *testing.T) {
 	fixture.EditJSON(t, filepath.Join(dir, "medspan.json"), map[string]any{"version": 3})
 	_, err = Load(t.Context(), dir, nil)
 	expectError(t, err, "medspan.json: unsupported operation: the format has version 3")
+}
+
+func TestConfigSetsTheOverlapOfWindows(t *testing.T) {
+	text := strings.Repeat("y ", 100) // one token for each word
+	for want, cfg := range map[int]Config{4: {Window: 18}, 7: {Window: 18, Overlap: 7}, 0: {Window: 18, NoOverlap: true}} {
+		windows := loadTagger(t, fixture.Dir("bert"), &cfg).splitter.passages(text)[0].windows
+		if len(windows) < 2 {
+			t.Fatalf("%+v: the text has %d windows", cfg, len(windows))
+		}
+		for i, next := range windows[1:] {
+			step := windows[i].shift - next.shift
+			if got := len(windows[i].ids) - 2 - step; got != want {
+				t.Errorf("%+v: windows %d and %d share %d tokens, want %d", cfg, i, i+1, got, want)
+			}
+		}
+	}
 }
