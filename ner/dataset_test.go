@@ -134,3 +134,19 @@ func TestEveryFamilyTrainsWithFrozenLayersUnderABudget(t *testing.T) {
 		}
 	}
 }
+
+func TestNoiseAndSkippingReachTheTrainingRun(t *testing.T) {
+	unchanged := mustTrain(t, "bert", toyCorpus(), quickRecipe(1))
+	for name, change := range map[string]func(*Recipe){
+		"UnknownNoise": func(r *Recipe) { r.UnknownNoise = 0.5 },
+		"RandomNoise":  func(r *Recipe) { r.RandomNoise = 0.5 },
+		"SkipEmpty":    func(r *Recipe) { r.SkipEmpty = 0.5 },
+	} {
+		recipe := quickRecipe(1)
+		change(recipe)
+		tagger := mustTrain(t, "bert", toyCorpus(), recipe)
+		if tagger.Report().Epochs[0].Loss == unchanged.Report().Epochs[0].Loss {
+			t.Errorf("%s does not change the loss", name)
+		}
+	}
+}

@@ -10,8 +10,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/internal/testkit/fixture"
 	"github.com/medspan/medspan/internal/testkit/marked"
@@ -66,9 +64,7 @@ func TestACRFWithContextTagsAndIsSavedWhole(t *testing.T) {
 	want, got := longCorpus().Unannotated(), longCorpus().Unannotated()
 	fixture.Check(t, tagger.Annotate(t.Context(), want...))
 	fixture.Check(t, loaded.Annotate(t.Context(), got...))
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Error(diff)
-	}
+	expectSameEntities(t, want, got)
 	transitions, err := loaded.classifier.Transitions(loaded.model.Device())
 	if err != nil || slices.Max(transitions) <= 0 {
 		t.Errorf("the transitions are %v: %v", transitions, err)

@@ -7,6 +7,8 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/internal/engine/bridge"
 	"github.com/medspan/medspan/internal/testkit/fixture"
@@ -122,4 +124,16 @@ func fingerprint(t *testing.T, tagger *Tagger) string {
 	f, err := tagger.model.Fingerprint()
 	fixture.Check(t, err)
 	return f.Weights
+}
+
+// expectSameEntities compares two tagged corpora. They must have some entities,
+// or two taggers that find nothing would pass.
+func expectSameEntities(t *testing.T, want, got medspan.Corpus) {
+	t.Helper()
+	if len(want.Mentions()) == 0 {
+		t.Error("there are no entities to compare")
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
 }

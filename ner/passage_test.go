@@ -54,6 +54,9 @@ func TestWindowsGiveEveryWordItsFirstTokenOnce(t *testing.T) {
 func TestAWordHasContextOnBothSides(t *testing.T) {
 	s := splitterOf(t, fixture.Dir("xlm-roberta"), 18, 8)
 	windows := s.passages(strings.Repeat("tos ", 100))[0].windows
+	if len(windows) < 3 {
+		t.Fatalf("there are %d windows, so none is between two others", len(windows))
+	}
 	for _, w := range windows[1 : len(windows)-1] {
 		if first, last := w.units[0].token+w.shift, w.units[len(w.units)-1].token+w.shift; first != 5 || last != 12 {
 			t.Errorf("a window of 18 decides rows %d to %d, want 5 to 12", first, last)

@@ -127,7 +127,7 @@ func TestAHeadForEachLabelLosesFewOverlappingMentions(t *testing.T) {
 		t.Logf("%v: %v", head, misfits)
 		return float64(misfits.Total()) / float64(misfits.Mentions)
 	}
-	if one, each := lost(CRF), lost(CRFPerLabel); each > one/3 {
+	if one, each := lost(CRF), lost(CRFPerLabel); !(each < one/3) {
 		t.Errorf("one head loses %.3f of the mentions, and one for each label %.3f", one, each)
 	}
 }

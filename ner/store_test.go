@@ -6,8 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-
 	"github.com/medspan/medspan/internal/testkit/fixture"
 )
 
@@ -19,8 +17,9 @@ func TestASavedTaggerGivesTheSameEntities(t *testing.T) {
 		want, got := toyCorpus().Unannotated(), toyCorpus().Unannotated()
 		fixture.Check(t, tagger.Annotate(t.Context(), want...))
 		fixture.Check(t, loaded.Annotate(t.Context(), got...))
-		if diff := cmp.Diff(want, got); diff != "" || !slices.Equal(loaded.Labels(), []string{"ENFERMEDAD", "SINTOMA"}) {
-			t.Errorf("labels %v\n%s", loaded.Labels(), diff)
+		expectSameEntities(t, want, got)
+		if !slices.Equal(loaded.Labels(), []string{"ENFERMEDAD", "SINTOMA"}) {
+			t.Errorf("the labels are %v", loaded.Labels())
 		}
 	}
 }

@@ -8,8 +8,6 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/internal/testkit/fixture"
 	"github.com/medspan/medspan/internal/text/segment"
@@ -119,7 +117,5 @@ func TestConcurrentCallsEqualOneLargeCall(t *testing.T) {
 		})
 	}
 	callers.Wait()
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Error(diff)
-	}
+	expectSameEntities(t, want, got)
 }

@@ -107,3 +107,23 @@ func TestTrainNamesWhatIsWrong(t *testing.T) {
 		expectError(t, err, want)
 	}
 }
+
+// The dev labels are the predictions of the fourth epoch, so later epochs score lower.
+func TestTrainKeepsAnEarlierEpochThatScoredBetter(t *testing.T) {
+	recipe := quickRecipe(4)
+	recipe.Warmup, recipe.ConstantRate = 0, true // a longer run then begins with the same steps
+	early := mustTrain(t, "bert", toyCorpus(), recipe)
+	dev := medspan.Corpus{}
+	for _, doc := range toyCorpus() {
+		dev = append(dev, &medspan.Document{Text: doc.Text})
+	}
+	fixture.Check(t, early.Annotate(t.Context(), dev...))
+
+	recipe.Epochs = 6
+	tagger, err := Train(t.Context(), loadEncoder(t, fixture.Dir("bert")), toyCorpus(), dev, recipe)
+	fixture.Check(t, err)
+	defer tagger.Close()
+	if report := tagger.Report(); report.Best != 4 || fingerprint(t, tagger) != fingerprint(t, early) {
+		t.Errorf("want the weights of epoch 4, after %+v", report.History)
+	}
+}
