@@ -10,7 +10,7 @@ import (
 
 // Custom holds the keys that medspan does not know. It also holds a known key
 // whose value says more than its field can, such as the number in "id":17. That
-// value is written again for as long as it reads as the field's.
+// value is written back as long as the field has not changed.
 
 // A fit says how well a field holds a JSON value.
 type fit int

@@ -82,7 +82,7 @@ func documentObject(data []byte) (jsonObject, error) {
 	return keys, nil
 }
 
-// lowerKeys serves an object whose writer capitalises all keys, as in "Text".
+// lowerKeys lowercases the known keys of an object whose writer capitalises all keys, as in "Text".
 // In any other, a key such as "ID" is the user's own.
 func lowerKeys(keys jsonObject, known []string) {
 	for _, key := range slices.Sorted(maps.Keys(keys)) {
@@ -93,7 +93,7 @@ func lowerKeys(keys jsonObject, known []string) {
 	}
 }
 
-// takeText tells an empty document from one that keeps its text under another key.
+// takeText distinguishes an empty document from one that keeps its text under another key.
 func takeText(keys jsonObject) (text string, err error) {
 	key := textKey(keys)
 	if keys[key] == nil || string(keys[key]) == "null" {

@@ -30,7 +30,7 @@ func spacyExample(data []byte) (keys jsonObject) {
 	return keys
 }
 
-// textKey knows that doccano once called the text "data".
+// textKey returns the key of the text. Older exports of doccano call it "data".
 func textKey(keys jsonObject) string {
 	if keys["text"] == nil && keys["data"] != nil && keys["data"][0] == '"' && keys["label"] != nil {
 		return "data"
@@ -59,9 +59,9 @@ func takeMentions(keys jsonObject) (mentions []jsonObject, err error) {
 	return mentions, nil
 }
 
-// takeToolMentions leaves in their list the spans that have no label, or that an annotator turned down.
+// takeToolMentions leaves in their list the spans that have no label, or that an annotator rejected.
 func takeToolMentions(keys jsonObject) (mentions []jsonObject) {
-	if isTurnedDown(keys) {
+	if isRejected(keys) {
 		return nil
 	}
 	earlier := map[string]jsonObject{} // spaCy may have one mention in both "ents" and "spans"
@@ -75,12 +75,13 @@ func takeToolMentions(keys jsonObject) (mentions []jsonObject) {
 		for _, item := range list {
 			mention := mentionKeys(item)
 			identity := fmt.Sprintf("%s %s %s", mention["start"], mention["end"], mention["label"])
-			switch twin := earlier[identity]; {
-			case mention["label"] == nil || isTurnedDown(mention):
+			duplicate := earlier[identity]
+			switch {
+			case mention["label"] == nil || isRejected(mention):
 				rest = append(rest, item)
-			case twin != nil:
+			case duplicate != nil:
 				addKnowledgeBaseLink(mention)
-				unionOfCustom(twin, mention)
+				unionOfCustom(duplicate, mention)
 			default:
 				addKnowledgeBaseLink(mention)
 				fromList[identity], mentions = mention, append(mentions, mention)
@@ -122,8 +123,8 @@ func setUnlessEmpty(keys jsonObject, key string, value any, length int) {
 	}
 }
 
-// isTurnedDown reports whether a user of Prodigy rejected or ignored a task or a span.
-func isTurnedDown(keys jsonObject) bool {
+// isRejected reports whether a user of Prodigy rejected or ignored a task or a span.
+func isRejected(keys jsonObject) bool {
 	answer := string(keys["answer"])
 	return answer == `"reject"` || answer == `"ignore"`
 }

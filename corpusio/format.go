@@ -138,7 +138,8 @@ func InputFormat(path string, named Format) (Format, error) {
 		return named, nil
 	}
 	info, err := os.Stat(path)
-	switch format := formatByExtension(path); {
+	format := formatByExtension(path)
+	switch {
 	case err != nil:
 		return "", err
 	case info.IsDir() && named != Text:
@@ -177,7 +178,7 @@ func OutputFormat(path string, named Format) (Format, error) {
 	return format, nil
 }
 
-// officeExtensions promise a content that nothing here writes.
+// officeExtensions are those of formats that this package cannot write.
 var officeExtensions = []string{".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".numbers", ".docx", ".doc", ".odt", ".pdf"}
 
 func checkExtension(path string) error {

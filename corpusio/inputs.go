@@ -6,16 +6,15 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/medspan/medspan/internal/files/save"
 	"github.com/medspan/medspan/internal/hf/hub"
 )
 
-// An input is a path that the job reads, with the files that stand behind it.
+// An input is a path that the job reads, with the files that are read through it.
 type input struct {
-	path string // as it was given
-	real string // with no link in it; "" for standard input
+	path     string // as it was given
+	resolved string // with no link in it; "" for standard input
 	// info is of the path itself, which is among the files unless it is a folder.
 	info    fs.FileInfo
 	files   []inputFile
@@ -32,7 +31,7 @@ type inputs struct {
 	byPath map[string]*input
 
 	// access is that of all their files and folders. above has the folders that
-	// lead to those, by their real paths.
+	// lead to those, by their resolved paths.
 	access save.Access
 	above  map[string]fs.FileInfo
 
@@ -75,7 +74,7 @@ func (s *inputs) add(path string, isModel bool) (err error) {
 	if path == Standard {
 		in.info, err = os.Stdin.Stat()
 	} else if in.info, err = os.Stat(path); err == nil {
-		in.real, err = save.Resolve(path)
+		in.resolved, err = save.Resolve(path)
 	}
 	switch {
 	case err != nil:
@@ -94,7 +93,7 @@ func (s *inputs) add(path string, isModel bool) (err error) {
 
 func (s *inputs) addSingleFile(in *input) error {
 	in.files, s.access = []inputFile{{in.path, in.info}}, s.access.Within(in.info)
-	s.addFoldersAbove(in.real)
+	s.addFoldersAbove(in.resolved)
 	if !isDocumentFile(in.path) {
 		return nil
 	}
@@ -110,7 +109,7 @@ func (s *inputs) addSingleFile(in *input) error {
 }
 
 func (s *inputs) addFolder(in *input) error {
-	s.addFoldersAbove(in.real)
+	s.addFoldersAbove(in.resolved)
 	return walk(in.path, func(path string, entry fs.DirEntry) {
 		if entry.IsDir() || isDocumentFile(path) {
 			s.addFile(in, path, entry)
@@ -133,8 +132,8 @@ func (s *inputs) addFile(in *input, path string, entry fs.DirEntry) {
 	}
 }
 
-func (s *inputs) addFoldersAbove(real string) {
-	for dir := filepath.Dir(real); real != "" && s.above[dir] == nil; dir = filepath.Dir(dir) {
+func (s *inputs) addFoldersAbove(resolved string) {
+	for dir := filepath.Dir(resolved); resolved != "" && s.above[dir] == nil; dir = filepath.Dir(dir) {
 		info, err := os.Stat(dir)
 		if err != nil {
 			return
@@ -146,12 +145,12 @@ func (s *inputs) addFoldersAbove(real string) {
 // addModelFiles counts the folders' access only for a linker, whose index holds
 // mentions. A model under a private home folder is no reason to hide results from a team.
 func (s *inputs) addModelFiles(in *input) {
-	if _, err := os.Stat(below(in.path, "index.bin")); err == nil {
+	if _, err := os.Stat(joinUncleaned(in.path, "index.bin")); err == nil {
 		s.access = s.access.Within(in.info)
-		s.addFoldersAbove(in.real)
+		s.addFoldersAbove(in.resolved)
 	}
 	for _, name := range hub.ModelFiles(in.path) {
-		path := below(in.path, name)
+		path := joinUncleaned(in.path, name)
 		if info, err := os.Stat(path); err == nil {
 			in.files, s.access = append(in.files, inputFile{path, info}), s.access.Within(info)
 		}
@@ -178,45 +177,12 @@ func (s *inputs) documentFiles(dir, id string) ([]fs.DirEntry, error) {
 
 // accessAt returns the access of a new output. A folder that it shares with an
 // input hides both alike, and so does not count.
-func (s *inputs) accessAt(real string) save.Access {
+func (s *inputs) accessAt(resolved string) save.Access {
 	access := s.access
 	for dir, info := range s.above {
-		if !holds(dir, real) {
+		if !holds(dir, resolved) {
 			access = access.Behind(info)
 		}
 	}
 	return access
-}
-
-// walk visits a folder and all in it that is not hidden, as package brat does.
-func walk(root string, visit func(path string, entry fs.DirEntry)) error {
-	return fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-			return &fs.PathError{Op: "read", Path: filepath.Join(root, name), Err: errors.Unwrap(err)}
-		case name == "." || !isHidden(entry.Name()):
-			visit(below(root, name), entry)
-		case entry.IsDir():
-			return fs.SkipDir
-		}
-		return nil
-	})
-}
-
-// below is filepath.Join without its cleaning, which misreads ".." after a link.
-func below(dir, name string) string {
-	if dir != "" && !os.IsPathSeparator(dir[len(dir)-1]) {
-		dir += string(filepath.Separator)
-	}
-	return dir + filepath.FromSlash(name)
-}
-
-func isHidden(name string) bool {
-	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~$") || name == "__MACOSX"
-}
-
-// holds reports whether a real path is a folder's, or lies below it.
-func holds(dir, real string) bool {
-	within, err := filepath.Rel(dir, real)
-	return err == nil && filepath.IsLocal(within)
 }

@@ -13,19 +13,19 @@ import (
 	"github.com/medspan/medspan/pubtator"
 )
 
-func (w *writer) lose(what string, count int) {
+func (w *writer) countLoss(what string, count int) {
 	if count > 0 {
 		w.losses.note(fmt.Sprintf("%s has no place for %s", w.Format, what), count, "")
 	}
 }
 
 func (w *writer) countMisfits(m medspan.Misfits) {
-	w.lose("duplicate mentions, which were dropped", m.Duplicate)
-	w.lose("nested mentions, which were dropped", m.Nested)
-	w.lose("crossing mentions, which were dropped", m.Crossing)
-	w.lose("blank mentions, which were dropped", m.Blank)
-	w.lose(gaps, m.Discontinuous)
-	w.lose("parts of words, so mentions were fitted to whole ones", m.Misaligned)
+	w.countLoss("duplicate mentions, which were dropped", m.Duplicate)
+	w.countLoss("nested mentions, which were dropped", m.Nested)
+	w.countLoss("crossing mentions, which were dropped", m.Crossing)
+	w.countLoss("blank mentions, which were dropped", m.Blank)
+	w.countLoss(gaps, m.Discontinuous)
+	w.countLoss("parts of words, so mentions were fitted to whole ones", m.Misaligned)
 }
 
 const gaps = "the gaps of discontinuous mentions, which were filled"
@@ -37,18 +37,18 @@ func (w *writer) countLosses(corpus medspan.Corpus) {
 	}
 	for _, doc := range corpus {
 		fromBioC := oneIf(doc.Custom[bioc.LayoutKey] != nil)
-		w.lose("BioC's passages", fromBioC)
-		w.lose("users' own keys", len(doc.Meta)+ownKeys(doc.Custom)-fromBioC)
+		w.countLoss("BioC's passages", fromBioC)
+		w.countLoss("users' own keys", len(doc.Meta)+ownKeys(doc.Custom)-fromBioC)
 		for _, e := range doc.Entities {
-			w.lose("users' own keys", ownKeys(e.Custom))
+			w.countLoss("users' own keys", ownKeys(e.Custom))
 			if w.Format != HTML {
 				w.countEntityLosses(e)
 			}
 		}
 		for _, r := range doc.Extra {
-			w.lose("relations and other records", oneIf(r.Format != string(w.Format)))
+			w.countLoss("relations and other records", oneIf(r.Format != string(w.Format)))
 		}
-		w.lose("the origins of sentences and copies", oneIf(doc.Origin.ID != "" && w.Format != HTML))
+		w.countLoss("the origins of sentences and copies", oneIf(doc.Origin.ID != "" && w.Format != HTML))
 	}
 }
 
@@ -56,24 +56,24 @@ func (w *writer) countEntityLosses(e medspan.Entity) {
 	isScorersTable := w.Format.IsTable() && w.TSV.Rules != eval.DefaultRules
 	switch {
 	case w.Format == CoNLL:
-		w.lose("codes", len(e.Links))
+		w.countLoss("codes", len(e.Links))
 	case w.Format != Brat || w.Brat.CodesInNotes:
-		w.lose("codes after an entity's first", max(0, len(e.Links)-1))
-		w.lose("the systems and names of codes", oneIf(len(e.Links) > 0 && e.Links[0].System+e.Links[0].Name != ""))
+		w.countLoss("codes after an entity's first", max(0, len(e.Links)-1))
+		w.countLoss("the systems and names of codes", oneIf(len(e.Links) > 0 && e.Links[0].System+e.Links[0].Name != ""))
 	}
-	w.lose(gaps, oneIf(len(e.Fragments) > 0 && isScorersTable))
-	w.lose("scores", oneIf(e.Score != 0 || len(e.Links) > 0 && e.Links[0].Score != 0))
+	w.countLoss(gaps, oneIf(len(e.Fragments) > 0 && isScorersTable))
+	w.countLoss("scores", oneIf(e.Score != 0 || len(e.Links) > 0 && e.Links[0].Score != 0))
 
 	keepsAttrs := w.Format == Brat || w.Format.IsTable() && !isScorersTable
 	for name := range e.Attrs {
-		w.lose("attributes and notes", oneIf(!keepsAttrs && (w.Format != PubTator || name != pubtator.Parts)))
+		w.countLoss("attributes and notes", oneIf(!keepsAttrs && (w.Format != PubTator || name != pubtator.Parts)))
 	}
 	if w.Format != Brat {
 		return
 	}
 	for _, name := range append(slices.Sorted(maps.Keys(e.Attrs)), e.Label) {
-		if spelt := brat.Name(name); spelt != name {
-			w.losses.note(fmt.Sprintf("brat does not allow the name %q, which was written as %s", name, spelt), 1, "")
+		if written := brat.Name(name); written != name {
+			w.losses.note(fmt.Sprintf("brat does not allow the name %q, which was written as %s", name, written), 1, "")
 		}
 	}
 }

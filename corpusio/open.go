@@ -16,7 +16,7 @@ import (
 
 const stdinName = "standard input"
 
-// Open opens an input that is no corpus, such as a terminology. It undoes gzip if
+// Open opens an input that is not a corpus, such as a terminology. It undoes gzip if
 // the name ends in .gz. encoding is as in [ReadConfig], and "" leaves the bytes
 // as they are. The errors of this module's readers will name the file.
 func (f *Files) Open(path, encoding string) (fs.File, error) {
@@ -67,7 +67,7 @@ func maybeUnzipped(r io.Reader) (io.Reader, error) {
 	return buffered, nil
 }
 
-// decoderFor returns nil for UTF-8, whose decoder would replace bad bytes without a word.
+// decoderFor returns nil for UTF-8, whose decoder would replace bad bytes and report no error.
 func decoderFor(name string) (transform.Transformer, error) {
 	if name == "" {
 		return nil, nil

@@ -68,7 +68,7 @@ func (f *Files) Read(cfg *ReadConfig, paths ...string) (medspan.Corpus, error) {
 			return corpus, nil
 		}
 		for _, doc := range corpus {
-			r.admit(doc, i)
+			r.registerID(doc, i)
 		}
 		corpora = append(corpora, corpus)
 	}
@@ -93,7 +93,7 @@ func (f *Files) Scan(cfg *ReadConfig, paths ...string) iter.Seq2[*medspan.Docume
 			found, skippedBefore := false, f.skipped
 			for doc, err := range r.scan(path) {
 				found = true
-				if err == nil && len(paths) > 1 && r.admit(doc, i) {
+				if err == nil && len(paths) > 1 && r.registerID(doc, i) {
 					continue
 				}
 				if !yield(doc, err) || err != nil {
@@ -203,9 +203,10 @@ func (f *Files) newReader(cfg *ReadConfig, paths []string) (*reader, error) {
 
 var textSeed = maphash.MakeSeed()
 
-// admit gives a document of path number i a new ID if another text has its own, as
-// the numbered sentences of two CoNLL files do. It reports whether the document is known.
-func (r *reader) admit(doc *medspan.Document, i int) (repeated bool) {
+// registerID records the ID of a document from path number i. If another text has that ID,
+// as with the numbered sentences of two CoNLL files, the ID gains a suffix. It reports
+// whether the same document came before.
+func (r *reader) registerID(doc *medspan.Document, i int) (repeated bool) {
 	if doc.ID == "" {
 		return false
 	}

@@ -39,7 +39,7 @@ func (r *reader) scanTexts(name string, annotated bool) iter.Seq2[*medspan.Docum
 	return func(yield func(*medspan.Document, error) bool) {
 		for doc, err := range docs {
 			if err == nil && r.Format == "" {
-				err = checkIsNoCorpus(doc, name)
+				err = checkNotCorpus(doc, name)
 				if err != nil && r.Skip != nil {
 					r.Skip(err)
 					continue
@@ -52,8 +52,8 @@ func (r *reader) scanTexts(name string, annotated bool) iter.Seq2[*medspan.Docum
 	}
 }
 
-// checkIsNoCorpus keeps a corpus that was saved as .txt from passing for a note with no mention.
-func checkIsNoCorpus(doc *medspan.Document, name string) error {
+// checkNotCorpus keeps a corpus that was saved as .txt from being read as a note with no mention.
+func checkNotCorpus(doc *medspan.Document, name string) error {
 	const sampleSize = 16 << 10
 	sample := []byte(doc.Text[:min(len(doc.Text), sampleSize)])
 	var format Format
@@ -106,7 +106,7 @@ type folder struct {
 }
 
 func (f *folder) Open(name string) (fs.File, error) {
-	return f.files.open(below(f.root, cmp.Or(f.zipped[name], name)), f.Encoding)
+	return f.files.open(joinUncleaned(f.root, cmp.Or(f.zipped[name], name)), f.Encoding)
 }
 
 func (f *folder) ReadDir(dir string) (shown []fs.DirEntry, err error) {
@@ -114,7 +114,7 @@ func (f *folder) ReadDir(dir string) (shown []fs.DirEntry, err error) {
 	if f.only != "" {
 		entries, err = f.files.inputs.documentFiles(f.root, f.only)
 	} else {
-		entries, err = os.ReadDir(below(f.root, dir))
+		entries, err = os.ReadDir(joinUncleaned(f.root, dir))
 	}
 	for _, entry := range entries {
 		name := path.Join(dir, entry.Name())
@@ -123,7 +123,7 @@ func (f *folder) ReadDir(dir string) (shown []fs.DirEntry, err error) {
 			shown = append(shown, entry)
 		case isHidden(entry.Name()), !f.annotated && isStandoff(name):
 		case !isDocumentFile(name):
-			f.passOver(name)
+			f.noteIgnored(name)
 		case isGzip(name):
 			f.zipped[withoutGzip(name)] = name
 			shown = append(shown, unzippedEntry{entry})
@@ -134,12 +134,13 @@ func (f *folder) ReadDir(dir string) (shown []fs.DirEntry, err error) {
 	return shown, err
 }
 
-// passOver tells of a file that may be a note in another format. It knows those that brat and corpora come with.
-func (f *folder) passOver(name string) {
-	switch base := strings.ToUpper(stem(name)); {
+// noteIgnored reports a file that may be a note in another format, but not the usual extras of a corpus.
+func (f *folder) noteIgnored(name string) {
+	base := strings.ToUpper(stem(name))
+	switch {
 	case extension(name) == ".conf", extension(name) == ".partial", base == "README", base == "LICENSE":
 	default:
-		f.files.note("files in a folder were passed over, since they are neither .txt nor annotations", 1, below(f.root, name))
+		f.files.note("files in a folder were passed over, since they are neither .txt nor annotations", 1, joinUncleaned(f.root, name))
 	}
 }
 

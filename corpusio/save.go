@@ -16,16 +16,16 @@ func (f *Files) recheck(output Output) (target, error) {
 	return f.check(output)
 }
 
-// accessOf returns the access of a new output. It tells of an old one that stays more open.
+// accessOf returns the access of a new output. It adds a note if an existing output stays more open.
 func (f *Files) accessOf(t target) save.Access {
-	access := f.inputs.accessAt(t.real)
+	access := f.inputs.accessAt(t.resolved)
 	if t.info != nil && access.HidesFrom(t.info) {
 		f.note("outputs that were there before keep their mode, which lets more users read them than an input's", 1, t.Path)
 	}
 	return access
 }
 
-// WriteFile writes an output that is no corpus, such as a report, all or nothing.
+// WriteFile writes an output that is not a corpus, such as a report, all or nothing.
 // It compresses the content if the name ends in .gz.
 func (f *Files) WriteFile(path string, write func(io.Writer) error) error {
 	t, err := f.recheck(Output{Path: path})
@@ -82,5 +82,5 @@ func (f *Files) MakeFolder(dir string) error {
 	if err != nil {
 		return err
 	}
-	return f.inputs.accessAt(t.real).MkdirAll(t.real)
+	return f.inputs.accessAt(t.resolved).MkdirAll(t.resolved)
 }

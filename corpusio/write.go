@@ -109,19 +109,20 @@ func (w *writer) output() Output {
 	return Output{Path: w.path}
 }
 
-// withoutRejected leaves out the tasks that only their own keys tell from texts with nothing to find.
+// withoutRejected leaves out rejected tasks where the format drops their "answer" key,
+// since they would then look like texts with no mentions.
 func (w *writer) withoutRejected(corpus medspan.Corpus) medspan.Corpus {
 	if w.Format == JSONL || w.Format == BioCJSON || w.Format == HTML {
 		return corpus
 	}
 	kept := slices.DeleteFunc(slices.Clone(corpus), IsRejected)
-	w.lose("rejected and ignored tasks, which were left out", len(corpus)-len(kept))
+	w.countLoss("rejected and ignored tasks, which were left out", len(corpus)-len(kept))
 	return kept
 }
 
 func (w *writer) encode(out io.Writer, corpus medspan.Corpus) (err error) {
 	var misfits medspan.Misfits
-	lost := func(what string) { w.lose(what, 1) }
+	lost := func(what string) { w.countLoss(what, 1) }
 	switch w.Format {
 	case JSONL:
 		return medspan.WriteJSONL(out, corpus...)

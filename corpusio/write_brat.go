@@ -22,7 +22,7 @@ func (w *writer) writeBrat(f *Files, corpus medspan.Corpus) error {
 	if err != nil {
 		return err
 	}
-	return f.inputs.accessAt(t.real).Files(w.path, files, w.mayReplace(t))
+	return f.inputs.accessAt(t.resolved).Files(w.path, files, w.mayReplace(t))
 }
 
 // checkBratTexts finds the texts that are in the way. The annotations are not known yet.
@@ -51,7 +51,7 @@ func (w *writer) renderBrat(t target, corpus medspan.Corpus) (map[string]string,
 		return files, err
 	}
 	for _, name := range slices.Sorted(maps.Keys(files)) {
-		path := below(w.path, name)
+		path := joinUncleaned(w.path, name)
 		if _, err := os.Stat(path + ".gz"); err == nil {
 			return nil, fmt.Errorf("%s.gz is in the way of %[1]s: unzip it, or write elsewhere", path)
 		}

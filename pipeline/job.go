@@ -17,8 +17,8 @@ var (
 	// ErrInterrupted is the cause of errors about the journal of an earlier run,
 	// when the config says neither Resume nor Restart.
 	ErrInterrupted = journal.ErrInterrupted
-	// ErrCannotResume is the cause of errors about a journal that is of another
-	// job, or is no journal. Restart replaces it.
+	// ErrCannotResume is the cause of errors about a journal that belongs to another
+	// job, or about a file that is not a journal. Restart replaces it.
 	ErrCannotResume = journal.ErrCannotResume
 )
 
@@ -30,10 +30,10 @@ type JobConfig struct {
 	// Resume goes on from the journal of an earlier run, if there is one. Without
 	// it, Restart discards that journal.
 	Resume, Restart bool
-	// Failed hears of each document that is left out, and the job goes on. By
+	// Failed is called for each document that is left out, and the job goes on. By
 	// default the first one ends the job.
 	Failed func(error)
-	// Progress hears of each document. The total is known unless the output is JSONL.
+	// Progress is called after each document. The total is known unless the output is JSONL.
 	Progress func(medspan.Progress)
 }
 

@@ -64,9 +64,9 @@ func (j *Job) runToJournal(ctx context.Context, annotator medspan.Annotator, id 
 
 // annotate gives keep the result of each document, in order.
 func (j *Job) annotate(ctx context.Context, annotator medspan.Annotator, docs iter.Seq2[*medspan.Document, error], keep func(result) error) error {
-	j.report()
+	j.reportProgress()
 	for doc, failure := range (medspan.Pipeline{annotator}).Stream(ctx, docs) {
-		if doc == nil { // it is not one document that failed
+		if doc == nil { // the input or the context failed, and not one document
 			return failure
 		}
 		r := result{doc: doc, failure: failure}
@@ -82,10 +82,10 @@ func (j *Job) annotate(ctx context.Context, annotator medspan.Annotator, docs it
 		if err := keep(r); err != nil {
 			return err
 		}
-		j.report()
+		j.reportProgress()
 	}
 	j.total = j.summary.Written + j.summary.Failed
-	j.report()
+	j.reportProgress()
 	if j.summary.Written == 0 {
 		return errNoResult
 	}
@@ -107,7 +107,7 @@ func (j *Job) count(failure error) error {
 	return nil
 }
 
-func (j *Job) report() {
+func (j *Job) reportProgress() {
 	if j.cfg.Progress != nil {
 		j.cfg.Progress(medspan.Progress{Task: "annotating", Unit: "documents", Done: int64(j.summary.Written + j.summary.Failed), Total: int64(j.total)})
 	}

@@ -46,7 +46,7 @@ func TestBadDocumentsAreReportedAndLeftOut(t *testing.T) {
 		"notes/7.txt": "n\xe1usea", "notes/8.txt": "tos", "empty.jsonl": "", "9.txt": "n\xe1usea",
 	})
 	const args = "-model tagger -limits document=20,line=1KB in.jsonl empty.jsonl 9.txt notes"
-	output, messages, err := medspanRun(t, "annotate "+args)
+	output, messages, err := runMedspan(t, "annotate "+args)
 	corpustest.Equal(t, ids(t, output), []string{"1", "6", "8"})
 	corpustest.Equal(t, fmt.Sprint(err), "wrote 3 documents, and left out 7 bad records")
 	for _, want := range []string{"in.jsonl:2: text is not valid", "in.jsonl:3: each line", "in.jsonl:4: past a limit", "in.jsonl:5: past a limit", "-limits raises", "empty.jsonl holds no", "7.txt:1", "9.txt:1"} {
@@ -55,19 +55,19 @@ func TestBadDocumentsAreReportedAndLeftOut(t *testing.T) {
 		}
 	}
 
-	_, _, err = medspanRun(t, "annotate -lenient "+args)
+	_, _, err = runMedspan(t, "annotate -lenient "+args)
 	fixture.Check(t, err)
 
 	before := read(t, "in.jsonl")
 	for _, flags := range []string{"-force", "-lenient -force", "-force -replace-input", "-lenient -force -replace-input", "-lenient -resume -replace-input"} {
-		if _, _, err = medspanRun(t, "annotate -model tagger -o in.jsonl in.jsonl "+flags); err == nil || read(t, "in.jsonl") != before {
+		if _, _, err = runMedspan(t, "annotate -model tagger -o in.jsonl in.jsonl "+flags); err == nil || read(t, "in.jsonl") != before {
 			t.Errorf("%s: an input lost its bad documents: %v", flags, err)
 		}
 	}
 }
 
-// repeats has documents with no ID, and the same twice, which only their place tells apart.
-const repeats = `{"id":"a","text":"Refiere tos."}
+// repeatedDocuments has documents with no ID and exact duplicates, which differ only in position.
+const repeatedDocuments = `{"id":"a","text":"Refiere tos."}
 {"text":"Tiene fiebre."}
 {"text":"Tiene fiebre."}
 not JSON
@@ -79,7 +79,7 @@ not JSON
 func interrupt(t *testing.T, args string) string {
 	t.Helper()
 	fixture.Check(t, os.WriteFile("out.jsonl", []byte(read(t, "in.jsonl")), 0o666))
-	_, _, err := medspanRun(t, "annotate -force -replace-input -o out.jsonl out.jsonl "+args)
+	_, _, err := runMedspan(t, "annotate -force -replace-input -o out.jsonl out.jsonl "+args)
 	if !strings.Contains(fmt.Sprint(err), "is not replaced") {
 		t.Fatalf("got %v", err)
 	}
@@ -88,8 +88,8 @@ func interrupt(t *testing.T, args string) string {
 }
 
 func TestResumingFromAKillAtAnyByte(t *testing.T) {
-	inBatchFolder(t, map[string]string{"in.jsonl": repeats})
-	_, _, wantErr := medspanRun(t, "annotate -model tagger -o want.jsonl in.jsonl")
+	inBatchFolder(t, map[string]string{"in.jsonl": repeatedDocuments})
+	_, _, wantErr := runMedspan(t, "annotate -model tagger -o want.jsonl in.jsonl")
 	want := read(t, "want.jsonl")
 	corpustest.Equal(t, ids(t, want), []string{"a", "", "", "a", "ñ"})
 	header, results, _ := strings.Cut(interrupt(t, "-model tagger"), "\n")
@@ -97,9 +97,9 @@ func TestResumingFromAKillAtAnyByte(t *testing.T) {
 		if cut%40 != 0 && !strings.Contains(results[max(0, cut-2):min(cut+1, len(results))], "\n") {
 			continue
 		}
-		for _, debris := range []string{"", "\x00\x00\x00\n"} {
-			fixture.Check(t, os.WriteFile("out.jsonl.partial", []byte(header+"\n"+results[:cut]+debris), 0o600))
-			_, messages, err := medspanRun(t, "annotate -threads 1 -model tagger -resume -o out.jsonl in.jsonl")
+		for _, garbage := range []string{"", "\x00\x00\x00\n"} {
+			fixture.Check(t, os.WriteFile("out.jsonl.partial", []byte(header+"\n"+results[:cut]+garbage), 0o600))
+			_, messages, err := runMedspan(t, "annotate -threads 1 -model tagger -resume -o out.jsonl in.jsonl")
 			kept := strings.Count(results[:cut], "\n")
 			if got := read(t, "out.jsonl"); got != want || fmt.Sprint(err) != wantErr.Error() || kept > 0 && !strings.Contains(messages, fmt.Sprint("kept ", kept)) {
 				t.Fatalf("cut at %d: %v\n%s%s", cut, err, messages, got)
@@ -141,14 +141,14 @@ func TestResumingComparesContentAndNotNames(t *testing.T) {
 		{tagged, edit("in.jsonl", `"ward":3`, `"ward":4`), "the input has changed"},
 		{linked, edit("in.jsonl", `"label":"S"`, `"label":"T"`), "the input has changed"},
 		{linked, edit("train.jsonl", "R51", "R52"), "the terminology has changed"},
-		{linked, func() { _, _, _ = medspanRun(t, "annotate -terms R06.txt -save linker in.jsonl") }, "the linker has changed"},
+		{linked, func() { _, _, _ = runMedspan(t, "annotate -terms R06.txt -save linker in.jsonl") }, "the linker has changed"},
 	} {
 		inBatchFolder(t, map[string]string{
 			"in.jsonl": input, "terms.txt": "R05||tos\n", "R06.txt": "R06||tos\n",
 			"train.jsonl": `{"text":"cefalea","entities":[{"start":0,"end":7,"links":[{"code":"R51"}]}]}`,
 		})
 		fixture.Check(t, os.CopyFS("encoder", os.DirFS(fixture.Dir("roberta"))))
-		_, _, err := medspanRun(t, "annotate -lenient -terms terms.txt -save linker in.jsonl")
+		_, _, err := runMedspan(t, "annotate -lenient -terms terms.txt -save linker in.jsonl")
 		fixture.Check(t, err)
 		journal := interrupt(t, c.args)
 
@@ -156,13 +156,13 @@ func TestResumingComparesContentAndNotNames(t *testing.T) {
 		copied := t.TempDir()
 		fixture.Check(t, errors.Join(os.CopyFS(copied, os.DirFS(".")), os.Rename(copied, "copy")))
 		moved := strings.NewReplacer(" tagger", " copy/tagger", " encoder", " copy/encoder", " linker", " copy/linker", " t", " copy/t").Replace(c.args)
-		_, messages, err := medspanRun(t, "annotate -lenient -resume -o copy/out.jsonl copy/in.jsonl "+moved)
+		_, messages, err := runMedspan(t, "annotate -lenient -resume -o copy/out.jsonl copy/in.jsonl "+moved)
 		if err != nil || !strings.Contains(messages, "kept 1") {
 			t.Errorf("%s: got %v\n%s", moved, err, messages)
 		}
 
 		c.change()
-		_, _, err = medspanRun(t, "annotate -lenient -resume -o out.jsonl in.jsonl "+c.args)
+		_, _, err = runMedspan(t, "annotate -lenient -resume -o out.jsonl in.jsonl "+c.args)
 		if err == nil || !strings.Contains(err.Error(), c.want) || read(t, "out.jsonl.partial") != journal {
 			t.Errorf("%s: got %v, want %q", c.args, err, c.want)
 		}
@@ -171,8 +171,8 @@ func TestResumingComparesContentAndNotNames(t *testing.T) {
 
 func TestAJournalOfVersion2Resumes(t *testing.T) {
 	kept := read(t, filepath.Join("testdata", "journal-version2"))
-	inBatchFolder(t, map[string]string{"in.jsonl": repeats, "terms.txt": "R05||tos\n", "out.jsonl.partial": kept})
-	_, messages, err := medspanRun(t, "annotate -model tagger -terms terms.txt -candidates 1 -resume -o out.jsonl in.jsonl")
+	inBatchFolder(t, map[string]string{"in.jsonl": repeatedDocuments, "terms.txt": "R05||tos\n", "out.jsonl.partial": kept})
+	_, messages, err := runMedspan(t, "annotate -model tagger -terms terms.txt -candidates 1 -resume -o out.jsonl in.jsonl")
 	output := read(t, "out.jsonl")
 	corpustest.Equal(t, ids(t, output), []string{"a", "", "a", "ñ"})
 	if !strings.Contains(output, `"label":"EARLIER"`) || !strings.Contains(messages, "its weights are damaged") || err == nil {
@@ -184,7 +184,7 @@ const headerOfVersion1 = `{"medspan_journal":1,"settings":["-model=tagger"]}` + 
 
 func TestResultsOfVersion1ThatLackUsersKeysAreMadeAgain(t *testing.T) {
 	inBatchFolder(t, map[string]string{"in.jsonl": `{"id":7,"text":"","ward":3}`, "out.jsonl.partial": headerOfVersion1 + `{"id":"7"}` + "\n"})
-	_, _, err := medspanRun(t, "annotate -model tagger -resume -o out.jsonl in.jsonl")
+	_, _, err := runMedspan(t, "annotate -model tagger -resume -o out.jsonl in.jsonl")
 	fixture.Check(t, err)
 	corpustest.Equal(t, read(t, "out.jsonl"), `{"id":7,"text":"","ward":3}`+"\n")
 }
@@ -199,7 +199,7 @@ func TestWhatCannotBeWrittenStopsTheJobBeforeTheModelLoads(t *testing.T) {
 		"-o x.conll none.jsonl": "needs an ID", "-o x.pubtator none.jsonl": "needs an ID", "-o new/ twice.jsonl": "the same ID",
 		"-o out/ notes": "-force replaces it", "-o x.xlsx notes": "cannot be written", "-terms missing.tsv notes": "missing.tsv",
 	} {
-		if _, _, err := medspanRun(t, "annotate -model ./absent "+args); !strings.Contains(fmt.Sprint(err), want) {
+		if _, _, err := runMedspan(t, "annotate -model ./absent "+args); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%s: got %v, want %q", args, err, want)
 		}
 	}
@@ -209,8 +209,8 @@ func TestWhatCannotBeWrittenStopsTheJobBeforeTheModelLoads(t *testing.T) {
 
 func TestAJournalOfVersion1Resumes(t *testing.T) {
 	kept := read(t, filepath.Join("testdata", "journal-version1"))
-	inBatchFolder(t, map[string]string{"in.jsonl": repeats, "out.jsonl.partial": kept})
-	_, messages, err := medspanRun(t, "annotate -model tagger -resume -o out.jsonl in.jsonl")
+	inBatchFolder(t, map[string]string{"in.jsonl": repeatedDocuments, "out.jsonl.partial": kept})
+	_, messages, err := runMedspan(t, "annotate -model tagger -resume -o out.jsonl in.jsonl")
 	output := read(t, "out.jsonl")
 	corpustest.Equal(t, ids(t, output), []string{"a", "", "a", "ñ"})
 	if !strings.Contains(output, `"label":"EARLIER"`) || !strings.Contains(messages, "its weights are damaged") || err == nil {
@@ -220,11 +220,11 @@ func TestAJournalOfVersion1Resumes(t *testing.T) {
 
 func TestAFailedWriteKeepsTheWork(t *testing.T) {
 	inBatchFolder(t, map[string]string{"notes/a.txt": "Refiere tos.", "out/a.ann": "T1\tOLD 0 7\tRefiere\n"})
-	_, messages, err := medspanRun(t, "annotate -model tagger -o out/ notes")
+	_, messages, err := runMedspan(t, "annotate -model tagger -o out/ notes")
 	if !errors.Is(err, fs.ErrExist) || !strings.Contains(messages, "out.partial: -resume goes on") {
 		t.Fatalf("got %v\n%s", err, messages)
 	}
-	_, messages, err = medspanRun(t, "annotate -model tagger -resume -force -o out/ notes")
+	_, messages, err = runMedspan(t, "annotate -model tagger -resume -force -o out/ notes")
 	if err != nil || !strings.Contains(messages, "kept 1") || read(t, "out/a.ann") != "T1\tSINTOMA 8 11\ttos\n" {
 		t.Errorf("got %v\n%s", err, messages)
 	}
@@ -241,18 +241,18 @@ func TestAJournalThatDoesNotFitIsRefusedAndKept(t *testing.T) {
 		{"my notes", "-resume", "is in the way"},
 	} {
 		inBatchFolder(t, map[string]string{"in.jsonl": first, "out.jsonl.partial": c.journal})
-		_, _, err := medspanRun(t, "annotate -model tagger -o out.jsonl in.jsonl "+c.args)
+		_, _, err := runMedspan(t, "annotate -model tagger -o out.jsonl in.jsonl "+c.args)
 		if !strings.Contains(fmt.Sprint(err), c.want) || read(t, "out.jsonl.partial") != c.journal {
 			t.Errorf("%v: got %v", c, err)
 		}
-		_, _, err = medspanRun(t, "annotate -model tagger -force -o out.jsonl in.jsonl")
+		_, _, err = runMedspan(t, "annotate -model tagger -force -o out.jsonl in.jsonl")
 		fixture.Check(t, err)
 	}
 
 	running, err := pipeline.StartJob(new(corpusio.Files), nil, "out.jsonl", nil)
 	fixture.Check(t, err)
 	defer running.Close()
-	if _, _, err := medspanRun(t, "annotate -model tagger -force -o out.jsonl in.jsonl"); !strings.Contains(fmt.Sprint(err), "another process") {
+	if _, _, err := runMedspan(t, "annotate -model tagger -force -o out.jsonl in.jsonl"); !strings.Contains(fmt.Sprint(err), "another process") {
 		t.Errorf("beside a running job: %v", err)
 	}
 }

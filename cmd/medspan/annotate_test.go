@@ -19,7 +19,7 @@ func annotateFiles(t *testing.T, args string) (string, error) {
 	})
 	fixture.Check(t, os.CopyFS("tagger", os.DirFS(fixture.Dir("tagger-version1"))))
 	fixture.Check(t, os.CopyFS("encoder", os.DirFS(fixture.Dir("roberta"))))
-	output, _, err := medspanRun(t, "annotate "+args)
+	output, _, err := runMedspan(t, "annotate "+args)
 	return output, err
 }
 

@@ -31,9 +31,9 @@ Augment makes new training examples. PATH is an annotated corpus, or for names
 a terminology. The counts before and after go to standard error.
 
   synonyms     writes the corpus, and copies of its sentences in which a word of
-               each mention has given way to a neighbour in -vectors
+               each mention is replaced by a neighbour in -vectors
   context      writes the corpus, and copies of its sentences in which each rare
-               mention has given way to the term that -encoder finds nearest
+               mention is replaced by the term that -encoder finds nearest
   names        writes new names as code||name lines, for train-el -synonyms
   frequencies  writes how often each mention occurs, and whether it is rare
 `
@@ -53,7 +53,7 @@ func runAugment(ctx context.Context, c *cli.Command) error {
 	}
 	fmt.Fprint(os.Stderr, report)
 	if len(report.Replacements) == 0 {
-		console.Notef("nothing was replaced: see that the %s", hints[o.method])
+		console.Notef("nothing was replaced: see that the %s", noReplacementHints[o.method])
 	}
 	if o.replacements == "" {
 		return nil
@@ -61,7 +61,7 @@ func runAugment(ctx context.Context, c *cli.Command) error {
 	return cli.WriteTable(o.in.Files, o.replacements, report.WriteTSV)
 }
 
-var hints = map[string]string{
+var noReplacementHints = map[string]string{
 	"synonyms": "vectors know the mentions' words, or lower -threshold",
 	"names":    "vectors know the names' words, or lower -threshold",
 	"context":  "terms differ from the mentions, or raise -rare-below",
@@ -131,7 +131,7 @@ func addTerms(ctx context.Context, corpus medspan.Corpus, o *augmentOptions) (me
 		gazetteer = corpus.Terms()
 	}
 
-	encoder, err := transformer.Load(ctx, o.encoder, o.runs.Encoder(o.pooling, o.recipe.Progress))
+	encoder, err := transformer.Load(ctx, o.encoder, o.engine.Encoder(o.pooling, o.recipe.Progress))
 	if err != nil {
 		return nil, nil, err
 	}
@@ -140,7 +140,7 @@ func addTerms(ctx context.Context, corpus medspan.Corpus, o *augmentOptions) (me
 }
 
 func augmentNames(ctx context.Context, o *augmentOptions) (*augment.Report, error) {
-	// The terminology is this method's input, so the flags of either describe it.
+	// The terminology is this method's input, so -columns and -terms-columns both describe it, as do the encodings.
 	in := o.in
 	if tables := o.tables(); tables.Columns != nil || tables.Encoding != "" {
 		in = tables

@@ -25,12 +25,12 @@ type augmentOptions struct {
 	method, encoder    string
 	pooling            transformer.Pooling
 	replacements, plot string
-	runs               *cli.Engine
+	engine             *cli.Engine
 	limit              int
 }
 
-// ownFlags lists the flags of each method that another would ignore.
-var ownFlags = map[string]string{
+// methodFlags lists, for each method, the flags that only some methods take.
+var methodFlags = map[string]string{
 	"synonyms":    "vectors first-words threshold neighbors factor function-words replacements plot to",
 	"names":       "vectors first-words threshold neighbors factor function-words replacements",
 	"context":     "encoder pooling device tf32 int8 batch-tokens terms terms-per-mention rare-below replacements plot to",
@@ -49,7 +49,7 @@ func parseAugmentOptions(c *cli.Command) (*augmentOptions, error) {
 	c.Flags.Uint64Var(&o.recipe.Seed, "seed", o.recipe.Seed, "seed of the draws of words")
 	c.Flags.StringVar(&o.encoder, "encoder", "", "the `encoder` that compares sentences with the terms: a folder or a Hugging Face id")
 	cli.PoolingFlag(c, &o.pooling)
-	o.runs = cli.EngineFlags(c)
+	o.engine = cli.EngineFlags(c)
 	c.Flags.Func("terms", "a gazetteer `file`, or LABEL=FILE for one label's mentions; may repeat (default: the corpus's mentions)", o.addTermsFile)
 	c.Flags.IntVar(&o.recipe.Terms, "terms-per-mention", o.recipe.Terms, "terms tried in a mention's place, each in its own copy")
 	c.Flags.IntVar(&o.recipe.RareBelow, "rare-below", 0, "a mention is rare below this `count` (default: by the knee)")
@@ -85,9 +85,9 @@ func (o *augmentOptions) addTermsFile(value string) error {
 }
 
 func (o *augmentOptions) checkMethod(c *cli.Command) (err error) {
-	takes := func(method, name string) bool { return slices.Contains(strings.Fields(ownFlags[method]), name) }
+	takes := func(method, name string) bool { return slices.Contains(strings.Fields(methodFlags[method]), name) }
 	switch {
-	case ownFlags[o.method] == "":
+	case methodFlags[o.method] == "":
 		return console.Usagef("-method is synonyms, context, names or frequencies, not %q", o.method)
 	case len(o.paths) == 0:
 		return console.Usagef("name a corpus, or for names a terminology")
@@ -97,7 +97,7 @@ func (o *augmentOptions) checkMethod(c *cli.Command) (err error) {
 		return console.Usagef("-method %s needs -encoder", o.method)
 	}
 	c.Flags.Visit(func(f *flag.Flag) {
-		for method := range ownFlags {
+		for method := range methodFlags {
 			if takes(method, f.Name) && !takes(o.method, f.Name) {
 				err = console.Usagef("-%s does not apply to -method %s", f.Name, o.method)
 			}
@@ -106,7 +106,7 @@ func (o *augmentOptions) checkMethod(c *cli.Command) (err error) {
 	return err
 }
 
-// checkFiles stops, before the slow work, a run whose files would replace an input or each other.
+// checkFiles refuses outputs that would replace an input or each other, before any slow work.
 func (o *augmentOptions) checkFiles(wordLists ...string) error {
 	files := o.in.Files
 	if err := cmp.Or(files.AddInputs(o.in.Paths(slices.Concat(o.paths, o.vectors, o.terms, wordLists)...)...), files.AddModels(o.encoder)); err != nil {
@@ -121,12 +121,12 @@ func (o *augmentOptions) checkFiles(wordLists ...string) error {
 			return err
 		}
 	}
-	// Only the methods that write the corpus again can take its place.
-	own := o.in.Paths(o.paths...)
+	// Only the methods that write the corpus again may replace it.
+	replaceable := o.in.Paths(o.paths...)
 	if o.method == "names" || o.method == "frequencies" {
-		o.out.Plain, own = true, nil
+		o.out.Plain, replaceable = true, nil
 	}
-	return o.out.Check(own, corpusio.Output{Path: o.replacements}, corpusio.Output{Path: o.plot})
+	return o.out.Check(replaceable, corpusio.Output{Path: o.replacements}, corpusio.Output{Path: o.plot})
 }
 
 func (o *augmentOptions) readWords(path string, list *[]string) error {

@@ -22,7 +22,7 @@ func augmentFiles(t *testing.T, args string) (output, messages, side string, err
 		"list.txt":     "dolor\n",
 	})
 	fixture.Check(t, os.CopyFS("encoder", os.DirFS(fixture.Dir("bert"))))
-	output, messages, err = medspanRun(t, "augment "+args)
+	output, messages, err = runMedspan(t, "augment "+args)
 	written, _ := os.ReadFile("side.txt")
 	return output, messages, string(written), err
 }

@@ -46,11 +46,11 @@ func runConvert(ctx context.Context, c *cli.Command) error {
 	if err := in.Declare(paths...); err != nil {
 		return err
 	}
-	own := in.Paths(paths...)
-	if *stats { // a table of counts takes the place of no corpus
-		out.Plain, own = true, nil
+	replaceable := in.Paths(paths...)
+	if *stats { // statistics must never replace the corpus
+		out.Plain, replaceable = true, nil
 	}
-	if err := out.Check(own); err != nil {
+	if err := out.Check(replaceable); err != nil {
 		return err
 	}
 

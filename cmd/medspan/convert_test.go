@@ -1,7 +1,6 @@
 package main
 
 import (
-	"os"
 	"strings"
 	"testing"
 
@@ -24,15 +23,8 @@ func inFolder(t *testing.T, files map[string]string) {
 
 // convert runs the program, and returns its messages.
 func convert(t *testing.T, args string) (string, error) {
-	_, messages, err := medspanRun(t, "convert "+args)
+	_, messages, err := runMedspan(t, "convert "+args)
 	return messages, err
-}
-
-func content(t *testing.T, name string) string {
-	t.Helper()
-	data, err := os.ReadFile(name)
-	fixture.Check(t, err)
-	return string(data)
 }
 
 func TestThroughEveryFormat(t *testing.T) {
@@ -45,7 +37,7 @@ func TestThroughEveryFormat(t *testing.T) {
 		fixture.Check(t, err)
 		corpustest.Equal(t, messages, "")
 	}
-	corpustest.Equal(t, []string{content(t, "4.tsv"), content(t, "back/a.txt"), content(t, "back/a.ann")}, []string{twoRows, note, annotations})
+	corpustest.Equal(t, []string{read(t, "4.tsv"), read(t, "back/a.txt"), read(t, "back/a.ann")}, []string{twoRows, note, annotations})
 }
 
 func TestInputFlags(t *testing.T) {
@@ -70,7 +62,7 @@ func TestInputFlags(t *testing.T) {
 	} {
 		messages, err := convert(t, "-o out.tsv "+test.args)
 		fixture.Check(t, err)
-		if got := content(t, "out.tsv"); got != test.want || !strings.Contains(messages, test.message) || test.message == "" && messages != "" {
+		if got := read(t, "out.tsv"); got != test.want || !strings.Contains(messages, test.message) || test.message == "" && messages != "" {
 			t.Errorf("%s: got %q and the messages %q", test.args, got, messages)
 		}
 	}
@@ -126,14 +118,14 @@ func TestErrorsNameTheCauseAndLeaveTheOutput(t *testing.T) {
 			t.Errorf("%q: got %v, want an error about %q", args, err, cause)
 		}
 	}
-	corpustest.Equal(t, []string{content(t, "out.jsonl"), content(t, "gold/a.ann")}, []string{"mine", annotations})
+	corpustest.Equal(t, []string{read(t, "out.jsonl"), read(t, "gold/a.ann")}, []string{"mine", annotations})
 }
 
 func TestStats(t *testing.T) {
 	inFolder(t, map[string]string{})
 	_, err := convert(t, "-stats -o stats gold")
 	fixture.Check(t, err)
-	lines := strings.Split(content(t, "stats"), "\n")
+	lines := strings.Split(read(t, "stats"), "\n")
 	corpustest.Equal(t, lines[0], "documents 1, sentences 1, words 4")
 	corpustest.Equal(t, strings.Fields(lines[3]), strings.Fields("SINTOMA 2 2 2 0 0 4.5 1.0"))
 }
@@ -146,7 +138,7 @@ func TestUsersKeysSurviveConvert(t *testing.T) {
 		fixture.Check(t, err)
 		corpustest.Equal(t, messages, "")
 	}
-	corpustest.SameKeys(t, content(t, "out.jsonl"), input, true)
+	corpustest.SameKeys(t, read(t, "out.jsonl"), input, true)
 }
 
 func TestTheAdviceOnAnEncodingDoesNoHarm(t *testing.T) {

@@ -29,7 +29,7 @@ func TestReplacingAnInputSparesWhatWasNotRead(t *testing.T) {
 		"convert -o bionlp/ k.jsonl":                                    "-force replaces it",
 		"annotate -model tagger -to tsv -o k.jsonl again.jsonl k.jsonl": "is not replaced",
 	} {
-		if err := attempt(t, command+" -replace-input"); !strings.Contains(fmt.Sprint(err), want) {
+		if err := runCommand(t, command+" -replace-input"); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
@@ -43,7 +43,7 @@ func TestALinkerInAPrivateFolderStaysPrivate(t *testing.T) {
 	mustRun(t, "link -linker home/linker -terms terms.txt -save shared")
 	corpustest.Equal(t, snapshot(t)["shared/index.bin"][:10], "-rw-------")
 
-	_, messages, err := medspanRun(t, "link -linker home/linker -o dev.txt mentions.tsv")
+	_, messages, err := runMedspan(t, "link -linker home/linker -o dev.txt mentions.tsv")
 	if err != nil || !strings.Contains(messages, "keep their mode") {
 		t.Errorf("over an open file: %v\n%s", err, messages)
 	}
@@ -53,8 +53,8 @@ func TestAFileThatTheShellAppendsToIsNotReplaced(t *testing.T) {
 	fixture.InFolder(t, map[string]string{"log": "kept\n", "a.txt": "tos"})
 	file, err := os.OpenFile("log", os.O_WRONLY|os.O_APPEND, 0)
 	fixture.Check(t, err)
-	fixture.Check(t, errors.Join(attempt(t, fmt.Sprint("convert a.txt -o /dev/fd/", file.Fd())), file.Close()))
-	corpustest.Equal(t, content(t, "log"), "kept\n"+`{"id":"a","text":"tos"}`+"\n")
+	fixture.Check(t, errors.Join(runCommand(t, fmt.Sprint("convert a.txt -o /dev/fd/", file.Fd())), file.Close()))
+	corpustest.Equal(t, read(t, "log"), "kept\n"+`{"id":"a","text":"tos"}`+"\n")
 }
 
 func TestAnErrorAdvisesOnlyAFlagThatHelpsAndDoesNoHarm(t *testing.T) {
@@ -70,7 +70,7 @@ func TestAnErrorAdvisesOnlyAFlagThatHelpsAndDoesNoHarm(t *testing.T) {
 		"evaluate -gold latin.jsonl -pred corpus.jsonl":       "read it alone and name its encoding",
 		"evaluate -gold corpus.jsonl -pred latin.jsonl":       "(as in -pred-encoding latin1, if none of it is in UTF-8)",
 	} {
-		if err := attempt(t, command); !strings.HasSuffix(fmt.Sprint(err), ending) {
+		if err := runCommand(t, command); !strings.HasSuffix(fmt.Sprint(err), ending) {
 			t.Errorf("got %v, want it to end in %q", err, ending)
 		}
 	}
@@ -79,7 +79,7 @@ func TestAnErrorAdvisesOnlyAFlagThatHelpsAndDoesNoHarm(t *testing.T) {
 func TestATaskThatWasIgnoredIsNotScored(t *testing.T) {
 	const task = `{"text":"tos","spans":[{"start":0,"end":3,"label":"S"}]`
 	fixture.InFolder(t, map[string]string{"gold.jsonl": `{"text":"tos","answer":"ignore"}` + "\n" + task + "}", "pred.jsonl": task + "}\n" + task + "}"})
-	output, messages, err := medspanRun(t, "evaluate -json -gold gold.jsonl -pred pred.jsonl")
+	output, messages, err := runMedspan(t, "evaluate -json -gold gold.jsonl -pred pred.jsonl")
 	if err != nil || !strings.Contains(output, "\n  \"precision\": 1,") || !strings.Contains(messages, "were left out (1)") {
 		t.Errorf("got %v\n%s%s", err, messages, output)
 	}

@@ -36,7 +36,7 @@ func runEvaluate(ctx context.Context, c *cli.Command) (err error) {
 	var trainPaths console.Strings
 	goldPath := c.Flags.String("gold", "", "`path` of the gold annotations")
 	predPath := c.Flags.String("pred", "", "`path` of the predictions")
-	predIn := e.in.Second(c, "pred")
+	predIn := e.in.SecondInput(c, "pred")
 	task := c.Flags.String("task", "ner", "`what` to score: ner (span and label) or link (the code too)")
 	c.Flags.TextVar(&e.cfg.Rules, "rules", eval.DefaultRules, "`name` of the rules: default, ncbi (any shared id is right), or those of the official symptemist, multicardioner or cantemist scorer")
 	c.Flags.StringVar(&e.in.Strict, "strict", "", "in CoNLL files, count only mentions that are well formed in this `scheme`: IOB1, IOB2, IOBES or BILOU")
@@ -152,8 +152,8 @@ type evaluation struct {
 	rejected map[string]bool
 }
 
-// score returns the report on the predictions at a path, and the texts that
-// either side brought.
+// score returns the report on the predictions at a path, and the texts of
+// both the predictions and the gold.
 func (e *evaluation) score(ctx context.Context, path string) (*eval.Report, medspan.Corpus, error) {
 	predicted, texts, err := e.predIn.MentionsAndTexts(path)
 	if err != nil {
@@ -179,7 +179,7 @@ func (e *evaluation) score(ctx context.Context, path string) (*eval.Report, meds
 	return report, slices.Concat(texts, e.goldTexts), ctx.Err()
 }
 
-// sharesDocument tells a system that found nothing from the wrong path.
+// sharesDocument distinguishes a system that found nothing from predictions for another corpus.
 func (e *evaluation) sharesDocument(predicted medspan.Corpus) bool {
 	ids := map[string]bool{}
 	for _, doc := range predicted {
@@ -188,7 +188,8 @@ func (e *evaluation) sharesDocument(predicted medspan.Corpus) bool {
 	return slices.ContainsFunc(e.gold, func(m medspan.Mention) bool { return ids[m.Document] })
 }
 
-// countChanged forgives the kind of blank space, which CoNLL does not keep.
+// countChanged counts the documents whose text differs from the gold's. It ignores
+// the kind of white space, which CoNLL does not keep.
 func countChanged(gold, predicted medspan.Corpus) (changed int) {
 	blank := func(text string) string {
 		return strings.TrimRight(strings.Map(func(r rune) rune {

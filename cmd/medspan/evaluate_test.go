@@ -42,7 +42,7 @@ var files = map[string]string{
 func evaluate(t *testing.T, args string) (string, error) {
 	t.Helper()
 	fixture.InFolder(t, files)
-	output, _, err := medspanRun(t, "evaluate "+args)
+	output, _, err := runMedspan(t, "evaluate "+args)
 	return output, err
 }
 

@@ -30,7 +30,7 @@ func runLink(ctx context.Context, c *cli.Command) error {
 	out := cli.FileFlags(c)
 	links := cli.LinkerFlags(c, in)
 	force := c.Flags.Bool("force", false, "discard the vectors that an interrupted run with the same -save has made")
-	runs := cli.EngineFlags(c)
+	engine := cli.EngineFlags(c)
 	paths, err := c.Parse()
 	if err != nil {
 		return err
@@ -54,17 +54,17 @@ func runLink(ctx context.Context, c *cli.Command) error {
 	}
 
 	link := func(rows []medspan.Mention) error {
-		linker, closeLinker, err := links.Open(ctx, runs, console.Progress())
+		linker, closeLinker, err := links.Open(ctx, engine, console.Progress())
 		if err != nil {
 			return err
 		}
 		defer closeLinker()
-		mentions, places, labels := pick(rows, in)
+		mentions, rowIndexes, labels := selectMentions(rows, in)
 		if err := linker.LinkMentions(ctx, mentions, texts); err != nil || len(mentions) == 0 {
 			return err
 		}
-		for i, place := range places {
-			rows[place].Links = mentions[i].Links
+		for i, row := range rowIndexes {
+			rows[row].Links = mentions[i].Links
 		}
 		links.NoteUnusedLabels(labels)
 		return nil
@@ -78,14 +78,14 @@ func runLink(ctx context.Context, c *cli.Command) error {
 	})
 }
 
-// pick returns the mentions that -labels keeps, under the labels that -rename gives.
-func pick(rows []medspan.Mention, in *cli.Input) (mentions []medspan.Mention, places []int, labels []string) {
+// selectMentions returns the mentions that -labels keeps, renamed by -rename, with the row and label of each.
+func selectMentions(rows []medspan.Mention, in *cli.Input) (mentions []medspan.Mention, rowIndexes []int, labels []string) {
 	for i, m := range rows {
 		var kept bool
 		m.Label, kept = in.Label(m.Label)
 		if kept {
-			mentions, places, labels = append(mentions, m), append(places, i), append(labels, m.Label)
+			mentions, rowIndexes, labels = append(mentions, m), append(rowIndexes, i), append(labels, m.Label)
 		}
 	}
-	return mentions, places, labels
+	return mentions, rowIndexes, labels
 }

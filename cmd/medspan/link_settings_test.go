@@ -29,7 +29,7 @@ func TestAFlagOfZeroReplacesTheSettingOfASavedLinker(t *testing.T) {
 			inLinkerFolder(t)
 			output := func(args ...string) string {
 				t.Helper()
-				out, _, err := medspanRun(t, strings.Join(args, " "))
+				out, _, err := runMedspan(t, strings.Join(args, " "))
 				fixture.Check(t, err)
 				return out
 			}
@@ -59,13 +59,13 @@ func TestAFlagOfZeroReplacesTheSettingOfASavedLinker(t *testing.T) {
 
 func TestAFlagOfZeroThatCannotApplyIsRefused(t *testing.T) {
 	inLinkerFolder(t)
-	_, _, err := medspanRun(t, "link -terms terms.txt -encoder encoder -max-tokens 5 -save saved")
+	_, _, err := runMedspan(t, "link -terms terms.txt -encoder encoder -max-tokens 5 -save saved")
 	fixture.Check(t, err)
 	for args, want := range map[string]string{
 		"-max-tokens 0":                 "another limit of tokens",
 		"-dev more.txt -dense-weight 0": "-dev chooses the dense weight",
 	} {
-		if _, _, err := medspanRun(t, "annotate -linker saved "+args+" note.jsonl"); err == nil || !strings.Contains(err.Error(), want) {
+		if _, _, err := runMedspan(t, "annotate -linker saved "+args+" note.jsonl"); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want an error with %q", args, err, want)
 		}
 	}

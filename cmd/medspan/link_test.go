@@ -10,7 +10,7 @@ import (
 
 const mentionsHeader = "filename\tmark\tlabel\toff0\toff1\tspan"
 
-func setUp(t *testing.T) {
+func inLinkFolder(t *testing.T) {
 	fixture.InFolder(t, map[string]string{
 		"terms.txt": "R05||Tos|tos seca\nI50||Insuficiencia cardiaca\n", "more.csv": "code,term\nX1,IC\nX2,tos\n",
 		"notes/a.txt":  "Insuficiencia cardiaca (IC). \"Tos\"",
@@ -22,7 +22,7 @@ func setUp(t *testing.T) {
 }
 
 func TestLink(t *testing.T) {
-	setUp(t)
+	inLinkFolder(t)
 	table := func(first, second string) string {
 		return mentionsHeader + "\tcode\na\tT1\tS\t24\t26\tIC\t" + first + "\na\tT2\tS\t29\t34\t\"Tos\"\t" + second + "\n"
 	}
@@ -43,7 +43,7 @@ func TestLink(t *testing.T) {
 		{"-linker two -terms used.tsv mentions.tsv", table("X1", "R05")},
 		{"-terms terms.txt -lenient gold.csv", "filename\tlabel\tstart\tend\tcode\ttext\na\tS\t29\t34\tR05\t\"\"\"Tos\"\"\"\na\tS\tx\t34\tGOLD\ttos\na\tS\t0\t3\t\tzzz\n"},
 	} {
-		if got, _, err := medspanRun(t, "link "+c[0]); err != nil || got != c[1] {
+		if got, _, err := runMedspan(t, "link "+c[0]); err != nil || got != c[1] {
 			t.Errorf("%s: got %q, %v, want %q", c[0], got, err, c[1])
 		}
 	}
@@ -53,7 +53,7 @@ func TestLink(t *testing.T) {
 }
 
 func TestLinkErrors(t *testing.T) {
-	setUp(t)
+	inLinkFolder(t)
 	for args, want := range map[string]string{
 		"mentions.tsv":                                    "name a terminology",
 		"-terms terms.txt":                                "name one table",
@@ -64,7 +64,7 @@ func TestLinkErrors(t *testing.T) {
 		"-train mentions.tsv mentions.tsv":                "no mention has a code",
 		"-linker encoder mentions.tsv":                    "no saved linker",
 	} {
-		if output, _, err := medspanRun(t, "link "+args); err == nil || !strings.Contains(err.Error(), want) || output != "" {
+		if output, _, err := runMedspan(t, "link "+args); err == nil || !strings.Contains(err.Error(), want) || output != "" {
 			t.Errorf("%s: got %q and %v, want an error with %q", args, output, err, want)
 		}
 	}
@@ -74,9 +74,9 @@ func TestForceDiscardsTheVectorsOfAnInterruptedSave(t *testing.T) {
 	fixture.InFolder(t, map[string]string{"terms.txt": "R05||tos\n", "saved.partial": "medspan vector cache 9 of a later release\n"})
 	fixture.Check(t, os.CopyFS("encoder", os.DirFS(fixture.Dir("roberta"))))
 	const args = "link -terms terms.txt -encoder encoder -save saved"
-	if _, _, err := medspanRun(t, args); err == nil {
+	if _, _, err := runMedspan(t, args); err == nil {
 		t.Error("a cache that does not fit was used")
 	}
-	_, _, err := medspanRun(t, args+" -force")
+	_, _, err := runMedspan(t, args+" -force")
 	fixture.Check(t, err)
 }

@@ -69,7 +69,7 @@ func run(ctx context.Context) error {
 	}
 	c := cli.New(args[0], subcommands[i].help, args[1:])
 	err := subcommands[i].run(ctx, c)
-	cli.Tell(c.Files)
+	cli.PrintNotes(c.Files)
 	if errors.Is(err, flag.ErrHelp) {
 		return nil
 	}

@@ -12,8 +12,8 @@ import (
 	"github.com/medspan/medspan/internal/testkit/fixture"
 )
 
-// medspanRun runs a command line, and returns its standard output and its messages.
-func medspanRun(t *testing.T, args string) (output, messages string, err error) {
+// runMedspan runs a command line, and returns its standard output and its messages.
+func runMedspan(t *testing.T, args string) (output, messages string, err error) {
 	t.Helper()
 	return fixture.Program(t, run, args)
 }
@@ -31,22 +31,22 @@ func TestAMistakeGetsOneLineAndASuggestion(t *testing.T) {
 		"train-ner -epoch 3": "train-ner has no flag -epoch: did you mean -epochs?",
 		"version 2":          "unexpected argument 2: version takes none",
 	} {
-		output, messages, err := medspanRun(t, args)
+		output, messages, err := runMedspan(t, args)
 		corpustest.Equal(t, output+messages+fmt.Sprint(err), want)
 	}
 }
 
 func TestHelpStartsWithExamplesAndListsEachFlagOnce(t *testing.T) {
-	overview, _, err := medspanRun(t, "")
+	overview, _, err := runMedspan(t, "")
 	fixture.Check(t, err)
 	for _, s := range subcommands {
-		help, _, err := medspanRun(t, s.name+" -h")
-		same, _, _ := medspanRun(t, "help "+s.name)
+		help, _, err := runMedspan(t, s.name+" -h")
+		same, _, _ := runMedspan(t, "help "+s.name)
 		if err != nil || help != same || !strings.HasPrefix(help, "Examples:\n") || !strings.Contains(overview, "\n  "+s.name+" ") {
 			t.Errorf("%s: %v\n%s", s.name, err, help)
 		}
 	}
-	help, _, _ := medspanRun(t, "annotate -h")
+	help, _, _ := runMedspan(t, "annotate -h")
 	for _, want := range []string{`Main flags:\n(  .*\n)*  -model `, `Writing:\n(  .*\n)*  -resume\n`, `Speed and memory:\n(  .*\n)*  -int8\n`} {
 		if !regexp.MustCompile(want).MatchString(help) {
 			t.Errorf("want %q in\n%s", want, help)
@@ -83,7 +83,7 @@ func inFolderOfExamples(t *testing.T) {
 			fixture.EditJSON(t, name+"/config.json", map[string]any{"architectures": []string{"Model"}})
 		}
 	}
-	_, _, err := medspanRun(t, "link -terms icd10.tsv -save models/icd10")
+	_, _, err := runMedspan(t, "link -terms icd10.tsv -save models/icd10")
 	fixture.Check(t, err)
 }
 
@@ -101,7 +101,7 @@ func TestTheExamplesInTheHelpWork(t *testing.T) {
 				stdin, openErr := os.Open("stdin")
 				fixture.Check(t, errors.Join(err, openErr))
 				os.Stdin = stdin
-				if _, _, err := medspanRun(t, match[2]); err != nil {
+				if _, _, err := runMedspan(t, match[2]); err != nil {
 					t.Errorf("%s: %v", match[0], err)
 				}
 				stdin.Close()

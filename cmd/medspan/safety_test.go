@@ -16,8 +16,8 @@ import (
 	"github.com/medspan/medspan/internal/testkit/fixture"
 )
 
-// A use is a command line that works, with the paths that it reads and the flags that it writes to.
-type use struct {
+// A commandCase is a command line that works, with the paths that it reads and the flags that it writes to.
+type commandCase struct {
 	command string
 	// inputs are files, or folders that end in a slash.
 	inputs string
@@ -25,9 +25,9 @@ type use struct {
 	outputs []string
 }
 
-const quickly = " -epochs 1 -hold-out 0"
+const oneEpoch = " -epochs 1 -hold-out 0"
 
-var uses = []use{
+var commandCases = []commandCase{
 	{"convert brat corpus.jsonl one/a.txt", "brat/ corpus.jsonl one/a.txt one/a.ann", []string{"-to=jsonl -o new/x"}},
 	{"convert -to brat -texts texts mentions.tsv", "texts/ mentions.tsv", []string{"-o new/x/"}},
 	{"convert -stats brat", "brat/", []string{"-o new/x"}},
@@ -42,11 +42,11 @@ var uses = []use{
 		"brat/ mentions.tsv texts/ corpus.jsonl one/a.txt one/a.ann history.json", []string{"-html new/x"},
 	},
 	{
-		"train-ner -model encoder -train brat -dev dev.jsonl" + quickly,
+		"train-ner -model encoder -train brat -dev dev.jsonl" + oneEpoch,
 		"encoder/ brat/ dev.jsonl", []string{"-o new/x/", "-history new/y", "-checkpoint new/z"},
 	},
 	{
-		"train-el -model encoder -terms terms.txt -train corpus.jsonl -dev dev.txt -synonyms more.txt -pairs pairs.txt" + quickly,
+		"train-el -model encoder -terms terms.txt -train corpus.jsonl -dev dev.txt -synonyms more.txt -pairs pairs.txt" + oneEpoch,
 		"encoder/ terms.txt corpus.jsonl dev.txt more.txt pairs.txt", []string{"-o new/x/", "-log new/y", "-checkpoint new/z"},
 	},
 	{"vectors -train brat -train one/a.txt -min-count 1 words.vec", "brat/ one/a.txt words.vec", []string{"-o new/x"}},
@@ -77,9 +77,9 @@ func inFolderOfInputs(t *testing.T) {
 	mustRun(t, "link -terms terms.txt -encoder encoder -save linker")
 }
 
-func attempt(t *testing.T, command string) error {
+func runCommand(t *testing.T, command string) error {
 	t.Helper()
-	if _, _, err := medspanRun(t, command); err != nil {
+	if _, _, err := runMedspan(t, command); err != nil {
 		return fmt.Errorf("%s: %w", command, err)
 	}
 	return nil
@@ -87,7 +87,7 @@ func attempt(t *testing.T, command string) error {
 
 func mustRun(t *testing.T, command string) {
 	t.Helper()
-	fixture.Check(t, attempt(t, command))
+	fixture.Check(t, runCommand(t, command))
 }
 
 // snapshot returns the mode and content of everything in the working folder.
@@ -105,9 +105,9 @@ func snapshot(t *testing.T) map[string]string {
 // harmfulPaths returns the ways in which an output could be an input, reach one, or be read as one.
 func harmfulPaths(t *testing.T, input string, isFolder bool) []string {
 	name := "link-" + strings.ReplaceAll(input, "/", "-")
-	link := func(make func(old, link string) error, target, suffix string) string {
+	link := func(makeLink func(old, link string) error, target, suffix string) string {
 		if _, err := os.Lstat(name + suffix); err != nil {
-			fixture.Check(t, make(target, name+suffix))
+			fixture.Check(t, makeLink(target, name+suffix))
 		}
 		return name + suffix
 	}
@@ -131,7 +131,7 @@ func harmfulPaths(t *testing.T, input string, isFolder bool) []string {
 
 func TestNoOutputOfAnyProgramHarmsAnInput(t *testing.T) {
 	inFolderOfInputs(t)
-	for _, u := range uses {
+	for _, u := range commandCases {
 		for i, output := range u.outputs {
 			flags := output[:strings.LastIndex(output, " ")]
 			others := strings.Join(append(u.outputs[:i:i], u.outputs[i+1:]...), " ")
@@ -154,7 +154,7 @@ func TestNoOutputOfAnyProgramHarmsAnInput(t *testing.T) {
 
 func checkRefused(t *testing.T, command string) {
 	t.Helper()
-	message := fmt.Sprint(attempt(t, command))
+	message := fmt.Sprint(runCommand(t, command))
 	for _, cause := range []string{"is an input", "is a folder", "is a file", "names a folder", "this output is a table", "would replace"} {
 		if strings.Contains(message, cause) {
 			return
@@ -165,7 +165,7 @@ func checkRefused(t *testing.T, command string) {
 
 func TestNoOutputOfAnyProgramIsMoreOpenThanAnInput(t *testing.T) {
 	inFolderOfInputs(t)
-	for _, u := range uses {
+	for _, u := range commandCases {
 		command := u.command + " " + strings.Join(u.outputs, " ")
 		for _, input := range append(strings.Fields(u.inputs), "") {
 			private, _ := filepath.Glob(input + "*")
@@ -200,12 +200,12 @@ func TestAnInputIsReplacedOnlyOnRequestAndKeepsItsMode(t *testing.T) {
 		"annotate -model tagger -to brat -o one one/a.txt":                         "one/a.ann",
 		"link -terms terms.txt -o mentions.tsv mentions.tsv":                       "mentions.tsv",
 		"augment -method synonyms -vectors words.vec -o corpus.jsonl corpus.jsonl": "corpus.jsonl",
-		"train-ner -model tagger -new-head -train brat -o tagger" + quickly:        "tagger/model.safetensors",
+		"train-ner -model tagger -new-head -train brat -o tagger" + oneEpoch:       "tagger/model.safetensors",
 	} {
 		inFolderOfInputs(t)
 		fixture.Check(t, os.Chmod(changed, 0o664))
 		before := snapshot(t)
-		if err := attempt(t, command); !strings.Contains(fmt.Sprint(err), "give -replace-input") {
+		if err := runCommand(t, command); !strings.Contains(fmt.Sprint(err), "give -replace-input") {
 			t.Errorf("%s: got %v", command, err)
 		}
 		corpustest.Equal(t, snapshot(t), before)

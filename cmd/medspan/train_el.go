@@ -52,7 +52,7 @@ func runTrainEL(ctx context.Context, c *cli.Command) error {
 	c.Flags.StringVar(&grid.Log, "log", "", "a `file` that records each trial, so that a stopped search goes on")
 	c.Flags.StringVar(&recipe.Checkpoint, "checkpoint", "", "a `file` for the state of a run, so that a stopped one goes on")
 	endSection()
-	runs := cli.TrainingFlags(c)
+	engine := cli.TrainingFlags(c)
 	if err := c.ParseFlagsOnly("give each file its own -terms"); err != nil {
 		return err
 	}
@@ -69,19 +69,19 @@ func runTrainEL(ctx context.Context, c *cli.Command) error {
 	if err := transformer.CheckFolder(*dir); err != nil {
 		return err
 	}
-	data, err := readData(terms, synonyms, pairs)
+	data, err := readLinkingData(terms, synonyms, pairs)
 	if err != nil {
 		return err
 	}
 
-	encoder, err := transformer.Load(ctx, *name, runs.Encoder(pooling, recipe.Progress))
+	encoder, err := transformer.Load(ctx, *name, engine.Encoder(pooling, recipe.Progress))
 	if err != nil {
 		return err
 	}
 	defer encoder.Close()
 	train := el.Train
 	if *refit || grid.Log != "" || len(grid.BatchSizes)*len(grid.LearningRates) > 1 {
-		train = searching(&grid)
+		train = gridSearchTrainer(&grid)
 	}
 	trained, report, err := train(ctx, encoder, data, recipe)
 	if trained == nil {
@@ -100,8 +100,8 @@ func runTrainEL(ctx context.Context, c *cli.Command) error {
 
 type trainer = func(context.Context, *transformer.Encoder, el.Data, *el.Recipe) (*transformer.Encoder, *el.Report, error)
 
-// searching returns a trainer that first finds the best settings in a grid.
-func searching(grid *transformer.Grid) trainer {
+// gridSearchTrainer returns a trainer that first finds the best settings in a grid.
+func gridSearchTrainer(grid *transformer.Grid) trainer {
 	return func(ctx context.Context, encoder *transformer.Encoder, data el.Data, recipe *el.Recipe) (*transformer.Encoder, *el.Report, error) {
 		trials, err := el.Search(ctx, encoder, data, recipe, grid)
 		if err != nil {
@@ -114,7 +114,7 @@ func searching(grid *transformer.Grid) trainer {
 	}
 }
 
-func readData(terms *cli.Terms, synonyms, pairs []string) (data el.Data, err error) {
+func readLinkingData(terms *cli.Terms, synonyms, pairs []string) (data el.Data, err error) {
 	if data.Terms, err = terms.Read(); err != nil {
 		return data, err
 	}

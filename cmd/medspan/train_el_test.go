@@ -16,7 +16,7 @@ func trainFiles(t *testing.T, args string) (string, error) {
 		"pairs.txt": "tos||cough\n", "single.txt": "A||tos\n",
 	})
 	fixture.Check(t, os.CopyFS("encoder", os.DirFS(fixture.Dir("roberta"))))
-	output, _, err := medspanRun(t, "train-el -model encoder -epochs 2 "+args)
+	output, _, err := runMedspan(t, "train-el -model encoder -epochs 2 "+args)
 	return output, err
 }
 

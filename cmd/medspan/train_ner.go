@@ -33,13 +33,13 @@ a format of -from.
 func runTrainNER(ctx context.Context, c *cli.Command) error {
 	var trainPaths, devPaths console.Strings
 	in, parsedRecipe := cli.InputFlags(c), taggerRecipeFlags(c)
-	from := baseModel{runs: cli.TrainingFlags(c)}
+	from := baseModel{engine: cli.TrainingFlags(c)}
 	c.Flags.StringVar(&from.name, "model", "", "the `model` to start from: an encoder, or a tagger to go on training")
 	dir := c.Flags.String("o", "", "the `folder` to save the tagger in")
 	historyPath := c.Flags.String("history", "", "also write each epoch's loss, dev F1 and speed to this JSON `file`")
 	c.Flags.Var(&trainPaths, "train", "the training corpus's `path`; may repeat")
 	c.Flags.Var(&devPaths, "dev", "the dev corpus's `path`; may repeat")
-	devIn, replace := in.Second(c, "dev"), cli.ReplaceFlag(c)
+	devIn, replace := in.SecondInput(c, "dev"), cli.ReplaceFlag(c)
 	holdOut := c.Flags.Float64("hold-out", 0.1, "without -dev, the `share` of the training documents that serves as dev; 0 keeps the last epoch")
 	if err := c.ParseFlagsOnly("give each corpus its own -train"); err != nil {
 		return err
@@ -70,18 +70,18 @@ func runTrainNER(ctx context.Context, c *cli.Command) error {
 	console.Notef("%d training and %d dev documents, with the labels %v", len(train), len(dev), train.Labels())
 
 	recipe.Progress = console.Progress()
-	tagger, stopped := from.train(ctx, train, dev, recipe)
+	tagger, trainErr := from.train(ctx, train, dev, recipe)
 	if tagger == nil {
-		return stopped
+		return trainErr
 	}
 	defer tagger.Close()
 	if err := saveTagger(in.Files, tagger, *dir, *historyPath); err != nil {
-		return errors.Join(stopped, err)
+		return errors.Join(trainErr, err)
 	}
-	if stopped == nil && recipe.Checkpoint != "" {
+	if trainErr == nil && recipe.Checkpoint != "" {
 		return os.Remove(recipe.Checkpoint)
 	}
-	return stopped
+	return trainErr
 }
 
 func readCorpora(in, devIn *cli.Input, trainPaths, devPaths []string, holdOut float64, seed uint64) (train, dev medspan.Corpus, err error) {
@@ -101,12 +101,12 @@ func readCorpora(in, devIn *cli.Input, trainPaths, devPaths []string, holdOut fl
 
 // A baseModel is the model that training starts from.
 type baseModel struct {
-	name string
-	runs *cli.Engine
+	name   string
+	engine *cli.Engine
 }
 
-func (s baseModel) train(ctx context.Context, train, dev medspan.Corpus, recipe *ner.Recipe) (*ner.Tagger, error) {
-	earlier, err := ner.Load(ctx, s.name, s.runs.Tagger(recipe.Progress))
+func (m baseModel) train(ctx context.Context, train, dev medspan.Corpus, recipe *ner.Recipe) (*ner.Tagger, error) {
+	earlier, err := ner.Load(ctx, m.name, m.engine.Tagger(recipe.Progress))
 	if err == nil {
 		defer earlier.Close()
 		console.Notef("going on from a tagger with the labels %v", earlier.Labels())
@@ -114,7 +114,7 @@ func (s baseModel) train(ctx context.Context, train, dev medspan.Corpus, recipe 
 	} else if !errors.Is(err, ner.ErrNotATagger) {
 		return nil, err
 	}
-	encoder, err := transformer.Load(ctx, s.name, s.runs.Encoder(transformer.DeclaredPooling, recipe.Progress))
+	encoder, err := transformer.Load(ctx, m.name, m.engine.Encoder(transformer.DeclaredPooling, recipe.Progress))
 	if err != nil {
 		return nil, err
 	}

@@ -15,7 +15,7 @@ var presets = map[string]func() *ner.Recipe{
 }
 
 // taggerRecipeFlags registers -recipe and the flags that change it. After parsing,
-// the function that it returns gives the recipe, in whatever order they came.
+// the function that it returns gives the recipe. The order of the flags does not matter.
 func taggerRecipeFlags(c *cli.Command) func() (*ner.Recipe, error) {
 	defer c.Section(cli.RecipeSection)()
 	preset := c.Flags.String("recipe", "default", "the `name` of the recipe that the other flags change: default, dissertation or cardiology")
@@ -24,11 +24,11 @@ func taggerRecipeFlags(c *cli.Command) func() (*ner.Recipe, error) {
 		if presets[*preset] == nil {
 			return nil, console.Usagef("-recipe is default, dissertation or cardiology, not %q", *preset)
 		}
-		recipe, own := presets[*preset](), flag.NewFlagSet("", flag.ContinueOnError)
-		bindTaggerRecipe(own, recipe)
+		recipe, recipeFlags := presets[*preset](), flag.NewFlagSet("", flag.ContinueOnError)
+		bindTaggerRecipe(recipeFlags, recipe)
 		c.Flags.Visit(func(given *flag.Flag) {
-			if own.Lookup(given.Name) != nil && err == nil {
-				err = own.Set(given.Name, given.Value.String())
+			if recipeFlags.Lookup(given.Name) != nil && err == nil {
+				err = recipeFlags.Set(given.Name, given.Value.String())
 			}
 		})
 		if err != nil {

@@ -31,7 +31,7 @@ func trainNERFiles(t *testing.T, args string) (string, error) {
 	fixture.Check(t, os.CopyFS("tagger", os.DirFS(fixture.Dir("bert"))))
 	fixture.Check(t, os.CopyFS("encoder", os.DirFS("tagger")))
 	fixture.EditJSON(t, "encoder/config.json", map[string]any{"architectures": []string{"BertModel"}})
-	output, messages, err := medspanRun(t, "train-ner "+args)
+	output, messages, err := runMedspan(t, "train-ner "+args)
 	return messages + output, err
 }
 

@@ -66,7 +66,7 @@ func runVectors(ctx context.Context, c *cli.Command) error {
 	if name := trainingFlag(c); name != "" && len(paths) == 0 {
 		return console.Usagef("-%s is for training, and needs -train", name)
 	}
-	plain, corpora := sortTexts(in, paths)
+	plain, corpora := partitionTexts(in, paths)
 	if err := in.Files.AddInputs(in.Paths(slices.Concat(plain, corpora, args)...)...); err != nil {
 		return err
 	}

@@ -32,7 +32,7 @@ func TestEveryFormOfATextGivesTheSameVectors(t *testing.T) {
 	inFolderOfTexts(t)
 	var first []byte
 	for _, input := range []string{"corpus", "corpus/a.txt", "corpus/a.txt -from text", "wiki_00", "wiki", "wiki/AA", "a.txt.gz", "a.jsonl", "latin1 -encoding latin1"} {
-		_, _, err := medspanRun(t, "vectors -o out.vec -train "+input+tiny)
+		_, _, err := runMedspan(t, "vectors -o out.vec -train "+input+tiny)
 		fixture.Check(t, err)
 		got, _ := os.ReadFile("out.vec")
 		if first == nil {
@@ -51,7 +51,7 @@ func TestNear(t *testing.T) {
 		"little.vec -near tos -first-words 2":    "disnea\t0.600000\n",
 		"-near tos -near fiebre -k 1 little.vec": "tos\tdisnea\t0.600000\nfiebre\tdisnea\t0.800000\n",
 	} {
-		if got, _, err := medspanRun(t, "vectors "+args); err != nil || got != want {
+		if got, _, err := runMedspan(t, "vectors "+args); err != nil || got != want {
 			t.Errorf("%s: got %q, %v", args, got, err)
 		}
 	}
@@ -64,7 +64,7 @@ func TestTrainContinueAndConvert(t *testing.T) {
 		"-train short.txt -min-count 1 -threads 1 -o second.bin.gz first.bin",
 		"-o third.bin second.bin.gz",
 	} {
-		_, _, err := medspanRun(t, "vectors "+args)
+		_, _, err := runMedspan(t, "vectors "+args)
 		fixture.Check(t, err)
 	}
 	v, err := embed.Load(t.Context(), "third.bin", nil)
@@ -96,7 +96,7 @@ func TestVectorsErrors(t *testing.T) {
 		"-train corpus -dim 3 -o out little.vec": "keep their shape",
 		"-train corpus -o out -epochs 0":         "Epochs is 0",
 	} {
-		_, messages, err := medspanRun(t, "vectors "+args)
+		_, messages, err := runMedspan(t, "vectors "+args)
 		if _, missing := os.Stat("out"); err == nil || !strings.Contains(err.Error(), want) || missing == nil || strings.Contains(messages, "training") {
 			t.Errorf("%s: got %v, want %s, after %q", args, err, want, messages)
 		}

@@ -34,7 +34,7 @@ func bindVectorsRecipe(flags *flag.FlagSet, r *embed.Recipe) {
 	flags.IntVar(&r.Threads, "threads", r.Threads, "cores to train on (default: all)")
 }
 
-// trainingFlag returns the name of one that was given, or "".
+// trainingFlag returns the name of a training flag that was given, or "".
 func trainingFlag(c *cli.Command) (name string) {
 	flags := flag.NewFlagSet("", flag.ContinueOnError)
 	bindVectorsRecipe(flags, new(embed.Recipe))
@@ -48,9 +48,9 @@ func trainingFlag(c *cli.Command) (name string) {
 
 // trainVectors starts from nothing, or from loaded vectors.
 func trainVectors(ctx context.Context, c *cli.Command, loaded *embed.Vectors, in *cli.Input, plain, corpora []string, fastText bool) (*embed.Vectors, error) {
-	recipe, learn := embed.Word2VecRecipe(), embed.Train
+	recipe, train := embed.Word2VecRecipe(), embed.Train
 	if loaded != nil {
-		recipe, learn = loaded.Recipe(), loaded.Continue
+		recipe, train = loaded.Recipe(), loaded.Continue
 	} else if fastText {
 		recipe = embed.FastTextRecipe()
 	}
@@ -58,11 +58,11 @@ func trainVectors(ctx context.Context, c *cli.Command, loaded *embed.Vectors, in
 	before, flags := *recipe, flag.NewFlagSet("", flag.ContinueOnError)
 	bindVectorsRecipe(flags, recipe)
 	c.Flags.Visit(func(f *flag.Flag) { _ = flags.Set(f.Name, f.Value.String()) }) // fails for the other flags
-	grams := func(r *embed.Recipe) [3]int { return [3]int{r.Buckets, r.ShortestGram, r.LongestGram} }
+	ngramSettings := func(r *embed.Recipe) [3]int { return [3]int{r.Buckets, r.ShortestGram, r.LongestGram} }
 	switch {
-	case loaded != nil && (recipe.Dimension != before.Dimension || grams(recipe) != grams(&before) || fastText && before.Buckets == 0):
+	case loaded != nil && (recipe.Dimension != before.Dimension || ngramSettings(recipe) != ngramSettings(&before) || fastText && before.Buckets == 0):
 		return nil, console.Usagef("loaded vectors keep their shape: leave out -dim, -fasttext, -buckets, -minn and -maxn")
-	case !fastText && grams(recipe) != grams(&before):
+	case !fastText && ngramSettings(recipe) != ngramSettings(&before):
 		return nil, console.Usagef("-buckets, -minn and -maxn need -fasttext")
 	}
 	source, err := sourceOf(in, plain, corpora)
@@ -70,7 +70,7 @@ func trainVectors(ctx context.Context, c *cli.Command, loaded *embed.Vectors, in
 		return nil, err
 	}
 	recipe.Progress = console.Progress()
-	vectors, err := learn(ctx, source, recipe)
+	vectors, err := train(ctx, source, recipe)
 	if errors.Is(err, embed.ErrNoWords) {
 		err = fmt.Errorf("%w (-min-count 1 keeps every word)", err)
 	}
@@ -78,7 +78,7 @@ func trainVectors(ctx context.Context, c *cli.Command, loaded *embed.Vectors, in
 }
 
 // isStreamed reports whether a path is plain text that may be too large for a
-// document, or that the other programs would not read since it has no extension.
+// document, or that the other subcommands would not read since it has no extension.
 func isStreamed(in *cli.Input, path string) bool {
 	info, err := os.Stat(path)
 	if err != nil || !info.Mode().IsRegular() {
@@ -96,8 +96,8 @@ func isStreamed(in *cli.Input, path string) bool {
 	return false
 }
 
-// extractIn returns the files of a folder that WikiExtractor wrote, such as AA/wiki_00.
-func extractIn(dir string) (paths []string) {
+// wikiExtractorFiles returns the files of a folder that WikiExtractor wrote, such as AA/wiki_00.
+func wikiExtractorFiles(dir string) (paths []string) {
 	for _, pattern := range []string{"wiki_*", "*/wiki_*"} {
 		names, _ := fs.Glob(os.DirFS(dir), pattern) // the patterns are valid
 		for _, name := range names {
@@ -109,12 +109,12 @@ func extractIn(dir string) (paths []string) {
 	return paths
 }
 
-// sortTexts tells the files that are streamed from the corpora.
-func sortTexts(in *cli.Input, paths []string) (plain, corpora []string) {
+// partitionTexts separates the plain files, which are streamed, from the corpora.
+func partitionTexts(in *cli.Input, paths []string) (plain, corpora []string) {
 	for _, path := range paths {
 		if isStreamed(in, path) {
 			plain = append(plain, path)
-		} else if files := extractIn(path); len(files) > 0 {
+		} else if files := wikiExtractorFiles(path); len(files) > 0 {
 			plain = append(plain, files...)
 		} else {
 			corpora = append(corpora, path)

@@ -38,7 +38,7 @@ var (
 	errMoved         = errors.New("passages or sentences with a wrong offset, placed after the one before")
 	errStraySentence = errors.New("sentences that differ from their passage's text, left out")
 	errRespelled     = errors.New("mentions whose quoted text is spelled otherwise, kept at their offsets")
-	errNudged        = errors.New("fragments that are off by one, moved to their quoted text")
+	errOffByOne      = errors.New("fragments that are off by one, moved to their quoted text")
 	errPlaceholder   = errors.New("mentions whose text is no quote, kept at their offsets")
 	errNoSpan        = errors.New("annotations that cover no text, kept apart from the mentions")
 	errRepeatedID    = errors.New("annotations or relations with a repeated ID, given a suffix")

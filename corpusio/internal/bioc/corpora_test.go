@@ -23,7 +23,7 @@ func TestBC5CDRGivesTheMentionsOfItsPubTatorTwin(t *testing.T) {
 	twin, err := pubtator.Read(strings.NewReader(sample(t, "CDR_sample.gold.PubTator")), nil)
 	fixture.Check(t, err)
 	corpustest.Equal(t, []int{len(corpus), len(corpus.Mentions()), len(twin), len(twin.Mentions())}, []int{50, 945, 50, 934})
-	corpustest.Equal(t, warnings, causes(errMoved, errMoved, errMoved, errNudged, errMoved, errMoved))
+	corpustest.Equal(t, warnings, causes(errMoved, errMoved, errMoved, errOffByOne, errMoved, errMoved))
 
 	describe := func(doc *medspan.Document) (all []string) {
 		for _, e := range doc.Entities {

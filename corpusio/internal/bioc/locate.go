@@ -68,9 +68,9 @@ func placeholders(doc *part, text []byte) map[string]bool {
 			_, settled := found[a.Text]
 			if seen && !settled && length != a.Locations[0].Length {
 				if whole == "" {
-					whole = strings.ToLower(squeeze(string(text)))
+					whole = strings.ToLower(normalizeQuote(string(text)))
 				}
-				found[a.Text] = !strings.Contains(whole, strings.ToLower(squeeze(a.Text)))
+				found[a.Text] = !strings.Contains(whole, strings.ToLower(normalizeQuote(a.Text)))
 			}
 			lengths[a.Text] = a.Locations[0].Length
 		}
@@ -123,8 +123,8 @@ func (l *locator) locate(in *part, a annotation) (spans []medspan.Span, repair, 
 			return other, nil, nil
 		}
 	}
-	if nudged := l.nudge(in, a); nudged != nil {
-		return nudged, errNudged, nil
+	if shifted := l.findOffByOne(in, a); shifted != nil {
+		return shifted, errOffByOne, nil
 	}
 	first := a.Locations[0]
 	if a.Text == "" {
@@ -133,9 +133,9 @@ func (l *locator) locate(in *part, a annotation) (spans []medspan.Span, repair, 
 	return nil, nil, fmt.Errorf("%w: %.80q is not at offset %d with length %d", medspan.ErrTextMismatch, a.Text, first.Offset, first.Length)
 }
 
-// nudge finds a discontinuous mention that has one fragment off by one, as BC5CDR
-// has. The other fragments vouch for the place.
-func (l *locator) nudge(in *part, a annotation) []medspan.Span {
+// findOffByOne finds a discontinuous mention that has one fragment off by one, as BC5CDR
+// has. The other fragments confirm the place.
+func (l *locator) findOffByOne(in *part, a annotation) []medspan.Span {
 	given := a.Locations
 	if len(given) < 2 || len(given) > 10 || slices.ContainsFunc(given, func(l location) bool { return l.Length == 0 }) {
 		return nil
@@ -215,7 +215,7 @@ func compareQuote(held, quote string) fit {
 	if held == quote {
 		return quoted
 	}
-	a, b := []rune(squeeze(held)), []rune(squeeze(quote))
+	a, b := []rune(normalizeQuote(held)), []rune(normalizeQuote(quote))
 	if slices.Equal(a, b) {
 		return quoted
 	}
@@ -238,5 +238,5 @@ func compareQuote(held, quote string) fit {
 	return respelled
 }
 
-// squeeze removes what files respell freely: white space, and how accents are composed.
-func squeeze(s string) string { return norm.NFC.String(strings.Join(strings.Fields(s), "")) }
+// normalizeQuote removes what tools write differently: white space, and how accents are composed.
+func normalizeQuote(s string) string { return norm.NFC.String(strings.Join(strings.Fields(s), "")) }

@@ -24,7 +24,7 @@ type reader struct {
 	Config
 	file  string
 	yield func(*medspan.Document, error) bool
-	// excess is the padding so far that the file's own text does not pay for.
+	// excess is the padding so far beyond paddingPerByte for each byte of text.
 	excess int
 }
 
@@ -61,7 +61,7 @@ func (r *reader) emit(source *part, collection header) error {
 	if source.fault != nil {
 		return r.reject(source.fault)
 	}
-	b := builder{reader: r, source: source, ids: map[string]int{}, gone: map[string]bool{}}
+	b := builder{reader: r, source: source, ids: map[string]int{}, skippedIDs: map[string]bool{}}
 	doc, err := b.build(collection)
 	if err != nil {
 		return r.reject(err)
@@ -79,9 +79,9 @@ type builder struct {
 	locator *locator
 	index   *offsets.Index
 	doc     medspan.Document
-	// ids counts the uses of each ID, and gone has the IDs of what was skipped.
-	ids  map[string]int
-	gone map[string]bool
+	// ids counts the uses of each ID, and skippedIDs has the IDs of what was skipped.
+	ids        map[string]int
+	skippedIDs map[string]bool
 	// pending are the relations, whose nodes wait until every ID is known.
 	pending []scopedRelation
 }
@@ -234,7 +234,7 @@ func (b *builder) addEntity(in *part, a annotation) error {
 		spans, repair, err = b.locator.locate(in, a)
 	}
 	if err != nil {
-		b.gone[a.ID] = true
+		b.skippedIDs[a.ID] = true
 		return b.reject(b.fail(a.line, fmt.Errorf("annotation %.40q: %w", a.ID, err)))
 	}
 	if repair != nil {
@@ -270,8 +270,8 @@ func (b *builder) addRelations() {
 			}
 			record.Args = append(record.Args, arg)
 		}
-		if slices.ContainsFunc(record.Args, func(arg medspan.Arg) bool { return arg.ID != "" && b.gone[arg.ID] }) {
-			b.gone[r.ID] = true
+		if slices.ContainsFunc(record.Args, func(arg medspan.Arg) bool { return arg.ID != "" && b.skippedIDs[arg.ID] }) {
+			b.skippedIDs[r.ID] = true
 			b.warn(r.line, errOrphan)
 			continue
 		}

@@ -165,7 +165,7 @@ func (j *jsonReader) release(c *jsonCollection) error {
 	}
 	for _, held := range c.held {
 		var keys object
-		_ = json.Unmarshal(held.data, &keys) // anything but an object has no passages, which is the error
+		_ = json.Unmarshal(held.data, &keys) // a value that is not an object is reported below, as having no passages
 		if err := j.document(held.line, keys, *c.header); err != nil {
 			return err
 		}

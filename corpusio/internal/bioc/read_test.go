@@ -170,7 +170,7 @@ func TestQuotesSettleTheOffsets(t *testing.T) {
 		"every passage at 0":    {passage(0, "Sed") + passage(0, "y tos", mention("1", "tos", 2, 3)), "Sed\ny [tos]", []error{errMoved}},
 		"a title counted with its escapes": {
 			passage(0, "Crohn&apos;s") + passage(13, "Had a cough", mention("1", "cough", 14, 5)), "Crohn's\nHad a [cough]", []error{errMoved}},
-		"a fragment off by one": {passage(0, "tos muy seca", mention("1", "tos seca", 0, 3, 7, 4)), "[tos] muy [seca]", []error{errNudged}},
+		"a fragment off by one": {passage(0, "tos muy seca", mention("1", "tos seca", 0, 3, 7, 4)), "[tos] muy [seca]", []error{errOffByOne}},
 		"respelled":             {passage(0, "TNF-α y sed", mention("1", "TNF-a", 0, 5), mention("2", "Sed", 8, 3)), "[TNF-α] y [sed]", []error{errRespelled, errRespelled}},
 		"no quote but a label":  {passage(0, "tos y asma", mention("1", "SIGN", 0, 3), mention("2", "SIGN", 6, 4)), "[tos] y [asma]", []error{errPlaceholder, errPlaceholder}},
 		"no location":           {passage(0, "Sed", mention("1", ""), mention("2", "", 0, 0)), "Sed", []error{errNoSpan, errNoSpan}},

@@ -228,7 +228,8 @@ func (x *xmlReader) collection() {
 	all, begun := xmlInfons{}, false
 	fields := map[string]*string{"source": &h.Source, "date": &h.Date, "key": &h.Key}
 	for element := range x.elements() {
-		switch name := element.Name.Local; {
+		name := element.Name.Local
+		switch {
 		case name == "document":
 			if !begun {
 				h.Infons, begun = all.join(), true
@@ -260,7 +261,8 @@ func (x *xmlReader) part(start xml.StartElement, p *part, depth level) {
 	x.attributes(start)
 	all := xmlInfons{}
 	for element := range x.elements() {
-		switch name := element.Name.Local; {
+		name := element.Name.Local
+		switch {
 		case name == "infon":
 			x.infon(element, all)
 		case name == "annotation":

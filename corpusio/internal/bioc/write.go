@@ -76,22 +76,22 @@ type splitter struct {
 	// leaves are the parts that hold the text, in order, and end is where the last one ends.
 	leaves []*part
 	end    int
-	// homes gives the part of each relation, and ids has the IDs in use.
-	homes  map[string]*part
-	ids    map[string]bool
-	serial int
+	// partOfRelation gives the part of each relation, and ids has the IDs in use.
+	partOfRelation map[string]*part
+	ids            map[string]bool
+	serial         int
 }
 
 func split(doc *medspan.Document, textOrSentences bool, lost func(string)) *part {
-	fresh := splitter{doc: doc, index: offsets.New(doc.Text), lost: lost, textOrSentences: textOrSentences}
+	initial := splitter{doc: doc, index: offsets.New(doc.Text), lost: lost, textOrSentences: textOrSentences}
 	stored, hasLayout := layoutOf(doc)
-	s := fresh
+	s := initial
 	top, fits := s.restore(stored.outline)
 	if !fits {
 		if len(stored.Passages) > 0 {
 			lost("divisions into passages that no longer fit their text")
 		}
-		s = fresh
+		s = initial
 		top, _ = s.restore(plainLayout(s.index).outline)
 	}
 	top.id, top.infons, top.own = doc.ID, doc.Meta, ownKeys(doc.Custom, documentKeys, map[string]bool{"meta": len(doc.Meta) > 0})
@@ -118,7 +118,7 @@ func ownKeys(custom object, reserved []string, written map[string]bool) object {
 
 // restore reports false unless the outline's parts hold all the text but the blank space between them.
 func (s *splitter) restore(o outline) (*part, bool) {
-	s.homes, s.ids = map[string]*part{}, map[string]bool{}
+	s.partOfRelation, s.ids = map[string]*part{}, map[string]bool{}
 	top := s.newPart(o)
 	for _, stored := range o.Passages {
 		passage := s.newPart(stored)
@@ -132,7 +132,7 @@ func (s *splitter) restore(o outline) (*part, bool) {
 				s.lost("sentences of passages that have their own text")
 				passage.annotations = append(passage.annotations, s.newPart(inner).annotations...)
 				for _, id := range inner.Relations {
-					s.homes[id] = passage
+					s.partOfRelation[id] = passage
 				}
 				continue
 			}
@@ -157,7 +157,7 @@ func (s *splitter) restore(o outline) (*part, bool) {
 func (s *splitter) newPart(o outline) *part {
 	p := &part{offset: max(o.Offset, 0), infons: o.Infons, own: o.Own, annotations: o.Annotations}
 	for _, id := range o.Relations {
-		s.homes[id] = p
+		s.partOfRelation[id] = p
 	}
 	for _, a := range o.Annotations {
 		s.ids[a.ID] = true
@@ -248,14 +248,14 @@ func (s *splitter) addRelations(top *part) {
 		for _, arg := range record.Args {
 			r.Nodes = append(r.Nodes, node{arg.ID, arg.Role})
 		}
-		home := s.homes[r.ID]
-		if home == nil {
-			home = top
+		parent := s.partOfRelation[r.ID]
+		if parent == nil {
+			parent = top
 		}
 		if r.ID == "" {
 			r.ID = s.newID("R")
 		}
-		home.relations = append(home.relations, r)
+		parent.relations = append(parent.relations, r)
 	}
 }
 

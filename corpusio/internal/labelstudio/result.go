@@ -47,7 +47,7 @@ func hasLabels(value object) bool {
 	return slices.ContainsFunc(labelKeys, func(key string) bool { return value[key] != nil })
 }
 
-func sortResults(a *annotation) results {
+func groupResults(a *annotation) results {
 	all := results{choices: map[string][]string{}}
 	if a == nil {
 		return all
@@ -148,7 +148,8 @@ func takeControls(result, value object, attrs map[string][]string) {
 	for _, key := range controlKeys {
 		var list []string
 		var paths [][]string
-		switch data := value[key]; {
+		data := value[key]
+		switch {
 		case data == nil:
 			continue
 		case json.Unmarshal(data, &paths) == nil:

@@ -186,7 +186,7 @@ func (t *task) parseRow() error {
 	return nil
 }
 
-// isRowRegion tells a control's value from a user's own column that has a start.
+// isRowRegion distinguishes a control's value from a user's own column with a "start" key.
 func isRowRegion(value object) bool {
 	return hasLabels(value) && value["x"] == nil || value["start"] != nil && (bytes.HasPrefix(value["text"], []byte("[")) ||
 		slices.ContainsFunc(controlKeys, func(key string) bool { return key != "text" && value[key] != nil }))
@@ -206,7 +206,7 @@ func (a *annotation) rank() string {
 	return fmt.Sprint(a.keys.isTrue("ground_truth"), cmp.Or(a.keys.text("updated_at"), a.keys.text("created_at")))
 }
 
-// choose picks the annotation to read, and sorts its results.
+// choose picks the annotation to read, and groups its results.
 func (t *task) choose(annotator string) {
 	candidates := t.annotations
 	if annotator == "" {
@@ -220,5 +220,5 @@ func (t *task) choose(annotator string) {
 	if t.chosen != nil && t.chosen.data != nil {
 		t.data = t.chosen.data
 	}
-	t.results = sortResults(t.chosen)
+	t.results = groupResults(t.chosen)
 }

@@ -39,7 +39,7 @@ func (l *logProgress) show(p medspan.Progress) {
 		l.first, l.started = p, now
 	}
 	if p.Epoch != nil {
-		l.print(describe(*p.Epoch))
+		l.print(describeEpoch(*p.Epoch))
 	}
 	if now.Sub(l.printed) >= time.Minute {
 		l.print(l.status(p, now))
@@ -58,13 +58,14 @@ func (l *logProgress) status(p medspan.Progress, now time.Time) string {
 	}
 	if done := p.Done - l.first.Done; done > 0 && p.Done < p.Total {
 		left := float64(now.Sub(l.started)) * float64(p.Total-p.Done) / float64(done)
-		line += fmt.Sprintf(", about %s left", roughly(time.Duration(left)))
+		line += fmt.Sprintf(", about %s left", formatDuration(time.Duration(left)))
 	}
 	return line
 }
 
-func roughly(d time.Duration) string {
-	switch minutes := int(d.Round(time.Minute).Minutes()); {
+func formatDuration(d time.Duration) string {
+	minutes := int(d.Round(time.Minute).Minutes())
+	switch {
 	case d < time.Minute:
 		return fmt.Sprintf("%d s", max(1, int(d.Seconds())))
 	case minutes < 60:
@@ -90,7 +91,7 @@ func (t *terminalProgress) show(p medspan.Progress) {
 	}
 	if p.Epoch != nil {
 		_ = t.bar.Clear()
-		Notef("%s", describe(*p.Epoch))
+		Notef("%s", describeEpoch(*p.Epoch))
 	}
 	if p.Loss > 0 {
 		t.bar.Describe(fmt.Sprintf("%s, loss %.3f", p.Task, p.Loss))
@@ -113,7 +114,7 @@ func newBar(p medspan.Progress) *progressbar.ProgressBar {
 	)
 }
 
-func describe(e medspan.Epoch) string {
+func describeEpoch(e medspan.Epoch) string {
 	line := fmt.Sprintf("epoch %d: loss %.4f, %.0f tokens/s", e.Number, e.Loss, e.TokensPerSecond())
 	if e.Scored {
 		line += fmt.Sprintf(", dev score %.4f", e.DevScore)

@@ -75,14 +75,15 @@ func (a Access) grant(draft string, usual fs.FileMode) {
 // inherit gives a private draft the mode, group and owner of what it replaces.
 func inherit(draft string, old fs.FileInfo) {
 	mode := old.Mode()
-	if owner, group, known := ownerOf(old); known && os.Chown(draft, owner, group) != nil && os.Chown(draft, -1, group) != nil {
+	owner, group, known := ownerOf(old)
+	if known && os.Chown(draft, owner, group) != nil && os.Chown(draft, -1, group) != nil {
 		mode = withoutGroup(mode) // the bits were meant for another group
 	}
 	_ = os.Chmod(draft, mode) // as in grant
 }
 
-// settle gives a private draft its final access.
-func (a Access) settle(draft, target string) error {
+// applyAccess gives a private draft its final access.
+func (a Access) applyAccess(draft, target string) error {
 	if old, err := os.Stat(target); err == nil {
 		inherit(draft, old)
 		return nil
@@ -109,8 +110,8 @@ func (a Access) settle(draft, target string) error {
 	return nil
 }
 
-// settleContent is settle for all that a private folder holds.
-func (a Access) settleContent(draft, target string) error {
+// applyAccessInside is applyAccess for all that a private folder holds.
+func (a Access) applyAccessInside(draft, target string) error {
 	return fs.WalkDir(os.DirFS(draft), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || name == "." {
 			return err

@@ -19,9 +19,9 @@ func Writable(dir string) error {
 	return os.Remove(probe)
 }
 
-// Replaceable returns an error if [Dir] could not replace the folder at path,
+// checkReplaceable returns an error if [Dir] could not replace the folder at path,
 // so that a caller can learn it before slow work.
-func Replaceable(path string) error {
+func checkReplaceable(path string) error {
 	path, err := Resolve(path)
 	if err != nil {
 		return err
@@ -35,7 +35,8 @@ func Replaceable(path string) error {
 	}
 	// Nothing moves into a mount point, such as a container's volume.
 	moved := filepath.Join(path, filepath.Base(probe))
-	switch err := os.Rename(probe, moved); {
+	err = os.Rename(probe, moved)
+	switch {
 	case err == nil:
 		return os.Remove(moved)
 	case errors.Is(err, fs.ErrNotExist):
@@ -73,5 +74,5 @@ func CheckDir(dir, thing, marker string, replaceable []string) error {
 			return fmt.Errorf("saving replaces the whole folder %s, and would remove %s, which medspan did not save as a %s: choose another folder", dir, name, thing)
 		}
 	}
-	return Replaceable(dir)
+	return checkReplaceable(dir)
 }

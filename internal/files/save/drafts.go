@@ -11,24 +11,24 @@ import (
 
 // A kill leaves a save's draft behind, which may be as large as a model. So a
 // save locks its draft, and the next save of that path removes those that are
-// not locked. Windows cannot rename what is open, and goes without.
+// not locked. Windows cannot rename what is open, so there drafts are neither locked nor removed.
 const locksDrafts = runtime.GOOS != "windows"
 
 func draftPrefix(path string) string { return "." + filepath.Base(path) + ".draft-" }
 
-// claim locks a draft that is still empty, until release is called.
-func claim(draft string) (release func()) {
+// lockDraft locks a draft that is still empty, until release is called.
+func lockDraft(draft string) (release func()) {
 	if locksDrafts {
 		if file, err := os.Open(draft); err == nil {
-			_ = lock.Try(file) // where nothing can be locked, nothing is swept
+			_ = lock.Try(file) // where nothing can be locked, no draft is removed
 			return func() { file.Close() }
 		}
 	}
 	return func() {}
 }
 
-// sweep removes the drafts that killed saves of path have left.
-func sweep(path string) {
+// removeStaleDrafts removes the drafts that killed saves of path have left.
+func removeStaleDrafts(path string) {
 	path, err := Resolve(path)
 	if err != nil || !locksDrafts {
 		return
@@ -47,9 +47,10 @@ func removeAbandoned(draft string) {
 		return
 	}
 	defer file.Close()
-	// An empty draft may be one that is about to be claimed.
+	// An empty draft may be one that is about to be locked.
 	names, _ := file.Readdirnames(1)
-	if n, _ := file.Read(make([]byte, 1)); n+len(names) > 0 && lock.Try(file) == nil {
+	n, _ := file.Read(make([]byte, 1))
+	if n+len(names) > 0 && lock.Try(file) == nil {
 		os.RemoveAll(draft)
 	}
 }

@@ -19,9 +19,9 @@ func Resolve(path string) (string, error) {
 		}
 		path = absolute(here, path)
 	}
-	const mostLinks = 40
+	const maxLinks = 40
 	var missing []string
-	for links := 0; links < mostLinks; {
+	for links := 0; links < maxLinks; {
 		if resolved, err := filepath.EvalSymlinks(path); err == nil {
 			path = filepath.Join(resolved, filepath.Join(missing...))
 			if !slices.Contains(missing, "..") {

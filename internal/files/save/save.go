@@ -2,7 +2,7 @@
 // kill, the path holds either its old content or its new one.
 //
 // The new content is a private draft beside the path until it is whole. What it
-// replaces hands down its mode and group, and anything new gets an [Access].
+// replaces passes on its mode and group, and anything new gets an [Access].
 package save
 
 import (
@@ -28,7 +28,7 @@ func Dir(path string, fill func(dir string) error) error { return Access{}.Dir(p
 // File replaces the file at path with what write produces. Readers that have
 // the old file open or mapped keep seeing it.
 func (a Access) File(path string, write func(io.Writer) error) error {
-	sweep(path)
+	removeStaleDrafts(path)
 	return a.replaceFile(path, write)
 }
 
@@ -50,18 +50,18 @@ func (a Access) replaceFile(path string, write func(io.Writer) error) error {
 	if err != nil {
 		return err
 	}
-	defer claim(draft)()
+	defer lockDraft(draft)()
 
 	buffered := bufio.NewWriterSize(file, 64<<10)
 	if err := errors.Join(write(buffered), buffered.Flush(), file.Sync(), file.Close()); err != nil {
 		os.Remove(draft)
 		return err
 	}
-	if err = a.settle(draft, path); err == nil {
+	if err = a.applyAccess(draft, path); err == nil {
 		err = os.Rename(draft, path)
 	}
 	if err != nil {
-		return keep(draft, path, err)
+		return keepDraft(draft, path, err)
 	}
 	return nil
 }
@@ -69,7 +69,7 @@ func (a Access) replaceFile(path string, write func(io.Writer) error) error {
 // Dir replaces the folder at path, and all that is in it, with the folder that
 // fill is given to write into. check may be nil, or is called just before.
 func (a Access) Dir(path string, fill func(dir string) error, check func(path string) error) error {
-	sweep(path)
+	removeStaleDrafts(path)
 	target, draft, err := a.prepare(path)
 	if err != nil {
 		return err
@@ -77,7 +77,7 @@ func (a Access) Dir(path string, fill func(dir string) error, check func(path st
 	if err := os.Mkdir(draft, 0o700); err != nil {
 		return err
 	}
-	defer claim(draft)()
+	defer lockDraft(draft)()
 	if err := fill(draft); err != nil {
 		os.RemoveAll(draft)
 		return err
@@ -89,7 +89,7 @@ func (a Access) Dir(path string, fill func(dir string) error, check func(path st
 		err = a.replaceDir(draft, target)
 	}
 	if err != nil {
-		return keep(draft, target, err)
+		return keepDraft(draft, target, err)
 	}
 	return nil
 }
@@ -100,14 +100,14 @@ func (a Access) replaceDir(draft, path string) error {
 	if exists && !old.IsDir() {
 		return &fs.PathError{Op: "save", Path: path, Err: errors.New("not a folder")}
 	}
-	if err := errors.Join(a.settleContent(draft, path), a.settle(draft, path)); err != nil {
+	if err := errors.Join(a.applyAccessInside(draft, path), a.applyAccess(draft, path)); err != nil {
 		return err
 	}
 	switch {
 	case !exists:
 		return os.Rename(draft, path)
 	case exchange(draft, path) == nil:
-		os.RemoveAll(draft) // now the old folder, which the next save would sweep
+		os.RemoveAll(draft) // now the old folder, which the next save would remove
 		return nil
 	}
 	return replaceInTwoSteps(draft, path)
@@ -127,9 +127,9 @@ func replaceInTwoSteps(draft, path string) error {
 	return nil
 }
 
-// keep saves a whole draft that could not take its place. It may hold days of work.
-func keep(draft, path string, cause error) error {
-	kept := path + ".new-" + randomName() // a name that no later save sweeps
+// keepDraft preserves a whole draft that could not take its place. It may hold days of work.
+func keepDraft(draft, path string, cause error) error {
+	kept := path + ".new-" + randomName() // a name that no later save removes
 	if os.Rename(draft, kept) != nil {
 		return fmt.Errorf("%w; what was to be saved is in %s: move it before the next save", cause, draft)
 	}

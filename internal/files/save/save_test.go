@@ -67,10 +67,10 @@ func TestReplaceInTwoSteps(t *testing.T) {
 func TestChecksLeaveNothingBehind(t *testing.T) {
 	root := t.TempDir()
 	file := filepath.Join(root, "model", "f")
-	if err := errors.Join(File(file, writing("x", nil)), Replaceable(filepath.Dir(file)), Replaceable(filepath.Join(root, "a", "b"))); err != nil {
+	if err := errors.Join(File(file, writing("x", nil)), checkReplaceable(filepath.Dir(file)), checkReplaceable(filepath.Join(root, "a", "b"))); err != nil {
 		t.Fatal(err)
 	}
-	if Replaceable(filepath.Join(file, "below a file")) == nil {
+	if checkReplaceable(filepath.Join(file, "below a file")) == nil {
 		t.Error("a folder below a file passes")
 	}
 	top, _ := os.ReadDir(root)

@@ -5,7 +5,7 @@
 // settings. Each of the others stands for one document of the input, in order. It
 // is a list of that document's digest and its result: the annotated document, or
 // a string that says why it failed. In version 1 it is the result alone. Only
-// whole lines count, so a kill at any moment leaves a journal that is right.
+// whole lines count, so a kill at any moment leaves a valid journal.
 package journal
 
 import (
@@ -103,7 +103,7 @@ func (j *Journal) readHeader(mode Mode) error {
 		return err
 	}
 	var earlier header
-	_ = json.Unmarshal(first, &earlier) // whatever else it is has no version
+	_ = json.Unmarshal(first, &earlier) // a file that is not a journal leaves the version at 0
 	if earlier.Version > 0 {
 		j.start = int64(len(first))
 	}
@@ -131,7 +131,7 @@ func (j *Journal) Begin(s Settings) (unchecked bool, err error) {
 	switch {
 	case j.earlier == nil:
 		j.start = int64(len(first))
-		if err = j.cut(0); err == nil {
+		if err = j.truncate(0); err == nil {
 			_, err = j.file.Write(first)
 		}
 		return false, err
@@ -187,8 +187,8 @@ func (j *Journal) replaceHeader() error {
 	return err
 }
 
-// cut drops all from an offset on, and moves there.
-func (j *Journal) cut(offset int64) error {
+// truncate drops everything from an offset on, and seeks there.
+func (j *Journal) truncate(offset int64) error {
 	_, err := j.file.Seek(offset, io.SeekStart)
 	return errors.Join(err, j.file.Truncate(offset))
 }

@@ -33,10 +33,10 @@ func (j *Journal) Pending(input iter.Seq2[*medspan.Document, error], done func(f
 			if matching {
 				e, err := readEntry(kept)
 				switch {
-				case err == nil && !e.isOf(doc, digest):
+				case err == nil && !e.matches(doc, digest):
 					err = changed(fmt.Sprintf("at the document %q", doc.ID))
 				case errors.Is(err, io.EOF), err == nil && e.lacksKeysOf(doc):
-					matching, err = false, j.cut(end)
+					matching, err = false, j.truncate(end)
 				case err == nil:
 					end += int64(e.size)
 					if err = done(e.failure); err == nil {
@@ -58,7 +58,7 @@ func (j *Journal) Pending(input iter.Seq2[*medspan.Document, error], done func(f
 		}
 		if _, err := readEntry(kept); !errors.Is(err, io.EOF) {
 			yield(nil, cmp.Or(err, changed("and has fewer documents")))
-		} else if err := j.cut(end); err != nil {
+		} else if err := j.truncate(end); err != nil {
 			yield(nil, err)
 		}
 	}
@@ -81,7 +81,7 @@ type entry struct {
 	size    int
 }
 
-func (e *entry) isOf(input *medspan.Document, digest string) bool {
+func (e *entry) matches(input *medspan.Document, digest string) bool {
 	if e.digest == "" {
 		return e.failure != nil || e.doc.ID == input.ID && e.doc.Text == input.Text
 	}

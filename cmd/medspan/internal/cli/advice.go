@@ -11,27 +11,28 @@ import (
 	"github.com/medspan/medspan/internal/files/console"
 )
 
-// Tell prints what the files' report has gained. Skipped records were told as they came.
-func Tell(files *corpusio.Files) {
+// Tell prints the notes added since the last call. Skipped records are printed as they are met.
+func PrintNotes(files *corpusio.Files) {
 	for _, note := range files.TakeReport().Notes {
 		console.Notef("%v", note)
 	}
 }
 
-// advise names the flag that mends an error in reading some paths.
+// advise adds to an error in reading the paths the flag that would fix it.
 func (in *Input) advise(err error, paths []string) error {
 	if _, done := errors.AsType[advisedError](err); done || err == nil {
 		return err
 	}
-	return advisedError{in.withFlag(err, paths)}
+	return advisedError{in.withFlagAdvice(err, paths)}
 }
 
-// An advisedError is about one input. Another that is being read meanwhile must not add its own flags.
+// An advisedError already names the flags of its own input. The type keeps another
+// input, which is being read at the same time, from adding its flags too.
 type advisedError struct{ error }
 
 func (e advisedError) Unwrap() error { return e.error }
 
-func (in *Input) withFlag(err error, paths []string) error {
+func (in *Input) withFlagAdvice(err error, paths []string) error {
 	unclear, _ := errors.AsType[*corpusio.FormatError](err)
 	switch {
 	case unclear != nil && unclear.Likely != "":
@@ -52,14 +53,15 @@ func (in *Input) withFlag(err error, paths []string) error {
 
 // sharesEncoding reports whether the encoding flag is also for files that other flags name.
 func (in *Input) sharesEncoding() bool {
-	named := in.command.given(func(name string) bool { return slices.Contains(in.followers, name) })
+	named := in.command.given(func(name string) bool { return slices.Contains(in.encodingAppliesTo, name) })
 	if in.prefix == "" {
 		return len(named) > 0
 	}
 	return len(named) > 1 // one is the file at fault
 }
 
-// isOneFile says whether an encoding flag would do no harm. It applies to all the files of its input.
+// isOneFile reports whether the paths are a single file. Only then is it safe to
+// advise an encoding flag, which applies to every file of its input.
 func isOneFile(paths []string) bool {
 	if len(paths) != 1 {
 		return false

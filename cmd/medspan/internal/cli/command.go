@@ -30,14 +30,14 @@ type Command struct {
 func New(name, help string, args []string) *Command {
 	return &Command{
 		Flags: flag.NewFlagSet(name, flag.ContinueOnError), Files: new(corpusio.Files),
-		help: help, args: args, sections: map[string]string{}, section: MainSection,
+		help: help, args: args, sections: map[string]string{}, section: mainSection,
 	}
 }
 
 // The sections of the help, in their order.
 const (
-	MainSection    = "Main flags"
-	LinkingSection = "Linking"
+	mainSection    = "Main flags"
+	linkingSection = "Linking"
 	RecipeSection  = "Recipe"
 	termsSection   = "Reading terminologies"
 	inputSection   = "Reading corpora"
@@ -45,7 +45,7 @@ const (
 	engineSection  = "Speed and memory"
 )
 
-var sectionOrder = []string{MainSection, LinkingSection, RecipeSection, OutputSection, termsSection, inputSection, engineSection}
+var sectionOrder = []string{mainSection, linkingSection, RecipeSection, OutputSection, termsSection, inputSection, engineSection}
 
 // Section lists the flags that are registered from now on under a title, until end is called.
 func (c *Command) Section(title string) (end func()) {
@@ -83,7 +83,7 @@ func (c *Command) ParseFlagsOnly(hint string) error {
 }
 
 func (c *Command) printHelp() {
-	c.startSection(MainSection)
+	c.startSection(mainSection)
 	fmt.Println(strings.TrimSpace(c.help))
 	for _, title := range sectionOrder {
 		var text strings.Builder

@@ -11,18 +11,18 @@ import (
 
 // Input reads corpora as the flags say.
 type Input struct {
-	// Files is shared by all the inputs and outputs of a program.
+	// Files is shared by all the inputs and outputs of a subcommand.
 	Files *corpusio.Files
-	// A program may give the config's other fields flags of its own.
+	// A subcommand may give the config's other fields flags of its own.
 	corpusio.ReadConfig
 
 	command *Command
-	// followers are the flags whose files are read in this input's encoding.
-	followers []string
-	prefix    string // of this input's flags, such as "pred-"
-	textsPath string
-	labels    []string
-	lenient   bool
+	// encodingAppliesTo lists the other flags whose files are read in this input's encoding.
+	encodingAppliesTo []string
+	prefix            string // of this input's flags, such as "pred-"
+	textsPath         string
+	labels            []string
+	lenient           bool
 
 	seenLabels map[string]bool // in a stream, before -labels
 }
@@ -30,7 +30,7 @@ type Input struct {
 // InputFlags registers the flags that say how to read a corpus.
 func InputFlags(c *Command) *Input {
 	defer c.Section(inputSection)()
-	in := &Input{Files: c.Files, command: c, followers: []string{"pred", "baseline", "train", "dev"}, seenLabels: map[string]bool{}}
+	in := &Input{Files: c.Files, command: c, encodingAppliesTo: []string{"pred", "baseline", "train", "dev"}, seenLabels: map[string]bool{}}
 	in.Rename = map[string]string{}
 	c.Flags.Func("from", "input `format`: brat, jsonl, conll, pubtator, tsv, bioc, label-studio or text (default: by the extension)", in.setFormat)
 	c.Flags.Func("texts", "`folder` of the texts that a mention TSV, or .ann files alone, refer to", in.setTexts)
@@ -47,34 +47,34 @@ func InputFlags(c *Command) *Input {
 	return in
 }
 
-// Second registers -NAME-from, -NAME-texts, -NAME-columns and -NAME-encoding, for
+// SecondInput registers -NAME-from, -NAME-texts, -NAME-columns and -NAME-encoding, for
 // an input that may differ from the first. Call the result once the flags are parsed.
-func (in *Input) Second(c *Command, name string) func() *Input {
+func (in *Input) SecondInput(c *Command, name string) func() *Input {
 	defer c.Section(inputSection)()
-	var own Input
-	c.Flags.Func(name+"-from", "`format` of -"+name+", where it differs", own.setFormat)
-	c.Flags.Func(name+"-texts", "`folder` of the texts of -"+name+", where they differ", own.setTexts)
-	c.Flags.Func(name+"-columns", "the `columns` of -"+name+", where they differ", own.addColumns)
-	c.Flags.StringVar(&own.Encoding, name+"-encoding", "", "`name` of the encoding of -"+name+", where it differs")
+	var overrides Input
+	c.Flags.Func(name+"-from", "`format` of -"+name+", where it differs", overrides.setFormat)
+	c.Flags.Func(name+"-texts", "`folder` of the texts of -"+name+", where they differ", overrides.setTexts)
+	c.Flags.Func(name+"-columns", "the `columns` of -"+name+", where they differ", overrides.addColumns)
+	c.Flags.StringVar(&overrides.Encoding, name+"-encoding", "", "`name` of the encoding of -"+name+", where it differs")
 	return func() *Input {
 		second := *in
-		second.followers = []string{name, "baseline"}
-		second.prefix, second.Format, second.Encoding = name+"-", cmp.Or(own.Format, in.Format), cmp.Or(own.Encoding, in.Encoding)
-		if own.textsPath != "" {
-			second.textsPath, second.Texts = own.textsPath, nil
+		second.encodingAppliesTo = []string{name, "baseline"}
+		second.prefix, second.Format, second.Encoding = name+"-", cmp.Or(overrides.Format, in.Format), cmp.Or(overrides.Encoding, in.Encoding)
+		if overrides.textsPath != "" {
+			second.textsPath, second.Texts = overrides.textsPath, nil
 		}
-		if own.Columns != nil {
-			second.Columns = own.Columns
+		if overrides.Columns != nil {
+			second.Columns = overrides.Columns
 		}
 		return &second
 	}
 }
 
-// Other is [Input.Second] for a corpus of other documents, which -from, -texts
+// separateInput is [Input.SecondInput] for a corpus of other documents, which -from, -texts
 // and -columns do not describe.
-func (in *Input) Other(c *Command, name string) func() *Input {
+func (in *Input) separateInput(c *Command, name string) func() *Input {
 	base := new(Input)
-	second := base.Second(c, name)
+	second := base.SecondInput(c, name)
 	return func() *Input {
 		*base = *in.WithoutTexts()
 		base.Format, base.Columns = "", nil
@@ -82,20 +82,20 @@ func (in *Input) Other(c *Command, name string) func() *Input {
 	}
 }
 
-// Side registers -NAME-encoding and -NAME-columns, for tables that are no corpus.
+// TableInput registers -NAME-encoding and -NAME-columns, for tables such as terminologies.
 // They do not follow -encoding, which would garble one in UTF-8 without an error.
 // Call the result once the flags are parsed.
-func (in *Input) Side(c *Command, name, columnsExample string) func() *Input {
-	side := &Input{Files: in.Files, command: c, followers: []string{name, "dev", "synonyms", "pairs"}, prefix: name + "-"}
-	c.Flags.StringVar(&side.Encoding, name+"-encoding", "", "`name` of the encoding of -"+name+" (default: UTF-8, or UTF-16 with a byte order mark)")
-	c.Flags.Func(name+"-columns", "name the columns of -"+name+", by heading or number, as a `list` such as "+columnsExample, side.addColumns)
+func (in *Input) TableInput(c *Command, name, columnsExample string) func() *Input {
+	table := &Input{Files: in.Files, command: c, encodingAppliesTo: []string{name, "dev", "synonyms", "pairs"}, prefix: name + "-"}
+	c.Flags.StringVar(&table.Encoding, name+"-encoding", "", "`name` of the encoding of -"+name+" (default: UTF-8, or UTF-16 with a byte order mark)")
+	c.Flags.Func(name+"-columns", "name the columns of -"+name+", by heading or number, as a `list` such as "+columnsExample, table.addColumns)
 	return func() *Input {
-		side.lenient = in.lenient
-		return side
+		table.lenient = in.lenient
+		return table
 	}
 }
 
-// WithoutTexts returns the input less -texts, for a corpus of other documents.
+// WithoutTexts returns a copy of the input without -texts, for a corpus of other documents.
 func (in *Input) WithoutTexts() *Input {
 	other := *in
 	other.textsPath, other.Texts = "", nil

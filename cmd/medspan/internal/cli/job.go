@@ -14,7 +14,7 @@ import (
 	"github.com/medspan/medspan/pipeline"
 )
 
-// A Job runs a [pipeline.Job] as the flags say, and tells what it left out.
+// A Job runs a [pipeline.Job] as the flags say, and reports the documents that it left out.
 type Job struct {
 	c      *Command
 	in     *Input
@@ -38,8 +38,8 @@ func JobFlags(c *Command, in *Input) *Job {
 // Start checks the outputs as [Output.Check] does, and starts to read the paths,
 // without their annotations if bare is set. The caller closes the job.
 func (j *Job) Start(ctx context.Context, paths []string, bare bool, others ...corpusio.Output) (err error) {
-	own, journal := j.in.Paths(paths...), pipeline.JournalPath(j.out.Path())
-	if err := j.out.Check(own, append(others, corpusio.Output{Path: journal})...); err != nil {
+	replaceable, journal := j.in.Paths(paths...), pipeline.JournalPath(j.out.Path())
+	if err := j.out.Check(replaceable, append(others, corpusio.Output{Path: journal})...); err != nil {
 		return err
 	}
 	if journal == "" && j.resume {
@@ -48,7 +48,7 @@ func (j *Job) Start(ctx context.Context, paths []string, bare bool, others ...co
 	cfg := &pipeline.JobConfig{Write: &j.out.WriteConfig, Resume: j.resume, Restart: j.out.Brat.Overwrite, Progress: j.progress()}
 	cfg.Failed = func(err error) { j.report(adviseOnLimits(err)) }
 	if j.out.replace.allowed {
-		cfg.Replaces = own
+		cfg.Replaces = replaceable
 	}
 	if j.job, err = pipeline.StartJob(j.c.Files, j.in.Scan(paths, bare, j.report), j.out.Path(), cfg); err != nil {
 		return adviseOnJob(err)
@@ -93,7 +93,7 @@ func (j *Job) Run(ctx context.Context, annotator medspan.Annotator, id *pipeline
 		return !slices.Contains(fileFlags, name) && !slices.Contains(ignoredFlags, name)
 	})
 	summary, err := j.job.Run(ctx, annotator, id)
-	Tell(j.c.Files)
+	PrintNotes(j.c.Files)
 	if summary.Resumed > 0 {
 		console.Notef("kept %s of the interrupted run", page.Count(summary.Resumed, "document"))
 	}

@@ -20,7 +20,7 @@ func (in *Input) Label(label string) (renamed string, kept bool) {
 	return renamed, in.keeps(renamed)
 }
 
-// Relabel applies -rename and -labels to entities that were not read but found.
+// Relabel applies -rename and -labels to the entities that a tagger found.
 func (in *Input) Relabel(doc *medspan.Document) *medspan.Document {
 	return in.keep(medspan.Corpus{doc}.RenameLabels(in.Rename)[0])
 }
@@ -35,7 +35,8 @@ func (in *Input) keep(doc *medspan.Document) *medspan.Document {
 	return medspan.Corpus{doc}.KeepLabels(in.labels...)[0]
 }
 
-// NoteAbsentLabels catches a slip in -labels, after [Input.Scan] and [Input.Relabel].
+// NoteAbsentLabels warns of a label in -labels that no mention has, which may be a typo.
+// Call it after [Input.Scan] and [Input.Relabel].
 func (in *Input) NoteAbsentLabels() { in.noteAbsentLabels(slices.Sorted(maps.Keys(in.seenLabels))) }
 
 func (in *Input) noteAbsentLabels(labels []string) {

@@ -40,7 +40,7 @@ func LinkerFlags(c *Command, in *Input) *Linker {
 	c.Flags.StringVar(&l.saved, "linker", "", "`folder` of a saved linker, which -terms and -train extend")
 	c.Flags.StringVar(&l.Save, "save", "", "`folder` to save the linker in; an interrupted run goes on where it stopped")
 	c.Flags.StringVar(&l.options.EncoderName, "encoder", "", "the `encoder` that compares mentions with the terms (default: that of -linker, or else none)")
-	defer c.Section(LinkingSection)()
+	defer c.Section(linkingSection)()
 	PoolingFlag(c, &l.pooling)
 	c.Flags.IntVar(&l.options.Candidates, "candidates", 0, "the most links for a mention (default 3)")
 	c.Flags.Float64Var(&l.options.Threshold, "threshold", 0, "the lowest `score` of a link (default: none)")
@@ -60,8 +60,8 @@ func (l *Linker) explicit() el.Explicit {
 	}
 }
 
-// Wanted reports whether the flags ask for a linker.
-func (l *Linker) Wanted() bool {
+// wanted reports whether the flags ask for a linker.
+func (l *Linker) wanted() bool {
 	return l.Named() || l.saved != "" || l.options.EncoderName != "" || l.Save != ""
 }
 
@@ -87,13 +87,13 @@ func (l *Linker) CachePath() string { return filepath.Clean(l.Save) + ".partial"
 
 // Open returns the linker, tuned and saved if the flags ask for that, and a
 // function that closes it with its encoder. The caller has checked [Linker.Outputs].
-func (l *Linker) Open(ctx context.Context, runs *Engine, progress func(medspan.Progress)) (linker *el.Linker, closeAll func(), err error) {
+func (l *Linker) Open(ctx context.Context, engine *Engine, progress func(medspan.Progress)) (linker *el.Linker, closeAll func(), err error) {
 	l.options.Explicit = l.explicit()
 	terms, dev, err := l.check()
 	if err != nil {
 		return nil, nil, err
 	}
-	loading := runs.Encoder(l.pooling, progress)
+	loading := engine.Encoder(l.pooling, progress)
 	encoder, err := l.loadEncoder(ctx, loading)
 	if err != nil {
 		return nil, nil, err

@@ -12,11 +12,11 @@ import (
 	"github.com/medspan/medspan/internal/files/console"
 )
 
-// Output writes a program's main result as the flags say.
+// Output writes a subcommand's main result as the flags say.
 type Output struct {
-	// A program may give the config's other fields flags of its own.
+	// A subcommand may give the config's other fields flags of its own.
 	corpusio.WriteConfig
-	// Plain is set if the result is no corpus, but one file in a form of its own.
+	// Plain is set if the result is not a corpus but one file in its own format.
 	Plain bool
 
 	files   *corpusio.Files
@@ -35,7 +35,7 @@ func OutputFlags(c *Command) *Output {
 	return out
 }
 
-// FileFlags registers the flags of a program that writes one file in a form of its own.
+// FileFlags registers the flags of a subcommand that writes one file in its own format.
 func FileFlags(c *Command) *Output {
 	defer c.Section(OutputSection)()
 	out := &Output{Plain: true, files: c.Files, replace: ReplaceFlag(c)}
@@ -52,15 +52,16 @@ func (out *Output) Is(format corpusio.Format) bool {
 	return chosen == format
 }
 
-// Check stops a program before slow work if its outputs cannot be written, or
-// would harm an input that has been declared. Under -replace-input, -o may take
-// the place of one of own.
-func (out *Output) Check(own []string, others ...corpusio.Output) (err error) {
+// Check stops a subcommand before slow work if its outputs cannot be written, or
+// would harm an input that has been declared. Under -replace-input, -o may replace
+// one of the replaceable paths.
+func (out *Output) Check(replaceable []string, others ...corpusio.Output) (err error) {
 	main := corpusio.Output{Path: out.Path()}
 	if !out.Plain {
 		main, err = out.Output(out.Path())
 	}
-	switch _, unclear := errors.AsType[*corpusio.FormatError](err); {
+	_, unclear := errors.AsType[*corpusio.FormatError](err)
+	switch {
 	case unclear:
 		return console.Usagef("%w with -to", err)
 	case err != nil:
@@ -68,13 +69,13 @@ func (out *Output) Check(own []string, others ...corpusio.Output) (err error) {
 	case main.Kind == corpusio.SharedFolder && main.Path == corpusio.Standard:
 		return console.Usagef("brat is a folder of files: name it with -o")
 	}
-	main.Replaces = own
+	main.Replaces = replaceable
 	return out.replace.Check(main, others...)
 }
 
 // Write writes the corpus, and says on standard error what the format could not hold.
 func (out *Output) Write(corpus medspan.Corpus) error {
-	defer Tell(out.files)
+	defer PrintNotes(out.files)
 	return adviseOnExisting(out.files.Write(out.Path(), corpus, &out.WriteConfig))
 }
 

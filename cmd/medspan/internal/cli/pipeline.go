@@ -14,12 +14,12 @@ import (
 type Pipeline struct {
 	*Linker
 	tagger string
-	runs   *Engine
+	engine *Engine
 }
 
 // PipelineFlags registers -model, [LinkerFlags] and [EngineFlags].
 func PipelineFlags(c *Command, in *Input) *Pipeline {
-	p := &Pipeline{Linker: LinkerFlags(c, in), runs: EngineFlags(c)}
+	p := &Pipeline{Linker: LinkerFlags(c, in), engine: EngineFlags(c)}
 	c.Flags.StringVar(&p.tagger, "model", "", "the `tagger`: a folder or a Hugging Face id")
 	return p
 }
@@ -40,7 +40,7 @@ func (p *Pipeline) Identity() *pipeline.Identity {
 
 // Open returns the pipeline, and a function that closes its parts.
 func (p *Pipeline) Open(ctx context.Context, progress func(medspan.Progress)) (stages medspan.Pipeline, closeAll func(), err error) {
-	if !p.Tags() && !p.Wanted() {
+	if !p.Tags() && !p.wanted() {
 		return nil, nil, console.Usagef("name a tagger with -model")
 	}
 	if err := cmp.Or(p.Declare(), p.in.Files.Check(p.Outputs()...)); err != nil {
@@ -48,16 +48,16 @@ func (p *Pipeline) Open(ctx context.Context, progress func(medspan.Progress)) (s
 	}
 	closeTagger := func() {}
 	if p.Tags() {
-		tagger, err := ner.Load(ctx, p.tagger, p.runs.Tagger(progress))
+		tagger, err := ner.Load(ctx, p.tagger, p.engine.Tagger(progress))
 		if err != nil {
 			return nil, nil, err
 		}
 		stages, closeTagger = append(stages, tagger), func() { tagger.Close() }
 	}
-	if !p.Wanted() {
+	if !p.wanted() {
 		return stages, closeTagger, nil
 	}
-	linker, closeLinker, err := p.Linker.Open(ctx, p.runs, progress)
+	linker, closeLinker, err := p.Linker.Open(ctx, p.engine, progress)
 	if err != nil {
 		closeTagger()
 		return nil, nil, err

@@ -25,7 +25,7 @@ func (in *Input) Paths(paths ...string) []string {
 }
 
 // Declare names corpora that will be read, so that the outputs can be checked
-// against them. It finds one that cannot be read.
+// against them. It fails for one that cannot be read.
 func (in *Input) Declare(paths ...string) error {
 	if len(paths) == 0 {
 		return console.Usagef("name a corpus: a folder, a file, or - for standard input")
@@ -44,8 +44,8 @@ func (in *Input) FormatOf(path string) corpusio.Format {
 	return format
 }
 
-// SkipFunc is the readers' Skip function. It is nil without -lenient.
-func (in *Input) SkipFunc() func(error) {
+// skipFunc is the readers' Skip function. It is nil without -lenient.
+func (in *Input) skipFunc() func(error) {
 	if !in.lenient {
 		return nil
 	}
@@ -54,7 +54,7 @@ func (in *Input) SkipFunc() func(error) {
 
 // config reads -texts when it is first needed.
 func (in *Input) config() (cfg *corpusio.ReadConfig, err error) {
-	in.Skip = in.SkipFunc()
+	in.Skip = in.skipFunc()
 	if in.textsPath != "" && in.Texts == nil {
 		texts, err := in.Files.Texts(&in.ReadConfig, in.textsPath)
 		if err != nil {
@@ -74,7 +74,7 @@ func (in *Input) ReadTexts() (medspan.Corpus, error) {
 
 // Read reads the corpora at the paths as one, and keeps the labels of -labels.
 func (in *Input) Read(paths ...string) (medspan.Corpus, error) {
-	defer Tell(in.Files)
+	defer PrintNotes(in.Files)
 	cfg, err := in.config()
 	if err != nil {
 		return nil, err
@@ -115,7 +115,7 @@ func WithoutRejected(corpus medspan.Corpus) (kept medspan.Corpus, rejected map[s
 
 // Scan is [Input.Read] for one document at a time, without its annotations if bare
 // is set. It goes on after a bad record, which it gives to failed unless -lenient
-// excuses it. An error is the last thing yielded.
+// is set. An error is the last thing yielded.
 func (in *Input) Scan(paths []string, bare bool, failed func(error)) iter.Seq2[*medspan.Document, error] {
 	return func(yield func(*medspan.Document, error) bool) {
 		cfg, err := in.config()
@@ -140,7 +140,7 @@ func (in *Input) Scan(paths []string, bare bool, failed func(error)) iter.Seq2[*
 
 // Mentions reads the mentions at the paths. It also takes a TSV without its texts.
 func (in *Input) Mentions(paths ...string) ([]medspan.Mention, error) {
-	defer Tell(in.Files)
+	defer PrintNotes(in.Files)
 	cfg, err := in.config()
 	if err != nil {
 		return nil, err
@@ -158,14 +158,14 @@ func (in *Input) Mentions(paths ...string) ([]medspan.Mention, error) {
 }
 
 // MentionsAndTexts is [Input.Mentions] with the documents too. A TSV without
-// its texts has none. A document without an ID is known by its place.
+// its texts has none. A document without an ID gets one from its position.
 func (in *Input) MentionsAndTexts(path string) ([]medspan.Mention, medspan.Corpus, error) {
 	if in.FormatOf(path).IsTable() && in.textsPath == "" {
 		mentions, err := in.Mentions(path)
 		return mentions, nil, err
 	}
 	corpus, err := in.Read(path)
-	// Mentions know their documents by ID alone.
+	// A mention refers to its document only by ID, so IDs must be unique.
 	seen := map[string]bool{}
 	for i, doc := range corpus {
 		doc.ID = cmp.Or(doc.ID, fmt.Sprint("#", i+1))
@@ -183,7 +183,7 @@ func (in *Input) ReadFiles(paths []string, read func(r io.Reader, skip func(erro
 	if in.lenient {
 		skip = func(err error) {
 			in.Files.Skip()
-			in.SkipFunc()(err)
+			in.skipFunc()(err)
 		}
 	}
 	for _, path := range paths {

@@ -24,17 +24,17 @@ func ReplaceFlag(c *Command) *Replace {
 	return r
 }
 
-// Check checks all of a program's outputs. Without the flag, main replaces nothing.
+// Check checks all of a subcommand's outputs. Without the flag, main replaces nothing.
 func (r *Replace) Check(main corpusio.Output, others ...corpusio.Output) error {
 	check := func(main corpusio.Output) error { return r.files.Check(append([]corpusio.Output{main}, others...)...) }
 	if r.allowed {
-		return usage(check(main))
+		return asUsageError(check(main))
 	}
 	err := check(corpusio.Output{Path: main.Path, Kind: main.Kind})
 	if errors.Is(err, corpusio.ErrIsInput) && check(main) == nil {
 		return console.Usagef("%w, or give -replace-input if what it holds now may be lost", err)
 	}
-	return usage(err)
+	return asUsageError(err)
 }
 
 // CheckTraining checks the outputs of a run that starts from model, is saved in
@@ -42,7 +42,8 @@ func (r *Replace) Check(main corpusio.Output, others ...corpusio.Output) error {
 func (r *Replace) CheckTraining(model, dir, checkpoint string, paths ...string) error {
 	main := corpusio.Output{Path: dir, Kind: corpusio.WholeFolder, Replaces: []string{model}}
 	from, _ := os.Stat(model)
-	if to, _ := os.Stat(dir); checkpoint != "" && os.SameFile(from, to) {
+	to, _ := os.Stat(dir)
+	if checkpoint != "" && os.SameFile(from, to) {
 		return console.Usagef("an interrupted run would replace %s, from which it has to go on: save in another folder", model)
 	}
 	var others []corpusio.Output
@@ -60,7 +61,7 @@ func (r *Replace) CheckTraining(model, dir, checkpoint string, paths ...string) 
 	return nil
 }
 
-func usage(err error) error {
+func asUsageError(err error) error {
 	if err == nil {
 		return nil
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/medspan/medspan/internal/files/console"
 )
 
-// TableHasCommas reports whether a table is to be written as CSV. It refuses a name that promises a corpus's format.
+// TableHasCommas reports whether a table is to be written as CSV. It refuses the extension of a corpus format.
 func TableHasCommas(path string) (bool, error) {
 	format, err := corpusio.OutputFormat(path, "")
 	if err == nil && !format.IsTable() && filepath.Ext(strings.TrimSuffix(path, ".gz")) != "" {

@@ -16,20 +16,20 @@ import (
 
 // Terms reads terminologies as the flags say.
 type Terms struct {
-	in                 *Input
-	tables, corpora    func() *Input
-	files, linked, dev console.Strings
-	config             el.TermsConfig
-	systems            map[string]string // by path; that of "." is for the other files
+	in                     *Input
+	tables, corpora        func() *Input
+	files, trainPaths, dev console.Strings
+	config                 el.TermsConfig
+	systems                map[string]string // by path; that of "." is for the other files
 }
 
 // TermsFlags registers the flags that name a terminology and validation mentions.
 func TermsFlags(c *Command, in *Input) *Terms {
-	t := &Terms{in: in, corpora: in.Other(c, "train"), systems: map[string]string{}}
+	t := &Terms{in: in, corpora: in.separateInput(c, "train"), systems: map[string]string{}}
 	t.tables = TableFlags(c, in, &t.config)
 	c.Flags.Var(&t.files, "terms", "a terminology `file`, or LABEL=FILE for one label's entities: code||name lines, a table of code and term,\n"+
 		"OBO, MRCONSO.RRF or RF2 descriptions; may repeat, the first with the highest priority")
-	c.Flags.Var(&t.linked, "train", "`path` of a corpus whose linked mentions join the terminology, with priority over it; may repeat")
+	c.Flags.Var(&t.trainPaths, "train", "`path` of a corpus whose linked mentions join the terminology, with priority over it; may repeat")
 	c.Flags.Var(&t.dev, "dev", "a `file` of validation mentions, as code||mention lines or a mention TSV; may repeat")
 	defer c.Section(termsSection)()
 	c.Flags.Func("system", "`name` of the code system, such as ICD-10, or FILE=NAME for one file's; may repeat", func(value string) error {
@@ -51,14 +51,14 @@ func TableFlags(c *Command, in *Input, cfg *el.TermsConfig) func() *Input {
 	defer c.Section(termsSection)()
 	c.Flags.StringVar(&cfg.Format, "terms-format", "", "`format` of -terms: table, pipes, obo, umls or rf2 (default: by the content)")
 	cfg.Warn = func(err error) { console.Notef("%v (with -terms-columns)", err) }
-	return in.Side(c, "terms", "code=icd10,term=name")
+	return in.TableInput(c, "terms", "code=icd10,term=name")
 }
 
 // Named reports whether the flags name any terminology.
-func (t *Terms) Named() bool { return len(t.files)+len(t.linked) > 0 }
+func (t *Terms) Named() bool { return len(t.files)+len(t.trainPaths) > 0 }
 
 func (t *Terms) paths(more ...string) []string {
-	paths := slices.Clone(t.linked)
+	paths := slices.Clone(t.trainPaths)
 	for _, file := range slices.Concat(t.files, t.dev, more) {
 		_, path := SplitLabel(file)
 		paths = append(paths, path)
@@ -72,7 +72,7 @@ func (t *Terms) Declare(more ...string) error {
 	return t.in.Files.AddInputs(t.corpora().Paths(t.paths(more...)...)...)
 }
 
-// NoteUnusedLabels catches a slip in LABEL=FILE, given the labels of the mentions.
+// NoteUnusedLabels warns of a LABEL=FILE whose label no mention has, which may be a typo.
 func (t *Terms) NoteUnusedLabels(labels []string) {
 	for _, file := range t.files {
 		if label, path := SplitLabel(file); label != "" && !slices.Contains(labels, label) {
@@ -85,7 +85,7 @@ func (t *Terms) systemOf(path string) string {
 	return cmp.Or(t.systems[filepath.Clean(path)], t.systems["."])
 }
 
-// SplitLabel takes apart LABEL=FILE, unless a file has that very name.
+// SplitLabel splits LABEL=FILE, unless a file has exactly that name.
 func SplitLabel(file string) (label, path string) {
 	if _, err := os.Stat(file); err != nil && strings.Contains(file, "=") {
 		label, path, _ = strings.Cut(file, "=")
@@ -97,14 +97,14 @@ func SplitLabel(file string) (label, path string) {
 // Read returns the terms of -terms, and then those of -train.
 func (t *Terms) Read() ([]medspan.Term, error) { return t.readAfter(nil) }
 
-// readAfter reads as if the files came after those that gave some earlier terms.
+// readAfter is [Terms.Read] for files whose priorities continue after those of earlier terms.
 func (t *Terms) readAfter(earlier []medspan.Term) (terms []medspan.Term, err error) {
 	for path := range t.systems {
 		if path != "." && !slices.ContainsFunc(t.paths(), func(other string) bool { return filepath.Clean(other) == path }) {
 			return nil, console.Usagef("-system names the file %s, and -terms, -train and -dev do not", path)
 		}
 	}
-	sources, cfg := el.Sources{Earlier: earlier, Skip: t.in.SkipFunc()}, t.config
+	sources, cfg := el.Sources{Earlier: earlier, Skip: t.in.skipFunc()}, t.config
 	cfg.Columns = t.tables().Columns
 	for _, file := range t.files {
 		terminology, err := t.read(cfg, file)
@@ -113,8 +113,8 @@ func (t *Terms) readAfter(earlier []medspan.Term) (terms []medspan.Term, err err
 		}
 		sources.Terminologies = append(sources.Terminologies, terminology)
 	}
-	if len(t.linked) > 0 {
-		if sources.Mentions, sources.System, err = t.readLinked(); err != nil {
+	if len(t.trainPaths) > 0 {
+		if sources.Mentions, sources.System, err = t.readTrain(); err != nil {
 			return nil, fmt.Errorf("-train: %w", err)
 		}
 	}
@@ -124,12 +124,12 @@ func (t *Terms) readAfter(earlier []medspan.Term) (terms []medspan.Term, err err
 	return terms, nil
 }
 
-func (t *Terms) readLinked() (mentions []medspan.Mention, system string, err error) {
-	system = t.systemOf(t.linked[0])
-	if slices.ContainsFunc(t.linked, func(path string) bool { return t.systemOf(path) != system }) {
+func (t *Terms) readTrain() (mentions []medspan.Mention, system string, err error) {
+	system = t.systemOf(t.trainPaths[0])
+	if slices.ContainsFunc(t.trainPaths, func(path string) bool { return t.systemOf(path) != system }) {
 		return nil, "", console.Usagef("its corpora are read as one, so -system must give them one name")
 	}
-	mentions, err = t.corpora().Mentions(t.linked...)
+	mentions, err = t.corpora().Mentions(t.trainPaths...)
 	if err == nil && !slices.ContainsFunc(mentions, func(m medspan.Mention) bool { return m.Code() != "" }) {
 		err = console.Usagef("no mention has a code (-note-codes reads them from brat notes)")
 	}
@@ -142,7 +142,7 @@ func (t *Terms) Dev() ([]medspan.Term, error) { return t.ReadMore(t.dev...) }
 // ReadMore returns the terms of files that another flag names.
 func (t *Terms) ReadMore(paths ...string) ([]medspan.Term, error) {
 	cfg := t.config
-	cfg.Format = "" // it is that of -terms
+	cfg.Format = "" // -terms-format describes only the files of -terms
 	return t.read(cfg, paths...)
 }
 

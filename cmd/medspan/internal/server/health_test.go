@@ -15,7 +15,7 @@ func TestHealthFollowsTheModel(t *testing.T) {
 	tagger, err := ner.Load(t.Context(), dir, nil)
 	fixture.Check(t, err)
 	defer tagger.Close()
-	url, _ := start(t, Service{annotator: tagger, tags: true, timeout: patient, maxBody: 100, maxInFlight: 100})
+	url, _ := start(t, Service{annotator: tagger, tags: true, timeout: longTimeout, maxBody: 100, maxInFlight: 100})
 	path := filepath.Join(dir, "model.safetensors")
 	content, err := os.ReadFile(path)
 	fixture.Check(t, err)

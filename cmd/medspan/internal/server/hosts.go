@@ -18,7 +18,7 @@ func (s Service) guardHost(listening net.Addr, next http.Handler) http.Handler {
 	if !ipOf(listening).IsLoopback() && len(s.hosts) == 0 {
 		return next
 	}
-	allowed := append([]string{"localhost", s.ownName, ""}, s.hosts...) // a probe in HTTP/1.0 names none
+	allowed := append([]string{"localhost", s.ownName, ""}, s.hosts...) // a health check in HTTP/1.0 may send no Host
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		name := hostName(r.Host)
 		local, _ := r.Context().Value(http.LocalAddrContextKey).(net.Addr)
@@ -26,7 +26,7 @@ func (s Service) guardHost(listening net.Addr, next http.Handler) http.Handler {
 			next.ServeHTTP(w, r)
 			return
 		}
-		failInJSON(w, "the Host header does not name this server: if it should, start the server with -allow-host", http.StatusForbidden)
+		writeJSONError(w, "the Host header does not name this server: if it should, start the server with -allow-host", http.StatusForbidden)
 	})
 }
 

@@ -48,11 +48,11 @@ func expectStatus(t *testing.T, connection net.Conn, status int) http.Header {
 	return response.Header
 }
 
-// holding returns a service whose annotations each tell of their start, and wait for finish.
-func holding(t *testing.T) (s Service, started chan bool, finish func()) {
+// blockingService returns a service whose annotations each send on started, and then wait for finish.
+func blockingService(t *testing.T) (s Service, started chan bool, finish func()) {
 	finished, finish := context.WithCancel(t.Context())
 	started = make(chan bool, 1000)
-	return Service{timeout: patient, maxBody: 1 << 20, maxInFlight: defaultInFlight, annotator: annotatorFunc(func(context.Context) error {
+	return Service{timeout: longTimeout, maxBody: 1 << 20, maxInFlight: defaultInFlight, annotator: annotatorFunc(func(context.Context) error {
 		started <- true
 		<-finished.Done()
 		return nil
@@ -61,7 +61,7 @@ func holding(t *testing.T) (s Service, started chan bool, finish func()) {
 
 func TestAFullServerRefusesLargeNotesAndTakesSmallOnes(t *testing.T) {
 	t.Parallel()
-	s, started, finish := holding(t)
+	s, started, finish := blockingService(t)
 	s.maxBody = 16 << 20 // more than -max-in-flight, and than a connection's buffers
 	url, _ := start(t, s)
 	admitted := []net.Conn{send(t, url, post("/annotate", note(s.maxBody)))}
@@ -98,7 +98,7 @@ func TestAFullServerRefusesLargeNotesAndTakesSmallOnes(t *testing.T) {
 
 func TestSmallNotesCountToo(t *testing.T) {
 	t.Parallel()
-	s, started, _ := holding(t)
+	s, started, _ := blockingService(t)
 	s.maxInFlight = 3000
 	url, _ := start(t, s)
 	for range 3 {
@@ -109,14 +109,14 @@ func TestSmallNotesCountToo(t *testing.T) {
 }
 
 func TestANoteOfUnknownLengthKeepsOnlyWhatItNeeds(t *testing.T) {
-	s, started, finish := holding(t)
+	s, started, finish := blockingService(t)
 	url, _ := start(t, s)
 	first := send(t, url, postInChunks(note(500_000)))
 	<-started
 	second := send(t, url, post("/annotate", note(500_000)))
 	select {
 	case <-started:
-	case <-time.After(2 * mostWait):
+	case <-time.After(2 * maxWait):
 	}
 	finish()
 	expectStatus(t, first, 200)
@@ -125,13 +125,13 @@ func TestANoteOfUnknownLengthKeepsOnlyWhatItNeeds(t *testing.T) {
 
 func TestAStalledSenderGivesWayOnlyToOthers(t *testing.T) {
 	t.Parallel()
-	s, _, finish := holding(t)
+	s, _, finish := blockingService(t)
 	finish()
 	url, _ := start(t, s)
 	request := post("/annotate", note(s.maxBody))
 	for _, status := range []int{200, 503} {
 		stalled := send(t, url, request[:len(request)/2])
-		time.Sleep(grace + grace/4)
+		time.Sleep(chunkTimeout + chunkTimeout/4)
 		if status == 503 {
 			expectStatus(t, send(t, url, request), 200)
 		}
@@ -142,7 +142,7 @@ func TestAStalledSenderGivesWayOnlyToOthers(t *testing.T) {
 
 func TestAClientThatDoesNotReadGivesWay(t *testing.T) {
 	t.Parallel()
-	s, _, finish := holding(t)
+	s, _, finish := blockingService(t)
 	finish()
 	s.maxBody = 16 << 20 // the answer must not fit in the connection's buffers
 	url, _ := start(t, s)
@@ -151,6 +151,6 @@ func TestAClientThatDoesNotReadGivesWay(t *testing.T) {
 	defer response.Body.Close()
 	expectStatus(t, send(t, url, post("/annotate", note(1<<20))), 200)
 	if _, err := io.Copy(io.Discard, response.Body); err == nil {
-		t.Error("the answer held no room while it was written")
+		t.Error("the answer held no reservation while it was written")
 	}
 }

@@ -83,13 +83,14 @@ func TestLoad(t *testing.T) {
 		for i := range clients {
 			running.Go(func() {
 				for random := rand.New(rand.NewPCG(2, uint64(i))); time.Now().Before(end) && !t.Failed(); {
-					e, patience := exchanges[random.IntN(len(exchanges))], patient
+					e, timeout := exchanges[random.IntN(len(exchanges))], longTimeout
 					if i%4 == 0 {
-						patience = time.Duration(random.IntN(60_000)) * time.Microsecond
+						timeout = time.Duration(random.IntN(60_000)) * time.Microsecond
 					}
-					ctx, cancel := context.WithTimeout(t.Context(), patience)
+					ctx, cancel := context.WithTimeout(t.Context(), timeout)
 					answer, err := ask(ctx, client, "POST", url+"/annotate", e.request)
-					switch cancel(); {
+					cancel()
+					switch {
 					case err == nil && answer == e.answer:
 						answered.Add(1)
 					case i%4 == 0 && err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded):

@@ -20,8 +20,8 @@ import (
 	"github.com/medspan/medspan/transformer"
 )
 
-// patient is a time-out that a busy machine does not reach.
-const patient = time.Hour
+// longTimeout is never reached, even on a busy machine.
+const longTimeout = time.Hour
 
 func newService(t *testing.T) Service {
 	t.Helper()
@@ -32,7 +32,7 @@ func newService(t *testing.T) Service {
 	linker, err := el.New(t.Context(), encoder, []medspan.Term{{Code: "R05", Name: "Tos"}, {Code: "R50", Name: "Fiebre"}, {Code: "E14", Name: "Diabetes"}}, nil)
 	fixture.Check(t, err)
 	t.Cleanup(func() { fixture.Check(t, errors.Join(linker.Close(), encoder.Close(), tagger.Close())) })
-	return Service{annotator: medspan.Pipeline{tagger, linker}, tags: true, timeout: patient, maxBody: 1 << 20, maxInFlight: defaultInFlight}
+	return Service{annotator: medspan.Pipeline{tagger, linker}, tags: true, timeout: longTimeout, maxBody: 1 << 20, maxInFlight: defaultInFlight}
 }
 
 // start serves on a free port of loopback. stop shuts the server down, and waits.
@@ -143,7 +143,7 @@ func TestAStalledClientIsDropped(t *testing.T) {
 
 func TestShutdownLetsARequestFinish(t *testing.T) {
 	started, finish := make(chan bool), make(chan bool)
-	url, stop := start(t, Service{timeout: patient, maxBody: 100, maxInFlight: 100, annotator: annotatorFunc(func(ctx context.Context) error {
+	url, stop := start(t, Service{timeout: longTimeout, maxBody: 100, maxInFlight: 100, annotator: annotatorFunc(func(ctx context.Context) error {
 		close(started)
 		<-finish
 		return ctx.Err()

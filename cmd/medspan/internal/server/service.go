@@ -18,7 +18,7 @@ import (
 )
 
 //go:embed index.html
-var index string
+var indexPage string
 
 // A Service shares one annotator among all requests. Their batching is the library's work.
 type Service struct {
@@ -35,11 +35,11 @@ type Service struct {
 }
 
 func (s Service) routes() http.Handler {
-	mux, gate := http.NewServeMux(), newGate(s.maxInFlight, s.maxBody, s.timeout)
-	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, index) })
+	mux, limiter := http.NewServeMux(), newLimiter(s.maxInFlight, s.maxBody, s.timeout)
+	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, indexPage) })
 	mux.HandleFunc("GET /healthz", s.reportHealth)
-	mux.Handle("POST /annotate", s.handler(gate, inJSON))
-	mux.Handle("POST /view", s.handler(gate, inHTML))
+	mux.Handle("POST /annotate", s.handler(limiter, jsonFormat))
+	mux.Handle("POST /view", s.handler(limiter, htmlFormat))
 	return http.NewCrossOriginProtection().Handler(http.MaxBytesHandler(mux, int64(s.maxBody)))
 }
 
@@ -63,17 +63,17 @@ type format struct {
 }
 
 var (
-	inJSON = format{"application/json", readDocument, medspan.WriteJSONL, failInJSON}
-	inHTML = format{"text/html; charset=utf-8", readForm, medspan.WriteHTML, http.Error}
+	jsonFormat = format{"application/json", readDocument, medspan.WriteJSONL, writeJSONError}
+	htmlFormat = format{"text/html; charset=utf-8", readForm, medspan.WriteHTML, http.Error}
 )
 
-func (s Service) handler(gate *gate, f format) http.HandlerFunc {
+func (s Service) handler(limiter *limiter, f format) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		ticket := &ticket{gate: gate}
-		defer ticket.release()
-		answer, err := s.answer(r, ticket, f)
+		reservation := &reservation{limiter: limiter}
+		defer reservation.release()
+		answer, err := s.answer(r, reservation, f)
 		if err != nil {
-			ticket.release()
+			reservation.release()
 			if errors.Is(err, errBusy) {
 				w.Header().Set("Retry-After", retryAfter)
 			}
@@ -83,12 +83,12 @@ func (s Service) handler(gate *gate, f format) http.HandlerFunc {
 		}
 		w.Header().Set("Content-Type", f.contentType)
 		w.Header().Set("Cache-Control", "no-store") // the note is private
-		ticket.send(w, answer)
+		reservation.send(w, answer)
 	}
 }
 
-func (s Service) answer(r *http.Request, ticket *ticket, f format) ([]byte, error) {
-	body, err := ticket.receive(r)
+func (s Service) answer(r *http.Request, reservation *reservation, f format) ([]byte, error) {
+	body, err := reservation.receive(r)
 	if err != nil {
 		return nil, err
 	}
@@ -104,7 +104,7 @@ func (s Service) answer(r *http.Request, ticket *ticket, f format) ([]byte, erro
 	return answer.Bytes(), err
 }
 
-func failInJSON(w http.ResponseWriter, message string, status int) {
+func writeJSONError(w http.ResponseWriter, message string, status int) {
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)
 	_ = json.NewEncoder(w).Encode(map[string]string{"error": message}) // it fails only if the client has gone
@@ -118,7 +118,7 @@ func readForm(body []byte) (*medspan.Document, error) {
 func readDocument(body []byte) (*medspan.Document, error) {
 	text, doc := bytes.TrimPrefix(body, []byte("\ufeff")), new(medspan.Document)
 	switch {
-	case !utf8.Valid(text): // encoding/json would alter the text without a word
+	case !utf8.Valid(text): // encoding/json would replace the bad bytes and report no error
 		return nil, medspan.ErrInvalidUTF8
 	case !bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")):
 		return nil, errors.New(`the request must be one JSON object, such as {"text":"Refiere tos."}`)
