@@ -13,12 +13,12 @@ import (
 	"github.com/medspan/medspan/pipeline"
 )
 
-// picky fails the document with its ID.
-type picky string
+// A failingID is an annotator that fails the document with that ID.
+type failingID string
 
 var errRefused = errors.New("refused")
 
-func (p picky) Annotate(_ context.Context, docs ...*medspan.Document) error {
+func (p failingID) Annotate(_ context.Context, docs ...*medspan.Document) error {
 	for _, doc := range docs {
 		if doc.ID == string(p) {
 			return &medspan.DocumentError{Document: doc, Err: errRefused}
@@ -27,7 +27,7 @@ func (p picky) Annotate(_ context.Context, docs ...*medspan.Document) error {
 	return nil
 }
 
-func run(t *testing.T, annotator picky, cfg *pipeline.JobConfig, settings ...string) (pipeline.Summary, error) {
+func run(t *testing.T, annotator failingID, cfg *pipeline.JobConfig, settings ...string) (pipeline.Summary, error) {
 	var files corpusio.Files
 	job, err := pipeline.StartJob(&files, files.Scan(nil, "notes"), "out.jsonl", cfg)
 	if err != nil {
@@ -38,7 +38,7 @@ func run(t *testing.T, annotator picky, cfg *pipeline.JobConfig, settings ...str
 }
 
 // The command's tests cover kills, changed files and the journal's versions.
-func TestAFailureEndsAJobUnlessItIsHeardOf(t *testing.T) {
+func TestAFailureEndsAJobUnlessFailedIsSet(t *testing.T) {
 	fixture.InFolder(t, map[string]string{"notes/a.txt": "tos", "notes/b.txt": "sed", "notes/c.txt": "asma"})
 	for _, step := range []struct {
 		cfg      *pipeline.JobConfig
@@ -64,9 +64,23 @@ func TestAJobDoesNotReplaceAnInputThatItLearnsOfLate(t *testing.T) {
 	job, err := pipeline.StartJob(&files, files.Scan(&corpusio.ReadConfig{Bare: true}, "in.jsonl"), "in.jsonl", nil)
 	if err == nil {
 		defer job.Close()
-		_, err = job.Run(t.Context(), picky(""), nil)
+		_, err = job.Run(t.Context(), failingID(""), nil)
 	}
 	if left, _ := os.ReadFile("in.jsonl"); !errors.Is(err, corpusio.ErrIsInput) || string(left) != input {
 		t.Errorf("got %v, and the input %s", err, left)
+	}
+}
+
+// The time left is estimated from the first report on, so that one must count the earlier run's documents.
+func TestTheProgressOfAResumedJobStartsAfterTheEarlierRun(t *testing.T) {
+	fixture.InFolder(t, map[string]string{"notes/a.txt": "tos", "notes/b.txt": "sed", "notes/c.txt": "asma"})
+	if _, err := run(t, "c", nil); !errors.Is(err, errRefused) {
+		t.Fatal(err)
+	}
+	var done []int64
+	_, err := run(t, "", &pipeline.JobConfig{Resume: true, Progress: func(p medspan.Progress) { done = append(done, p.Done) }})
+	fixture.Check(t, err)
+	if len(done) == 0 || done[0] < 2 {
+		t.Errorf("got the reports %v", done)
 	}
 }

@@ -64,7 +64,9 @@ func (j *Job) runToJournal(ctx context.Context, annotator medspan.Annotator, id 
 
 // annotate gives keep the result of each document, in order.
 func (j *Job) annotate(ctx context.Context, annotator medspan.Annotator, docs iter.Seq2[*medspan.Document, error], keep func(result) error) error {
-	j.reportProgress()
+	if !j.cfg.Resume { // a first report of 0 would make the earlier run's documents look like speed
+		j.reportProgress()
+	}
 	for doc, failure := range (medspan.Pipeline{annotator}).Stream(ctx, docs) {
 		if doc == nil { // the input or the context failed, and not one document
 			return failure
