@@ -51,3 +51,22 @@ func TestParse(t *testing.T) {
 		corpustest.Equal(t, fmt.Sprint(others, " ", err), want)
 	}
 }
+
+func TestABadValueIsToldWhatTheFlagTakes(t *testing.T) {
+	flags := flag.NewFlagSet("test", flag.PanicOnError)
+	flags.Int("batch-size", 0, "")
+	flags.Uint64("seed", 0, "")
+	flags.Float64("lr", 0, "")
+	flags.Duration("timeout", 0, "")
+	flags.Bool("force", false, "")
+	for args, want := range map[string]string{
+		"-batch-size 1.5": `invalid value "1.5" for flag -batch-size: want a whole number`,
+		"-seed -1":        `invalid value "-1" for flag -seed: want a whole number from 0`,
+		"-lr 0,5":         `invalid value "0,5" for flag -lr: want a number, such as 0.5 or 2e-5`,
+		"-timeout 30":     `invalid value "30" for flag -timeout: want a time with its unit, such as 30s or 10m`,
+		"-force=yes":      `invalid boolean value "yes" for -force: want true or false`,
+	} {
+		_, err := Parse(flags, strings.Fields(args))
+		corpustest.Equal(t, fmt.Sprint(err), want)
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"flag"
 	"io"
 	"strings"
+	"time"
 
 	"github.com/agnivade/levenshtein"
 )
@@ -31,6 +32,8 @@ func explain(flags *flag.FlagSet, err error) error {
 	switch {
 	case errors.Is(err, flag.ErrHelp):
 		return err
+	case strings.HasSuffix(err.Error(), ": parse error"):
+		return Usagef("%s", explainParseError(flags, err.Error()))
 	case !unknown:
 		return Usagef("%w", err)
 	}
@@ -40,6 +43,32 @@ func explain(flags *flag.FlagSet, err error) error {
 		return Usagef("%s has no flag -%s: did you mean -%s?", flags.Name(), typed, meant)
 	}
 	return Usagef("%s has no flag -%s: -h lists them", flags.Name(), typed)
+}
+
+// explainParseError replaces package flag's "parse error" with the kind of value that the flag takes.
+func explainParseError(flags *flag.FlagSet, message string) string {
+	start := strings.TrimSuffix(message, ": parse error")
+	f := flags.Lookup(start[strings.LastIndex(start, " -")+len(" -"):])
+	if f == nil {
+		return message
+	}
+	getter, ok := f.Value.(flag.Getter)
+	if !ok {
+		return message
+	}
+	switch getter.Get().(type) {
+	case bool:
+		return start + ": want true or false"
+	case int, int64:
+		return start + ": want a whole number"
+	case uint, uint64:
+		return start + ": want a whole number from 0"
+	case float64:
+		return start + ": want a number, such as 0.5 or 2e-5"
+	case time.Duration:
+		return start + ": want a time with its unit, such as 30s or 10m"
+	}
+	return message
 }
 
 // Nearest returns the name that a mistyped one most likely stands for, or "".
