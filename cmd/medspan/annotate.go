@@ -56,6 +56,9 @@ func runAnnotate(ctx context.Context, c *cli.Command) error {
 	if !resumed && len(last.seen) > 0 {
 		models.NoteUnusedLabels(slices.Collect(maps.Keys(last.seen)))
 	}
+	if !resumed && err == nil && !models.Tags() && len(last.seen) == 0 {
+		console.Notef("there was no entity to link: name a tagger with -model to find them")
+	}
 	if !resumed {
 		in.NoteAbsentLabels()
 	}

@@ -66,3 +66,13 @@ func TestEachTerminologyHasItsSystem(t *testing.T) {
 		t.Errorf("got %s%v", output, err)
 	}
 }
+
+func TestLinkingPlainTextAsksForATagger(t *testing.T) {
+	fixture.InFolder(t, map[string]string{"terms.txt": "R05||tos\n", "plain.txt": "tos", "tagged.txt": "tos", "tagged.ann": "T1\tS 0 3\ttos\n"})
+	for path, want := range map[string]bool{"plain.txt": true, "tagged.txt": false} {
+		_, messages, err := runMedspan(t, "annotate -terms terms.txt "+path)
+		if err != nil || strings.Contains(messages, "no entity to link") != want {
+			t.Errorf("%s: got %v\n%s", path, err, messages)
+		}
+	}
+}

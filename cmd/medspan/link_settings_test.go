@@ -70,3 +70,28 @@ func TestAFlagOfZeroThatCannotApplyIsRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestALinkingFlagIsNeverIgnored(t *testing.T) {
+	inLinkerFolder(t)
+	fixture.Check(t, os.CopyFS("tagger", os.DirFS(fixture.Dir("tagger-version1"))))
+	for _, args := range []string{
+		"link -terms terms.txt -encoder encoder -pooling cls -save cls", "link -terms terms.txt -save characters",
+		"annotate -linker cls -pooling cls note.jsonl",
+	} {
+		_, _, err := runMedspan(t, args)
+		fixture.Check(t, err)
+	}
+	for args, want := range map[string]string{
+		"-linker cls -pooling mean":         "differs in its pooling",
+		"-linker characters -pooling cls":   "-pooling needs an encoder",
+		"-terms terms.txt -pooling cls":     "-pooling needs an encoder",
+		"-model tagger -pooling cls":        "-pooling is for linking",
+		"-model tagger -threshold 0.9":      "-threshold is for linking",
+		"-model tagger -keep-abbreviations": "-keep-abbreviations is for linking",
+		"-model tagger -dev more.txt":       "-dev is for linking",
+	} {
+		if _, _, err := runMedspan(t, "annotate "+args+" note.jsonl"); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want an error with %q", args, err, want)
+		}
+	}
+}

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/medspan/medspan/cmd/medspan/internal/cli"
+	"github.com/medspan/medspan/corpusio"
 	"github.com/medspan/medspan/internal/files/console"
 )
 
@@ -53,14 +54,15 @@ func main() { console.Main(run) }
 
 func run(ctx context.Context) error {
 	args := os.Args[1:]
-	asksForHelp := len(args) == 0 || slices.Contains([]string{"help", "-h", "-help", "--help"}, args[0])
+	helpWords := []string{"help", "-h", "-help", "--help"}
+	asksForHelp := len(args) == 0 || slices.Contains(helpWords, args[0])
 	switch {
-	case asksForHelp && (len(args) < 2 || args[1] == "help"):
+	case asksForHelp && (len(args) < 2 || slices.Contains(helpWords, args[1])):
 		printMainHelp()
 		return nil
 	case asksForHelp:
 		args = []string{args[1], "-h"}
-	case args[0] == "-version" || args[0] == "--version":
+	case slices.Contains([]string{"-v", "-version", "--version"}, args[0]):
 		args = []string{"version"}
 	}
 	i := slices.IndexFunc(subcommands, func(s subcommand) bool { return s.name == args[0] })
@@ -72,6 +74,9 @@ func run(ctx context.Context) error {
 	cli.PrintNotes(c.Files)
 	if errors.Is(err, flag.ErrHelp) {
 		return nil
+	}
+	if errors.Is(err, corpusio.ErrIsInput) { // the same exit status, whichever check found it
+		return console.Usagef("%w", err)
 	}
 	return err
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/medspan/medspan/internal/files/console"
 	"github.com/medspan/medspan/internal/testkit/corpustest"
 	"github.com/medspan/medspan/internal/testkit/fixture"
 )
@@ -20,16 +21,17 @@ func runMedspan(t *testing.T, args string) (output, messages string, err error) 
 
 func TestAMistakeGetsOneLineAndASuggestion(t *testing.T) {
 	for args, want := range map[string]string{
-		"anotate x":          `there is no command "anotate": did you mean annotate?`,
-		"server":             `there is no command "server": did you mean serve?`,
-		"eval":               `there is no command "eval": did you mean evaluate?`,
-		"train_ner":          `there is no command "train_ner": did you mean train-ner?`,
-		"help covnert":       `there is no command "covnert": did you mean convert?`,
-		"zebra":              `there is no command "zebra": medspan help lists them`,
-		"-model m annotate":  "the command comes before its flags, as in medspan annotate -model",
-		"annotate --modle m": "annotate has no flag -modle: did you mean -model?",
-		"train-ner -epoch 3": "train-ner has no flag -epoch: did you mean -epochs?",
-		"version 2":          "unexpected argument 2: version takes none",
+		"anotate x":            `there is no command "anotate": did you mean annotate?`,
+		"server":               `there is no command "server": did you mean serve?`,
+		"eval":                 `there is no command "eval": did you mean evaluate?`,
+		"train_ner":            `there is no command "train_ner": did you mean train-ner?`,
+		"help covnert":         `there is no command "covnert": did you mean convert?`,
+		"zebra":                `there is no command "zebra": medspan help lists them`,
+		"-model m annotate":    "the command comes before its flags, as in medspan annotate -model",
+		"annotate --modle m":   "annotate has no flag -modle: did you mean -model?",
+		"train-ner -epoch 3":   "train-ner has no flag -epoch: did you mean -epochs?",
+		"train-ner -memory 1G": `invalid value "1G" for flag -memory: want a whole number of MB, such as 2048`,
+		"version 2":            "unexpected argument 2: version takes none",
 	} {
 		output, messages, err := runMedspan(t, args)
 		corpustest.Equal(t, output+messages+fmt.Sprint(err), want)
@@ -111,5 +113,24 @@ func TestTheExamplesInTheHelpWork(t *testing.T) {
 	}
 	if ran < len(subcommands) {
 		t.Errorf("only %d examples were found", ran)
+	}
+}
+
+func TestOtherSpellingsOfHelpAndVersion(t *testing.T) {
+	for args, want := range map[string]string{"help -h": "Examples:", "-h --help": "Examples:", "-v": "medspan ", "--version": "medspan "} {
+		if output, _, err := runMedspan(t, args); err != nil || !strings.HasPrefix(output, want) {
+			t.Errorf("%s: got %q and %v", args, output, err)
+		}
+	}
+}
+
+func TestAMistakeInTheFlagsIsAUsageError(t *testing.T) {
+	fixture.InFolder(t, map[string]string{"a.jsonl": `{"text":"tos"}`})
+	for _, args := range []string{
+		"convert -o a.jsonl a.jsonl", "evaluate -gold a.jsonl -pred a.jsonl -html a.jsonl", "train-ner -model ./m -train a.jsonl -o out -epochs 0",
+	} {
+		if _, _, err := runMedspan(t, args); !errors.Is(err, console.ErrUsage) {
+			t.Errorf("%s: got %v", args, err)
+		}
 	}
 }

@@ -120,7 +120,8 @@ func harmfulPaths(t *testing.T, input string, isFolder bool) []string {
 	}
 	file := input + map[string]string{"brat/": "a.ann", "texts/": "a.txt", "linker/": "index.bin", "tagger/": "config.json", "encoder/": "model.safetensors"}[input]
 	paths := []string{input, link(os.Symlink, input, "soft"), file, link(os.Link, file, "hard")}
-	switch isCorpus := input == "brat/" || input == "texts/"; {
+	isCorpus := input == "brat/" || input == "texts/"
+	switch {
 	case isFolder && isCorpus:
 		return append(paths, input+"new", name+"soft/new")
 	case isFolder:

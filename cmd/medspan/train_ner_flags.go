@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"strconv"
@@ -34,7 +35,10 @@ func taggerRecipeFlags(c *cli.Command) func() (*ner.Recipe, error) {
 		if err != nil {
 			return nil, err
 		}
-		return recipe, recipe.Validate()
+		if err := recipe.Validate(); err != nil {
+			return nil, console.Usagef("%w", err)
+		}
+		return recipe, nil
 	}
 }
 
@@ -72,7 +76,7 @@ func (m *megabytes) Set(text string) error {
 	n, err := strconv.ParseUint(text, 10, 32)
 	*m = megabytes(n << 20)
 	if err != nil {
-		return fmt.Errorf("give a whole number of MB: %w", err)
+		return errors.New("want a whole number of MB, such as 2048")
 	}
 	return nil
 }

@@ -194,7 +194,8 @@ func (l *locator) find(in *part, a annotation, b base) ([]medspan.Span, fit) {
 		held = append(held, l.text[s.Start:s.End]...)
 	}
 	result := compareQuote(string(held), a.Text)
-	if whole := cover(spans); result == noFit && len(spans) > 1 && whole.End-whole.Start <= most {
+	whole := cover(spans)
+	if result == noFit && len(spans) > 1 && whole.End-whole.Start <= most {
 		// Tools also mark the gaps of a discontinuous mention, or quote them.
 		result = max(compareQuote(string(held), gapMarks.Replace(a.Text)), compareQuote(string(l.text[whole.Start:whole.End]), a.Text))
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"flag"
+	"fmt"
 	"os"
 	"path/filepath"
 
@@ -26,7 +27,7 @@ type Linker struct {
 	// Save is the folder of -save.
 	Save string
 
-	flags   *flag.FlagSet
+	command *Command
 	saved   string
 	pooling transformer.Pooling
 	options el.Config
@@ -36,7 +37,7 @@ type Linker struct {
 
 // LinkerFlags registers [TermsFlags], and those that open, set and save a linker.
 func LinkerFlags(c *Command, in *Input) *Linker {
-	l := &Linker{Terms: TermsFlags(c, in), flags: c.Flags}
+	l := &Linker{Terms: TermsFlags(c, in), command: c}
 	c.Flags.StringVar(&l.saved, "linker", "", "`folder` of a saved linker, which -terms and -train extend")
 	c.Flags.StringVar(&l.Save, "save", "", "`folder` to save the linker in; an interrupted run goes on where it stopped")
 	c.Flags.StringVar(&l.options.EncoderName, "encoder", "", "the `encoder` that compares mentions with the terms (default: that of -linker, or else none)")
@@ -53,7 +54,7 @@ func LinkerFlags(c *Command, in *Input) *Linker {
 // explicit returns the settings that the command line gives, so that a zero among them counts.
 func (l *Linker) explicit() el.Explicit {
 	given := map[string]bool{}
-	l.flags.Visit(func(f *flag.Flag) { given[f.Name] = true })
+	l.command.Flags.Visit(func(f *flag.Flag) { given[f.Name] = true })
 	return el.Explicit{
 		DenseWeight: given["dense-weight"], Threshold: given["threshold"],
 		KeepAbbreviations: given["keep-abbreviations"], MaxTokens: given["max-tokens"],
@@ -63,6 +64,16 @@ func (l *Linker) explicit() el.Explicit {
 // wanted reports whether the flags ask for a linker.
 func (l *Linker) wanted() bool {
 	return l.Named() || l.saved != "" || l.options.EncoderName != "" || l.Save != ""
+}
+
+// linkingFlag returns the name of a flag that was given and only a linker uses, or "".
+func (l *Linker) linkingFlag() (name string) {
+	l.command.Flags.Visit(func(f *flag.Flag) {
+		if l.command.sections[f.Name] == linkingSection || f.Name == "dev" {
+			name = f.Name
+		}
+	})
+	return name
 }
 
 // Declare names all that the linker is made from, so that the outputs can be checked against it.
@@ -141,9 +152,19 @@ func (l *Linker) check() (terms, dev []medspan.Term, err error) {
 }
 
 func (l *Linker) loadEncoder(ctx context.Context, cfg *transformer.Config) (*transformer.Encoder, error) {
+	name := l.options.EncoderName
+	if name == "" && l.saved != "" && l.pooling != transformer.DeclaredPooling {
+		// el.LoadEncoder would use the saved pooling. This way, opening the linker refuses another one.
+		var err error
+		if name, err = el.EncoderName(l.saved); err != nil {
+			return nil, fmt.Errorf("opening the linker %s: %w", l.saved, err)
+		}
+	}
 	switch {
-	case l.options.EncoderName != "":
-		return transformer.Load(ctx, l.options.EncoderName, cfg)
+	case name != "":
+		return transformer.Load(ctx, name, cfg)
+	case l.pooling != transformer.DeclaredPooling:
+		return nil, console.Usagef("-pooling needs an encoder: name one with -encoder, or leave out -pooling")
 	case l.saved != "":
 		return el.LoadEncoder(ctx, l.saved, cfg)
 	}

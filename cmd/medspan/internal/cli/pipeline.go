@@ -43,6 +43,9 @@ func (p *Pipeline) Open(ctx context.Context, progress func(medspan.Progress)) (s
 	if !p.Tags() && !p.wanted() {
 		return nil, nil, console.Usagef("name a tagger with -model")
 	}
+	if name := p.linkingFlag(); name != "" && !p.wanted() {
+		return nil, nil, console.Usagef("-%s is for linking, and needs -terms or -linker", name)
+	}
 	if err := cmp.Or(p.Declare(), p.in.Files.Check(p.Outputs()...)); err != nil {
 		return nil, nil, err
 	}
