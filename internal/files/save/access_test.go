@@ -104,7 +104,7 @@ func TestAFailedLastStepKeepsTheDraftAndSaysWhere(t *testing.T) {
 		"/f":  Dir("file", filling("new", nil)),
 		"//f": Access{}.Dir("folder", filling("new", nil), func(string) error { return errDiskFull }),
 	} {
-		must(t, Dir("folder", filling("later", nil)), File("file", writing("later", nil))) // these sweep drafts
+		must(t, Dir("folder", filling("later", nil)), File("file", writing("later", nil))) // these remove stale drafts
 		_, kept, _ := strings.Cut(err.Error(), "is in ")
 		if text, _ := os.ReadFile(kept + inside); string(text) != "new" {
 			t.Errorf("got %q after the error %v", text, err)

@@ -11,7 +11,7 @@ import (
 	"github.com/medspan/medspan/internal/files/console"
 )
 
-// Tell prints the notes added since the last call. Skipped records are printed as they are met.
+// PrintNotes prints the notes added since the last call. Skipped records are printed as they are met.
 func PrintNotes(files *corpusio.Files) {
 	for _, note := range files.TakeReport().Notes {
 		console.Notef("%v", note)

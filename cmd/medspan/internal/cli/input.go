@@ -82,10 +82,10 @@ func (in *Input) separateInput(c *Command, name string) func() *Input {
 	}
 }
 
-// TableInput registers -NAME-encoding and -NAME-columns, for tables such as terminologies.
+// tableInput registers -NAME-encoding and -NAME-columns, for tables such as terminologies.
 // They do not follow -encoding, which would garble one in UTF-8 without an error.
 // Call the result once the flags are parsed.
-func (in *Input) TableInput(c *Command, name, columnsExample string) func() *Input {
+func (in *Input) tableInput(c *Command, name, columnsExample string) func() *Input {
 	table := &Input{Files: in.Files, command: c, encodingAppliesTo: []string{name, "dev", "synonyms", "pairs"}, prefix: name + "-"}
 	c.Flags.StringVar(&table.Encoding, name+"-encoding", "", "`name` of the encoding of -"+name+" (default: UTF-8, or UTF-16 with a byte order mark)")
 	c.Flags.Func(name+"-columns", "name the columns of -"+name+", by heading or number, as a `list` such as "+columnsExample, table.addColumns)

@@ -51,7 +51,7 @@ func TableFlags(c *Command, in *Input, cfg *el.TermsConfig) func() *Input {
 	defer c.Section(termsSection)()
 	c.Flags.StringVar(&cfg.Format, "terms-format", "", "`format` of -terms: table, pipes, obo, umls or rf2 (default: by the content)")
 	cfg.Warn = func(err error) { console.Notef("%v (with -terms-columns)", err) }
-	return in.TableInput(c, "terms", "code=icd10,term=name")
+	return in.tableInput(c, "terms", "code=icd10,term=name")
 }
 
 // Named reports whether the flags name any terminology.

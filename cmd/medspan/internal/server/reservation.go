@@ -95,7 +95,7 @@ func (r *reservation) Write(part []byte) (int, error) {
 	return len(part), nil
 }
 
-// send writes an answer. A client that is cut off can tell by its length.
+// send writes an answer. Content-Length lets a client notice if it is cut off.
 func (r *reservation) send(w http.ResponseWriter, answer []byte) {
 	w.Header().Set("Content-Length", strconv.Itoa(len(answer)))
 	for part := range slices.Chunk(answer, chunkSize) {
