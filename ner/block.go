@@ -37,7 +37,7 @@ func rounds(docs []*medspan.Document, failures []error) iter.Seq[[]block] {
 			failures[i] = doc.Validate()
 			for offset := 0; failures[i] == nil && offset < len(doc.Text); {
 				rest := doc.Text[offset:]
-				end := segment.SectionEnd(rest, blockSize)
+				end := segment.BlockEnd(rest, blockSize)
 				round = append(round, block{doc: i, offset: offset, text: rest[:end]})
 				offset, size = offset+end, size+end
 				if size >= roundSize {

@@ -79,10 +79,10 @@ func TestLongRunsAfterAFullStop(t *testing.T) {
 	}
 }
 
-func TestSectionEnd(t *testing.T) {
+func TestBlockEnd(t *testing.T) {
 	const text = "Sin náusea. Tiene dolor\ntorácico. Y tos. "
 	for size, want := range map[int]string{0: "Sin náusea.", 6: "Sin náusea.", 13: "Sin náusea. Tiene dolor\ntorácico.", 37: text, 1000: text} {
-		if got := text[:SectionEnd(text, size)]; got != want {
+		if got := text[:BlockEnd(text, size)]; got != want {
 			t.Errorf("beyond %d bytes: got %q, want %q", size, got, want)
 		}
 	}

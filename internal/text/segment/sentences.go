@@ -72,9 +72,9 @@ func chunkEnd(text string) int {
 	return len(text)
 }
 
-// SectionEnd returns the end of the first sentence of text that reaches beyond
+// BlockEnd returns the end of the first sentence of text that reaches beyond
 // size bytes, or len(text) if that is the last one.
-func SectionEnd(text string, size int) int {
+func BlockEnd(text string, size int) int {
 	for size < len(text) && !utf8.RuneStart(text[size]) {
 		size++
 	}
