@@ -9,14 +9,10 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/medspan/medspan/internal/files/jsonkeys"
 	"github.com/medspan/medspan/internal/files/limit"
 	"github.com/medspan/medspan/internal/files/versions"
 	"github.com/medspan/medspan/internal/text/offsets"
-)
-
-var (
-	documentKeys = []string{"id", "text", "entities", "meta", "origin", "extra", "version"}
-	entityKeys   = []string{"id", "start", "end", "text", "label", "score", "fragments", "links", "attrs"}
 )
 
 // UnmarshalJSON reads what [Document.MarshalJSON] writes, or what doccano,
@@ -77,7 +73,7 @@ func documentObject(data []byte) (jsonObject, error) {
 		return nil, err
 	}
 	if keys["text"] == nil {
-		lowerKeys(keys, documentKeys)
+		lowerKeys(keys, jsonkeys.Document)
 	}
 	return keys, nil
 }
@@ -98,7 +94,7 @@ func takeText(keys jsonObject) (text string, err error) {
 	key := textKey(keys)
 	if keys[key] == nil || string(keys[key]) == "null" {
 		for _, other := range slices.Sorted(maps.Keys(keys)) {
-			if !slices.Contains(documentKeys, other) {
+			if !slices.Contains(jsonkeys.Document, other) {
 				return "", fmt.Errorf(`the document has no "text" key, but it has the key %.40q`, other)
 			}
 		}

@@ -6,14 +6,14 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+
+	"github.com/medspan/medspan/internal/files/jsonkeys"
 )
 
 // This file knows how annotation tools spell a document, and turns that into
 // medspan's keys.
 
 var (
-	// toolLists are where Prodigy, spaCy and doccano keep mentions.
-	toolLists = []string{"ents", "spans", "label", "labels", "annotations"}
 	// toolOffsets are the names of a mention's start and end.
 	toolOffsets = [][2]string{{"start", "end"}, {"start_offset", "end_offset"}, {"start_char", "end_char"}}
 	// toolLabels are the names of its label. The second is that of transformers' pipeline.
@@ -65,7 +65,7 @@ func takeToolMentions(keys jsonObject) (mentions []jsonObject) {
 		return nil
 	}
 	earlier := map[string]jsonObject{} // spaCy may have one mention in both "ents" and "spans"
-	for _, key := range toolLists {
+	for _, key := range jsonkeys.ToolLists {
 		list, putBack := openList(keys, key)
 		if !slices.ContainsFunc(list, isLabelledSpan) {
 			continue
@@ -146,7 +146,7 @@ func holdsMentions(value json.RawMessage) bool {
 }
 
 func hasToolMentions(keys jsonObject) bool {
-	return slices.ContainsFunc(toolLists, func(key string) bool { return holdsMentions(keys[key]) })
+	return slices.ContainsFunc(jsonkeys.ToolLists, func(key string) bool { return holdsMentions(keys[key]) })
 }
 
 // unreadMentions returns the user's keys that hold what looks like mentions.
@@ -173,7 +173,7 @@ func mentionKeys(item json.RawMessage) (keys jsonObject) {
 		return nil
 	}
 	if keys["start"] == nil {
-		lowerKeys(keys, entityKeys)
+		lowerKeys(keys, jsonkeys.Entity)
 	}
 	for _, names := range toolOffsets {
 		if keys["start"] == nil && keys["end"] == nil && keys[names[0]] != nil {

@@ -51,34 +51,36 @@ func runAnnotate(ctx context.Context, c *cli.Command) error {
 	}
 	defer closeModels()
 
-	last := &relabeler{in: in, tags: models.Tags(), seen: map[string]bool{}}
-	resumed, err := job.Run(ctx, append(stages, last), models.Identity())
-	if !resumed && len(last.seen) > 0 {
-		models.NoteUnusedLabels(slices.Collect(maps.Keys(last.seen)))
+	seen := labelSet{}
+	stages = append(stages, seen)
+	if models.Tags() { // the input's own entities were relabelled as they were read
+		stages = append(stages, in.Relabeler())
 	}
-	if !resumed && err == nil && !models.Tags() && len(last.seen) == 0 {
+	resumed, err := job.Run(ctx, stages, models.Identity())
+	if resumed {
+		return err // the earlier run's labels are not known
+	}
+	labels := slices.Collect(maps.Keys(seen))
+	switch {
+	case len(labels) > 0:
+		models.NoteUnusedLabels(labels)
+	case err == nil && !models.Tags():
 		console.Notef("there was no entity to link: name a tagger with -model to find them")
 	}
-	if !resumed {
-		in.NoteAbsentLabels()
+	if !models.Tags() {
+		labels = nil
 	}
+	in.NoteAbsentLabels(labels)
 	return err
 }
 
-// A relabeler notes the labels that the linker saw, and applies -rename and -labels to what a tagger found.
-type relabeler struct {
-	in   *cli.Input
-	tags bool
-	seen map[string]bool
-}
+// A labelSet is an annotator that notes the labels which pass through it.
+type labelSet map[string]bool
 
-func (r *relabeler) Annotate(_ context.Context, docs ...*medspan.Document) error {
+func (s labelSet) Annotate(_ context.Context, docs ...*medspan.Document) error {
 	for _, doc := range docs {
 		for _, e := range doc.Entities {
-			r.seen[e.Label] = true
-		}
-		if r.tags {
-			*doc = *r.in.Relabel(doc)
+			s[e.Label] = true
 		}
 	}
 	return nil

@@ -28,7 +28,8 @@ Ctrl-C or SIGTERM lets the running requests finish.
 `
 
 func runServe(ctx context.Context, c *cli.Command) error {
-	models, service := cli.PipelineFlags(c, cli.InputFlags(c)), server.Flags(c.Flags)
+	in := cli.InputFlags(c)
+	models, service := cli.PipelineFlags(c, in), server.Flags(c.Flags)
 	if err := c.ParseFlagsOnly("the notes come in requests"); err != nil {
 		return err
 	}
@@ -40,5 +41,5 @@ func runServe(ctx context.Context, c *cli.Command) error {
 		return err
 	}
 	defer closeModels()
-	return service.ListenAndServe(ctx, stages, models.Tags())
+	return service.ListenAndServe(ctx, append(stages, in.Relabeler()), models.Tags())
 }

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/internal/files/jsonkeys"
 	"github.com/medspan/medspan/internal/files/limit"
 	"github.com/medspan/medspan/internal/text/offsets"
 )
@@ -279,11 +280,12 @@ func (b *builder) addRelations() {
 	}
 }
 
-// The keys that Custom cannot hold, since JSONL or this package uses them.
-var (
-	documentKeys = []string{"text", "entities", "meta", "origin", "extra", "version", "label", "labels", "spans", "ents", "annotations", LayoutKey}
-	entityKeys   = []string{"start", "end", "text", "label", "score", "fragments", "links", "attrs"}
-)
+// The keys that Custom cannot hold, since JSONL or this package uses them. It does hold a numeric id.
+var documentKeys, entityKeys = append(withoutID(jsonkeys.Reserved), LayoutKey), withoutID(jsonkeys.Entity)
+
+func withoutID(keys []string) []string {
+	return slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return key == "id" })
+}
 
 // customOf gives a prefix to the keys that are reserved.
 func customOf(own object, reserved []string) object {

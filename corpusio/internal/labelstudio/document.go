@@ -8,13 +8,8 @@ import (
 	"slices"
 
 	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/internal/files/jsonkeys"
 	"github.com/medspan/medspan/internal/files/limit"
-)
-
-// The keys that Custom cannot hold, since JSONL uses them.
-var (
-	documentKeys = []string{"id", "text", "entities", "meta", "origin", "extra", "version", "label", "labels", "spans", "ents", "annotations"}
-	entityKeys   = []string{"id", "start", "end", "text", "label", "score", "fragments", "links", "attrs"}
 )
 
 // keep sets a key, with a prefix if the name is reserved or taken.
@@ -138,11 +133,11 @@ func (r *reader) custom(t *task, column string) object {
 	// The user's own columns come first, and so keep their names.
 	for _, key := range slices.Sorted(maps.Keys(t.data)) {
 		if key != column {
-			custom.keep(key, encode(t.data[key]), "data_", documentKeys)
+			custom.keep(key, encode(t.data[key]), "data_", jsonkeys.Reserved)
 		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(t.keys)) {
-		custom.keep(key, encode(t.keys[key]), "task_", documentKeys)
+		custom.keep(key, encode(t.keys[key]), "task_", jsonkeys.Reserved)
 	}
 	var predictions []json.RawMessage
 	_ = json.Unmarshal(t.keys["predictions"], &predictions)

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/internal/files/jsonkeys"
 	"github.com/medspan/medspan/internal/text/offsets"
 )
 
@@ -137,7 +138,7 @@ func (r *region) add(result, value object) {
 		for _, key := range slices.Sorted(maps.Keys(keys)) {
 			// The results of one region repeat its keys.
 			if data := encode(keys[key]); string(r.own[key]) != string(data) {
-				r.own.keep(key, data, "result_", entityKeys)
+				r.own.keep(key, data, "result_", jsonkeys.Entity)
 			}
 		}
 	}

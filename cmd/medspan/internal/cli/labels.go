@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"maps"
 	"slices"
 	"strings"
@@ -20,9 +21,24 @@ func (in *Input) Label(label string) (renamed string, kept bool) {
 	return renamed, in.keeps(renamed)
 }
 
-// Relabel applies -rename and -labels to the entities that a tagger found.
-func (in *Input) Relabel(doc *medspan.Document) *medspan.Document {
-	return in.keep(medspan.Corpus{doc}.RenameLabels(in.Rename)[0])
+// Relabeler returns an annotator that applies -rename and -labels, for any number of goroutines.
+func (in *Input) Relabeler() medspan.Annotator { return relabeler{in.Rename, in.labels} }
+
+type relabeler struct {
+	rename map[string]string
+	labels []string
+}
+
+func (r relabeler) Annotate(_ context.Context, docs ...*medspan.Document) error {
+	for _, doc := range docs {
+		if len(r.rename) > 0 {
+			*doc = *medspan.Corpus{doc}.RenameLabels(r.rename)[0]
+		}
+		if len(r.labels) > 0 {
+			*doc = *medspan.Corpus{doc}.KeepLabels(r.labels...)[0]
+		}
+	}
+	return nil
 }
 
 func (in *Input) keep(doc *medspan.Document) *medspan.Document {
@@ -36,8 +52,14 @@ func (in *Input) keep(doc *medspan.Document) *medspan.Document {
 }
 
 // NoteAbsentLabels warns of a label in -labels that no mention has, which may be a typo.
-// Call it after [Input.Scan] and [Input.Relabel].
-func (in *Input) NoteAbsentLabels() { in.noteAbsentLabels(slices.Sorted(maps.Keys(in.seenLabels))) }
+// Call it after [Input.Scan], with the labels that a tagger has found since.
+func (in *Input) NoteAbsentLabels(found []string) {
+	for _, label := range found {
+		renamed, _ := in.Label(label)
+		in.seenLabels[renamed] = true
+	}
+	in.noteAbsentLabels(slices.Sorted(maps.Keys(in.seenLabels)))
+}
 
 func (in *Input) noteAbsentLabels(labels []string) {
 	for _, wanted := range in.labels {

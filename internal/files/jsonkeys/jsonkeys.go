@@ -1,0 +1,15 @@
+// Package jsonkeys lists the keys that mean something in JSONL. The reader of
+// another format must not put one of them among a user's own keys.
+package jsonkeys
+
+import "slices"
+
+var (
+	// Document and Entity are medspan's own keys.
+	Document = []string{"id", "text", "entities", "meta", "origin", "extra", "version"}
+	Entity   = []string{"id", "start", "end", "text", "label", "score", "fragments", "links", "attrs"}
+	// ToolLists are where Prodigy, spaCy and doccano keep a document's mentions.
+	ToolLists = []string{"ents", "spans", "label", "labels", "annotations"}
+	// Reserved has all the keys of a document that a reader of JSONL looks at.
+	Reserved = slices.Concat(Document, ToolLists)
+)
