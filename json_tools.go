@@ -188,8 +188,10 @@ func mentionKeys(item json.RawMessage) (keys jsonObject) {
 			keys["label"] = keys[name]
 		}
 	}
-	if labels, _ := readAs[[]json.RawMessage](keys["labels"]); keys["label"] == nil && len(labels) == 1 {
-		keys["label"] = labels[0]
+	if keys["label"] == nil {
+		if labels, _ := readAs[[]json.RawMessage](keys["labels"]); len(labels) == 1 {
+			keys["label"] = labels[0]
+		}
 	}
 	return keys
 }
