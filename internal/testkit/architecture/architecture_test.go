@@ -180,7 +180,9 @@ func TestNoPublicTypeIsDefinedOverAnInternalOne(t *testing.T) {
 					continue
 				}
 				from, _, isForeign := strings.Cut(types.ExprString(spec.Type), ".")
-				isInternal := func(path string) bool { return strings.Contains(path, "/internal/") && strings.HasSuffix(path, "/"+from) }
+				isInternal := func(path string) bool {
+					return strings.Contains(path, "/internal/") && strings.HasSuffix(path, "/"+from)
+				}
 				if isForeign && slices.ContainsFunc(p.Imports, isInternal) {
 					t.Errorf("%s.%s is defined as %s", name, spec.Name, types.ExprString(spec.Type))
 				}
