@@ -5,9 +5,10 @@ package jsonkeys
 import "slices"
 
 var (
-	// Document and Entity are medspan's own keys.
+	// Document has medspan's own keys of a document.
 	Document = []string{"id", "text", "entities", "meta", "origin", "extra", "version"}
-	Entity   = []string{"id", "start", "end", "text", "label", "score", "fragments", "links", "attrs"}
+	// Entity has those of an entity.
+	Entity = []string{"id", "start", "end", "text", "label", "score", "fragments", "links", "attrs"}
 	// ToolLists are where Prodigy, spaCy and doccano keep a document's mentions.
 	ToolLists = []string{"ents", "spans", "label", "labels", "annotations"}
 	// Reserved has all the keys of a document that a reader of JSONL looks at.
