@@ -61,7 +61,7 @@ func takeMentions(keys jsonObject) (mentions []jsonObject, err error) {
 
 // takeToolMentions leaves in their list the spans that have no label, or that an annotator rejected.
 func takeToolMentions(keys jsonObject) (mentions []jsonObject) {
-	if isRejected(keys) {
+	if jsonkeys.IsRejected(keys) {
 		return nil
 	}
 	earlier := map[string]jsonObject{} // spaCy may have one mention in both "ents" and "spans"
@@ -77,7 +77,7 @@ func takeToolMentions(keys jsonObject) (mentions []jsonObject) {
 			identity := fmt.Sprintf("%s %s %s", mention["start"], mention["end"], mention["label"])
 			duplicate := earlier[identity]
 			switch {
-			case mention["label"] == nil || isRejected(mention):
+			case mention["label"] == nil || jsonkeys.IsRejected(mention):
 				rest = append(rest, item)
 			case duplicate != nil:
 				addKnowledgeBaseLink(mention)
@@ -121,12 +121,6 @@ func setUnlessEmpty(keys jsonObject, key string, value any, length int) {
 	if length > 0 {
 		keys[key], _ = json.Marshal(value) // its parts were decoded
 	}
-}
-
-// isRejected reports whether a user of Prodigy rejected or ignored a task or a span.
-func isRejected(keys jsonObject) bool {
-	answer := string(keys["answer"])
-	return answer == `"reject"` || answer == `"ignore"`
 }
 
 func isLabelledSpan(item json.RawMessage) bool {

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/internal/files/standoff"
 	"github.com/medspan/medspan/internal/files/textfile"
 	"github.com/medspan/medspan/internal/files/textio"
 )
@@ -55,11 +56,6 @@ func ScanDir(fsys fs.FS, cfg *ReadConfig) iter.Seq2[*medspan.Document, error] {
 // paths holds the files of a document by their extension, in lower case.
 type paths map[string]string
 
-var (
-	bioNLPExtensions = []string{".a1", ".a2", ".rel"}
-	extensions       = append([]string{".txt", ".ann"}, bioNLPExtensions...)
-)
-
 func findDocuments(fsys fs.FS, cfg *ReadConfig) (map[string]paths, error) {
 	documents := map[string]paths{}
 	err := fs.WalkDir(fsys, ".", func(name string, entry fs.DirEntry, err error) error {
@@ -67,14 +63,14 @@ func findDocuments(fsys fs.FS, cfg *ReadConfig) (map[string]paths, error) {
 		switch {
 		case err != nil || name == ".":
 			return err
-		case hidden(entry.Name()) && entry.IsDir():
+		case standoff.IsHidden(entry.Name()) && entry.IsDir():
 			return fs.SkipDir
-		case hidden(entry.Name()) || entry.IsDir():
+		case standoff.IsHidden(entry.Name()) || entry.IsDir():
 			return nil
 		case entry.Type()&fs.ModeSymlink != 0 && isFolder(fsys, name):
 			textfile.Line{File: name}.Warn(errFolderLink, cfg.Warn)
 			return nil
-		case !slices.Contains(extensions, extension):
+		case extension != ".txt" && !slices.Contains(standoff.Extensions, extension):
 			return nil
 		}
 		id := strings.TrimSuffix(name, path.Ext(name))
@@ -103,17 +99,11 @@ func isFolder(fsys fs.FS, name string) bool {
 	return err == nil && info.IsDir()
 }
 
-// hidden reports whether a name is that of a dot file, a lock file of Word, or the
-// folder that macOS adds to an archive.
-func hidden(name string) bool {
-	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~$") || name == "__MACOSX"
-}
-
 // annotations returns the files to read. As in brat, an .ann file replaces the
 // BioNLP files, unless it is empty and so only a placeholder.
 func (p paths) annotations(fsys fs.FS, cfg *ReadConfig) []string {
 	var parts []string
-	for _, extension := range bioNLPExtensions {
+	for _, extension := range standoff.BioNLP {
 		if p[extension] != "" {
 			parts = append(parts, p[extension])
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/internal/files/save"
+	"github.com/medspan/medspan/internal/files/standoff"
 )
 
 // WriteDir writes each document as ID.txt and ID.ann in a folder. A slash in an
@@ -33,7 +34,7 @@ func Render(corpus medspan.Corpus, cfg *WriteConfig) (map[string]string, error) 
 			return nil, err
 		}
 		name, err := filepath.Localize(doc.ID)
-		if err != nil || slices.ContainsFunc(strings.Split(doc.ID, "/"), hidden) {
+		if err != nil || slices.ContainsFunc(strings.Split(doc.ID, "/"), standoff.IsHidden) {
 			return nil, &medspan.DocumentError{Document: doc, Err: errors.New("its ID cannot name a file in the folder")}
 		}
 		folded := strings.ToLower(name) // many file systems ignore case

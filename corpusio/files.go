@@ -83,16 +83,18 @@ func (f *Files) counting(skip func(error)) func(error) {
 	}
 }
 
-func (f *Files) note(what string, count int, where string) {
+func (f *Files) note(what string, count int, where string) { f.report.add(what, count, where) }
+
+func (r *Report) add(what string, count int, where string) {
 	if count == 0 {
 		return
 	}
-	i := slices.IndexFunc(f.report.Notes, func(n Note) bool { return n.What == what })
+	i := slices.IndexFunc(r.Notes, func(n Note) bool { return n.What == what })
 	if i < 0 {
-		f.report.Notes = append(f.report.Notes, Note{what, count, where})
+		r.Notes = append(r.Notes, Note{what, count, where})
 		return
 	}
-	f.report.Notes[i].Count += count
+	r.Notes[i].Count += count
 }
 
 // warn is the readers' Warn function.

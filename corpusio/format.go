@@ -6,6 +6,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/medspan/medspan/internal/files/save"
+	"github.com/medspan/medspan/internal/files/standoff"
 )
 
 // A Format is a way to store a corpus. The empty one means what the path says.
@@ -72,13 +75,8 @@ func (f Format) IsTable() bool { return f == TSV || f == CSV }
 // Standard is the path of standard input and of standard output.
 const Standard = "-"
 
-// standoffExtensions are those of the files that annotate the .txt file beside them.
-var standoffExtensions = []string{".ann", ".a1", ".a2", ".rel"}
-
-func isGzip(path string) bool { return strings.EqualFold(filepath.Ext(path), ".gz") }
-
 func withoutGzip(path string) string {
-	if isGzip(path) {
+	if save.IsGzip(path) {
 		return path[:len(path)-len(".gz")]
 	}
 	return path
@@ -92,7 +90,7 @@ func stem(path string) string {
 	return strings.TrimSuffix(name, filepath.Ext(name))
 }
 
-func isStandoff(path string) bool { return slices.Contains(standoffExtensions, extension(path)) }
+func isStandoff(path string) bool { return slices.Contains(standoff.Extensions, extension(path)) }
 
 // isDocumentFile reports whether a file in a folder is read with it.
 func isDocumentFile(path string) bool { return extension(path) == ".txt" || isStandoff(path) }

@@ -15,7 +15,7 @@ import (
 
 func (w *writer) countLoss(what string, count int) {
 	if count > 0 {
-		w.losses.note(fmt.Sprintf("%s has no place for %s", w.Format, what), count, "")
+		w.losses.add(fmt.Sprintf("%s has no place for %s", w.Format, what), count, "")
 	}
 }
 
@@ -73,7 +73,7 @@ func (w *writer) countEntityLosses(e medspan.Entity) {
 	}
 	for _, name := range append(slices.Sorted(maps.Keys(e.Attrs)), e.Label) {
 		if written := brat.Name(name); written != name {
-			w.losses.note(fmt.Sprintf("brat does not allow the name %q, which was written as %s", name, written), 1, "")
+			w.losses.add(fmt.Sprintf("brat does not allow the name %q, which was written as %s", name, written), 1, "")
 		}
 	}
 }

@@ -12,6 +12,8 @@ import (
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/medspan/medspan/internal/files/save"
 )
 
 const stdinName = "standard input"
@@ -46,7 +48,7 @@ func (f *Files) open(path, encoding string) (fs.File, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case isGzip(path):
+	case save.IsGzip(path):
 		unzipped, err := gzip.NewReader(file)
 		if err != nil {
 			return nil, errors.Join(fmt.Errorf("%s is no whole gzip file: %w", path, err), file.Close())

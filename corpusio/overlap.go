@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/medspan/medspan/internal/files/save"
+	"github.com/medspan/medspan/internal/files/standoff"
 	"github.com/medspan/medspan/internal/hf/hub"
 )
 
@@ -88,7 +89,7 @@ func (t target) wouldBeReadWith(in *input) bool {
 	case in.isModel:
 		return t.Kind == File && hub.IsModelFile(name)
 	}
-	return (t.Kind != File || isDocumentFile(name)) && !slices.ContainsFunc(strings.Split(name, "/"), isHidden)
+	return (t.Kind != File || isDocumentFile(name)) && !slices.ContainsFunc(strings.Split(name, "/"), standoff.IsHidden)
 }
 
 // isSamePlaceAs reports whether the output is the input itself, and not a part of it.

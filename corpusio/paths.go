@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/medspan/medspan/internal/files/save"
+	"github.com/medspan/medspan/internal/files/standoff"
 )
 
 // walk visits a folder and all in it that is not hidden, as package brat does.
@@ -16,7 +17,7 @@ func walk(root string, visit func(path string, entry fs.DirEntry)) error {
 		switch {
 		case err != nil:
 			return &fs.PathError{Op: "read", Path: filepath.Join(root, name), Err: errors.Unwrap(err)}
-		case name == "." || !isHidden(entry.Name()):
+		case name == "." || !standoff.IsHidden(entry.Name()):
 			visit(joinUncleaned(root, name), entry)
 		case entry.IsDir():
 			return fs.SkipDir
@@ -31,10 +32,6 @@ func joinUncleaned(dir, name string) string {
 		dir += string(filepath.Separator)
 	}
 	return dir + filepath.FromSlash(name)
-}
-
-func isHidden(name string) bool {
-	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~$") || name == "__MACOSX"
 }
 
 // holds reports whether a resolved path is a folder's, or lies below it.

@@ -13,6 +13,7 @@ import (
 	"github.com/medspan/medspan/corpusio/internal/bioc"
 	"github.com/medspan/medspan/corpusio/internal/labelstudio"
 	"github.com/medspan/medspan/eval"
+	"github.com/medspan/medspan/internal/files/jsonkeys"
 	"github.com/medspan/medspan/internal/files/textio"
 	"github.com/medspan/medspan/pubtator"
 )
@@ -46,11 +47,7 @@ func (r *reader) prepare(doc *medspan.Document, path string) {
 // IsRejected reports whether a user of Prodigy rejected or ignored a document. It
 // has no mentions, but that says nothing of its text: leave it out of training and scoring.
 func IsRejected(doc *medspan.Document) bool {
-	if doc == nil || len(doc.Entities) > 0 {
-		return false
-	}
-	answer := string(doc.Custom["answer"])
-	return answer == `"reject"` || answer == `"ignore"`
+	return doc != nil && len(doc.Entities) == 0 && jsonkeys.IsRejected(doc.Custom)
 }
 
 func (r *reader) scanPath(path string) iter.Seq2[*medspan.Document, error] {

@@ -13,6 +13,8 @@ import (
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/brat"
 	"github.com/medspan/medspan/conll"
+	"github.com/medspan/medspan/internal/files/save"
+	"github.com/medspan/medspan/internal/files/standoff"
 	"github.com/medspan/medspan/pubtator"
 )
 
@@ -24,7 +26,7 @@ func (r *reader) scanTexts(name string, annotated bool) iter.Seq2[*medspan.Docum
 	switch {
 	case r.files.inputs.byPath[name].info.IsDir():
 		docs = brat.ScanDir(texts, cfg)
-	case isDocumentFile(name) && !isHidden(filepath.Base(name)):
+	case isDocumentFile(name) && !standoff.IsHidden(filepath.Base(name)):
 		texts.root, _ = filepath.Split(name)
 		texts.only = stem(name)
 		docs = brat.ScanDir(texts, cfg)
@@ -121,10 +123,10 @@ func (f *folder) ReadDir(dir string) (shown []fs.DirEntry, err error) {
 		switch {
 		case entry.IsDir():
 			shown = append(shown, entry)
-		case isHidden(entry.Name()), !f.annotated && isStandoff(name):
+		case standoff.IsHidden(entry.Name()), !f.annotated && isStandoff(name):
 		case !isDocumentFile(name):
 			f.noteIgnored(name)
-		case isGzip(name):
+		case save.IsGzip(name):
 			f.zipped[withoutGzip(name)] = name
 			shown = append(shown, unzippedEntry{entry})
 		default:

@@ -3,7 +3,6 @@ package corpusio
 import (
 	"bufio"
 	"cmp"
-	"compress/gzip"
 	"io"
 	"os"
 
@@ -33,7 +32,7 @@ func (f *Files) WriteFile(path string, write func(io.Writer) error) error {
 		return err
 	}
 	writeAll := func(w io.Writer) error {
-		if err := writeMaybeZipped(w, isGzip(path), write); err != nil {
+		if err := save.Compressing(path, write)(w); err != nil {
 			return err
 		}
 		// A stream may skip records while it is being written.
@@ -51,14 +50,6 @@ func (f *Files) WriteFile(path string, write func(io.Writer) error) error {
 	}
 	buffered := bufio.NewWriter(file)
 	return cmp.Or(writeAll(buffered), buffered.Flush())
-}
-
-func writeMaybeZipped(w io.Writer, zipped bool, write func(io.Writer) error) error {
-	if !zipped {
-		return write(w)
-	}
-	zipper := gzip.NewWriter(w)
-	return cmp.Or(write(zipper), zipper.Close())
 }
 
 // SaveFolder replaces a folder whole with what save writes, as a tagger's Save

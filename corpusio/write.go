@@ -54,7 +54,7 @@ func (f *Files) Write(path string, corpus medspan.Corpus, cfg *WriteConfig) erro
 		return err
 	}
 	w.countLosses(corpus)
-	for _, loss := range w.losses.report.Notes {
+	for _, loss := range w.losses.Notes {
 		f.note(loss.What, loss.Count, loss.Where)
 	}
 	return nil
@@ -81,8 +81,8 @@ func (f *Files) CheckWrite(path string, corpus medspan.Corpus, cfg *WriteConfig)
 type writer struct {
 	WriteConfig
 	path string
-	// losses has a report of its own, since it counts only if the writing succeeds.
-	losses Files
+	// losses is a report of its own, since it counts only if the writing succeeds.
+	losses Report
 }
 
 func newWriter(path string, cfg *WriteConfig) (w *writer, err error) {

@@ -3,7 +3,6 @@ package embed
 import (
 	"bufio"
 	"cmp"
-	"compress/gzip"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -56,14 +55,7 @@ func (v *Vectors) FormatOf(path string) Format {
 // Save writes a file, all or nothing, in the format of [Vectors.FormatOf]. A name
 // that ends in .gz compresses it.
 func (v *Vectors) Save(ctx context.Context, path string) error {
-	format, zipped := v.FormatOf(path), strings.EqualFold(filepath.Ext(path), ".gz")
-	return save.File(path, func(w io.Writer) error {
-		if !zipped {
-			return v.Write(ctx, w, format)
-		}
-		zipper := gzip.NewWriter(w)
-		return cmp.Or(v.Write(ctx, zipper, format), zipper.Close())
-	})
+	return save.File(path, save.Compressing(path, func(w io.Writer) error { return v.Write(ctx, w, v.FormatOf(path)) }))
 }
 
 // Write writes the vectors in a format that gensim reads. The fasttext program

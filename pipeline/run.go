@@ -67,7 +67,11 @@ func (j *Job) annotate(ctx context.Context, annotator medspan.Annotator, docs it
 	if !j.cfg.Resume { // a first report of 0 would make the earlier run's documents look like speed
 		j.reportProgress()
 	}
-	for doc, failure := range (medspan.Pipeline{annotator}).Stream(ctx, docs) {
+	stages, isPipeline := annotator.(medspan.Pipeline) // each pipeline copies its documents, so none is nested
+	if !isPipeline {
+		stages = medspan.Pipeline{annotator}
+	}
+	for doc, failure := range stages.Stream(ctx, docs) {
 		if doc == nil { // the input or the context failed, and not one document
 			return failure
 		}

@@ -2,7 +2,10 @@
 // another format must not put one of them among a user's own keys.
 package jsonkeys
 
-import "slices"
+import (
+	"encoding/json"
+	"slices"
+)
 
 var (
 	// Document has medspan's own keys of a document.
@@ -14,3 +17,9 @@ var (
 	// Reserved has all the keys of a document that a reader of JSONL looks at.
 	Reserved = slices.Concat(Document, ToolLists)
 )
+
+// IsRejected reports whether a user of Prodigy rejected or ignored a task or a span.
+func IsRejected(keys map[string]json.RawMessage) bool {
+	answer := string(keys["answer"])
+	return answer == `"reject"` || answer == `"ignore"`
+}
