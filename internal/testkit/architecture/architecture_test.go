@@ -29,7 +29,10 @@ const module = "github.com/medspan/medspan"
 var floors = []string{
 	"internal/text/enum internal/text/identity internal/text/offsets internal/files/limit internal/files/versions internal/files/jsonkeys internal/files/standoff internal/files/lock internal/engine/offheap",
 	"internal/engine/device internal/hf/hub internal/hf/weights internal/files/save internal/files/textio internal/files/page",
-	"internal/text/segment internal/text/tags internal/text/codes",
+	"internal/text/segment internal/text/fold internal/text/tags internal/text/codes",
+	"internal/text/language",
+	"internal/text/layout",
+	"internal/text/reading",
 	"internal/engine/cpu",
 	"internal/engine/cuda internal/engine/cuda/generate",
 	". internal/search/nearest",
