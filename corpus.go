@@ -30,7 +30,7 @@ func Collect(docs iter.Seq2[*Document, error]) (Corpus, error) {
 func (c Corpus) Unannotated() Corpus {
 	bare := make(Corpus, len(c))
 	for i, doc := range c {
-		bare[i] = &Document{ID: doc.ID, Text: doc.Text, Meta: maps.Clone(doc.Meta), Origin: doc.Origin, Custom: cloneCustom(doc.Custom)}
+		bare[i] = &Document{ID: doc.ID, Text: doc.Text, Meta: maps.Clone(doc.Meta), Origin: doc.Origin, Custom: cloneCustom(doc.Custom), Language: doc.Language}
 	}
 	return bare
 }

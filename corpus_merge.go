@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/medspan/medspan/internal/files/jsonkeys"
 )
 
 // Merge returns copies of the corpora's documents, in which those with one ID
@@ -18,7 +20,8 @@ import (
 //
 // An entity or record that two of them have is kept once, unless its codes or
 // attributes disagree. Where IDs clash, the later annotation gets a new one.
-// Where Meta or Custom disagree, the later value gets a key such as "ward~2".
+// Where Meta, Custom, Language or Section disagree, the later value gets a key
+// such as "ward~2" or, in Custom, "language~2".
 func Merge(corpora ...Corpus) (Corpus, error) {
 	var merged Corpus
 	earlier := map[string]*Document{}
@@ -71,6 +74,12 @@ func mergeInto(into, from *Document) {
 		known: map[string]string{}, byID: map[string]*Record{}, finished: map[*Record]bool{}}
 	into.Meta = union(into.Meta, from.Meta, equalStrings)
 	into.Custom = unionOfCustom(into.Custom, from.Custom)
+	if into.Language == unknownLanguage && from.Language != "" {
+		into.Language = ""
+	}
+	if into.Language == "" || from.Language != unknownLanguage {
+		mergeField(&into.Language, &into.Custom, jsonkeys.Language, from.Language)
+	}
 	m.addEntities(from.Entities)
 
 	for _, r := range into.Extra {
@@ -107,6 +116,7 @@ func (m *merger) addEntities(entities []Entity) {
 		}
 		twin.Attrs = union(twin.Attrs, e.Attrs, equalStrings)
 		twin.Custom = unionOfCustom(twin.Custom, e.Custom)
+		mergeField(&twin.Section, &twin.Custom, jsonkeys.Section, e.Section)
 	}
 	m.into.Add(added...)
 }
@@ -181,9 +191,19 @@ func union[V any](first, second map[string]V, same func(a, b V) bool) map[string
 
 func equalStrings(a, b string) bool { return a == b }
 
+func sameText(a, b json.RawMessage) bool { return textOf(a) == textOf(b) }
+
+// mergeField fills an empty field. A later value that differs goes to custom.
+func mergeField[T ~string](field *T, custom *jsonObject, key string, later T) {
+	*field = cmp.Or(*field, later)
+	if later != "" && later != *field {
+		value, _ := json.Marshal(later) // a string always marshals
+		*custom = union(*custom, jsonObject{key + "~2": value}, sameText)
+	}
+}
+
 // unionOfCustom is union for the user's own keys. Those that only spell out a field follow that field.
 func unionOfCustom(first, second jsonObject) jsonObject {
-	sameText := func(a, b json.RawMessage) bool { return textOf(a) == textOf(b) }
 	for _, key := range []string{"meta", "attrs"} {
 		earlier, _ := readAs[jsonObject](first[key])
 		later, _ := readAs[jsonObject](second[key])

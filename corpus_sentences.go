@@ -25,11 +25,12 @@ func (c Corpus) Sentences() Corpus {
 		entities := slices.SortedStableFunc(slices.Values(doc.Entities), func(a, b Entity) int { return a.Compare(b.Span) })
 		for i, span := range doc.sentenceSpans() {
 			sentence := &Document{
-				ID:     name + "#" + strconv.Itoa(i+1),
-				Text:   doc.Text[span.Start:span.End],
-				Meta:   maps.Clone(doc.Meta),
-				Origin: Origin{sourceName, doc.Origin.Offset + index.Points(span.Start)},
-				Custom: maps.Clone(doc.Custom),
+				ID:       name + "#" + strconv.Itoa(i+1),
+				Text:     doc.Text[span.Start:span.End],
+				Meta:     maps.Clone(doc.Meta),
+				Origin:   Origin{sourceName, doc.Origin.Offset + index.Points(span.Start)},
+				Custom:   maps.Clone(doc.Custom),
+				Language: doc.Language,
 			}
 			for ; len(entities) > 0 && entities[0].Start < span.End; entities = entities[1:] {
 				sentence.Entities = append(sentence.Entities, entities[0].shifted(-span.Start))

@@ -42,7 +42,13 @@ type Document struct {
 	// It also keeps the value of one of medspan's keys if the field cannot hold it
 	// exactly, such as a numeric "id". If that field changes, the field is written.
 	Custom map[string]json.RawMessage
+	// Language is a code such as "es" or "es-MX". Where it is empty or "unknown",
+	// annotators recognise the language from the text.
+	Language string
 }
+
+// unknownLanguage is the Language of a text that was not recognised.
+const unknownLanguage = "unknown"
 
 // An Origin says where a sentence or an augmented copy comes from. Splits keep
 // the documents of one source together.

@@ -38,6 +38,8 @@ type Entity struct {
 	Attrs map[string]string
 	// Custom holds the user's own JSON keys, as a [Document]'s does.
 	Custom map[string]json.RawMessage
+	// Section is the kind of section that the mention begins in, or empty.
+	Section SectionKind
 }
 
 // Code returns the code of the entity's best link, or "" if it has none.

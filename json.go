@@ -57,6 +57,7 @@ func (d Document) MarshalJSON() ([]byte, error) {
 	putStrings(object, "meta", d.Meta)
 	put(object, "origin", jsonOrigin(d.Origin), readOrigin)
 	put(object, "extra", mapSlice(d.Extra, storedRecord), readRecords)
+	put(object, "language", d.Language, readAs[string])
 	object.end()
 	if out.err != nil {
 		return nil, out.err
@@ -85,6 +86,7 @@ func (d *Document) writeEntities(out *jsonWriter) {
 			object.add("fragments", mapSlice(e.Fragments, points))
 		}
 		put(object, "links", append([]Link(nil), e.Links...), readLinks)
+		put(object, "section", e.Section, readAs[SectionKind])
 		putStrings(object, "attrs", e.Attrs)
 		object.end()
 	}

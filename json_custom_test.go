@@ -29,6 +29,9 @@ func TestUsersKeysComeOutAsTheyWentIn(t *testing.T) {
 		`{"id":null,"text":"tos","meta":{},"origin":{"hospital":"X"},"extra":[{"a":1}],"label":"positive","spans":[{"start":0,"end":1}]}`,
 		`{"text":"tos","entities":[{"id":1,` + tos + `,"label":5,"score":0,"links":[{"code":49727002,"by":"me"}],"attrs":{"sure":true},"by":["me"]}]}`,
 		`{"text":"tos","entities":[{` + tos + `,"label":"X","score":"high","links":["https://example.org"],"attrs":[1],"kb_id":"Q1"}]}`,
+		`{"text":"tos","entities":[{` + tos + `,"section":"HPI"},{` + tos + `,"section":4},{` + tos + `,"section":""}],"language":"Spanish"}`,
+		`{"text":"tos","entities":[{` + tos + `,"section":null},{` + tos + `,"section":["a"]}],"language":{"code":"es"}}`,
+		`{"id":"empty","language":"es"}`,
 		`{"text":"tos","entities":[],"answer":"reject","spans":[{"start":0,"end":3,"label":"X"}]}`,
 	} {
 		corpustest.Equal(t, rewrite(t, line, func(*medspan.Document) {}), line)
@@ -79,4 +82,21 @@ func TestCorpusOperationsKeepUsersKeys(t *testing.T) {
 	written, err := merged.Unannotated().Sentences()[1].MarshalJSON()
 	fixture.Check(t, err)
 	corpustest.Equal(t, string(written), `{"id":"1#2","text":"Sed.","meta":{"kg":70,"kg~2":71},"origin":{"id":"1","offset":5},"bed":4,"ward":3,"ward~2":5}`)
+}
+
+func TestCorpusOperationsKeepLanguagesAndSections(t *testing.T) {
+	note := func(language string, section medspan.SectionKind) medspan.Corpus {
+		entity := medspan.Entity{Span: medspan.Span{Start: 5, End: 8}, Section: section}
+		return medspan.Corpus{{ID: "a", Text: "Tos. Sed.", Language: language, Entities: []medspan.Entity{entity}}}
+	}
+	merged, err := medspan.Merge(note("unknown", ""), note("es", "plan"), note("unknown", "plan"), note("pt", "history"))
+	fixture.Check(t, err)
+	sentences := merged.Sentences()
+	corpustest.Equal(t, sentences.Unannotated()[1].Language, "es")
+	whole, err := merged.Reassemble(sentences)
+	fixture.Check(t, err)
+	written, err := whole[0].MarshalJSON()
+	fixture.Check(t, err)
+	corpustest.Equal(t, string(written), `{"id":"a","text":"Tos. Sed.",`+
+		`"entities":[{"start":5,"end":8,"text":"Sed","section":"plan","section~2":"history"}],"language":"es","language~2":"pt"}`)
 }

@@ -51,6 +51,7 @@ func decodeDocument(data []byte) (*Document, error) {
 		return nil, err
 	}
 	doc.ID = take(keys, "id", readScalar)
+	doc.Language = take(keys, "language", readAs[string])
 	doc.Meta = take(keys, "meta", readStrings)
 	doc.Origin = Origin(take(keys, "origin", readOrigin))
 	doc.Extra = mapSlice(take(keys, "extra", readRecords), jsonRecord.record)
@@ -94,7 +95,7 @@ func takeText(keys jsonObject) (text string, err error) {
 	key := textKey(keys)
 	if keys[key] == nil || string(keys[key]) == "null" {
 		for _, other := range slices.Sorted(maps.Keys(keys)) {
-			if !slices.Contains(jsonkeys.Document, other) {
+			if !slices.Contains(jsonkeys.Document, other) && other != jsonkeys.Language {
 				return "", fmt.Errorf(`the document has no "text" key, but it has the key %.40q`, other)
 			}
 		}
@@ -134,12 +135,13 @@ func decodeEntities(text string, mentions []jsonObject) ([]Entity, error) {
 			return nil, fmt.Errorf("entity %d: %w", i+1, err)
 		}
 		e := Entity{
-			Span:  offsets.Cover(spans),
-			ID:    take(keys, "id", readScalar),
-			Label: take(keys, "label", readScalar),
-			Score: take(keys, "score", readScore),
-			Links: take(keys, "links", readLinks),
-			Attrs: take(keys, "attrs", readStrings),
+			Span:    offsets.Cover(spans),
+			ID:      take(keys, "id", readScalar),
+			Label:   take(keys, "label", readScalar),
+			Score:   take(keys, "score", readScore),
+			Links:   take(keys, "links", readLinks),
+			Attrs:   take(keys, "attrs", readStrings),
+			Section: take(keys, "section", readAs[SectionKind]),
 		}
 		if len(spans) > 1 {
 			e.Fragments = mapSlice(spans, func(s offsets.Span) Span { return s })

@@ -15,8 +15,12 @@ import (
 
 func (w *writer) countLoss(what string, count int) {
 	if count > 0 {
-		w.losses.add(fmt.Sprintf("%s has no place for %s", w.Format, what), count, "")
+		w.losses.add(w.lossOf(what), count, "")
 	}
+}
+
+func (w *writer) lossOf(what string) string {
+	return fmt.Sprintf("%s has no place for %s", w.Format, what)
 }
 
 func (w *writer) countMisfits(m medspan.Misfits) {
@@ -32,6 +36,7 @@ const gaps = "the gaps of discontinuous mentions, which were filled"
 
 // countLosses counts what the format's writer does not count itself.
 func (w *writer) countLosses(corpus medspan.Corpus) {
+	defer w.countSectionsAndLanguages(corpus)
 	if w.Format == JSONL || w.Format == BioC || w.Format == BioCJSON {
 		return
 	}
@@ -50,6 +55,28 @@ func (w *writer) countLosses(corpus medspan.Corpus) {
 		}
 		w.countLoss("the origins of sentences and copies", oneIf(doc.Origin.ID != "" && w.Format != HTML))
 	}
+}
+
+// countSectionsAndLanguages shares the note on scores, if there is one, since
+// annotators give all three unasked.
+func (w *writer) countSectionsAndLanguages(corpus medspan.Corpus) {
+	if w.Format == JSONL || w.Format == BioCJSON || w.Format == HTML {
+		return
+	}
+	count := 0
+	for _, doc := range corpus {
+		count += oneIf(doc.Language != "" && doc.Language != "unknown")
+		for _, e := range doc.Entities {
+			count += oneIf(e.Section != "")
+		}
+	}
+	i := slices.IndexFunc(w.losses.Notes, func(n Note) bool { return n.What == w.lossOf("scores") })
+	if i < 0 || count == 0 {
+		w.countLoss("sections and languages", count)
+		return
+	}
+	w.losses.Notes[i].What = w.lossOf("scores, sections and languages")
+	w.losses.Notes[i].Count += count
 }
 
 func (w *writer) countEntityLosses(e medspan.Entity) {
@@ -88,7 +115,7 @@ func ownKeys(custom map[string]json.RawMessage) (count int) {
 			count += oneIf(!isScalar)
 		case "meta", "attrs":
 			count += oneIf(!isObject && !isEmpty)
-		case "origin", "extra", "links", "score", "label":
+		case "origin", "extra", "links", "score", "label", "language", "section":
 			count += oneIf(!isEmpty)
 		case "version":
 			count += oneIf(string(value) != "1")

@@ -39,6 +39,26 @@ func TestTheExtensionGivesTheFormatThatIsWritten(t *testing.T) {
 	}
 }
 
+func TestSectionsAndLanguagesAreKeptOrShareTheNoteOnScores(t *testing.T) {
+	fixture.InFolder(t, nil)
+	corpus := medspan.Corpus{{ID: "a", Text: "tos", Language: "es", Entities: []medspan.Entity{{Span: medspan.Span{End: 3}, Label: "S", Score: 1, Section: "plan"}}}}
+	for path, want := range map[string]string{
+		"b.jsonl": "", "b.html": "",
+		"b.bioc.json": "bioc-json has no place for scores (1)\n",
+		"b.xml":       "bioc has no place for scores, sections and languages (3)\n",
+		"b/":          "brat has no place for scores, sections and languages (3)\n",
+	} {
+		var files corpusio.Files
+		fixture.Check(t, files.Write(path, corpus, nil))
+		corpustest.Equal(t, files.TakeReport().String(), want)
+	}
+	for _, path := range []string{"b.jsonl", "b.bioc.json"} {
+		read, err := new(corpusio.Files).Read(nil, path)
+		fixture.Check(t, err)
+		corpustest.Equal(t, []any{read[0].Language, read[0].Entities[0].Section, len(read[0].Custom)}, []any{"es", medspan.SectionPlan, 0})
+	}
+}
+
 func TestTheReportCountsWhatAFormatCannotHold(t *testing.T) {
 	fixture.InFolder(t, map[string]string{"a.jsonl": `{"id":7,"text":"tos","meta":{"age":67},"bed":1,"entities":[` +
 		`{"id":1,"start":0,"end":3,"label":"Signo clínico","score":0.5,"by":"me","links":[{"system":"ICD","code":"R05"},{"code":"R06"}]}]}`})

@@ -100,6 +100,7 @@ func (b *builder) build(collection header) (*medspan.Document, error) {
 	if err := b.placeText(); err != nil {
 		return nil, b.fail(b.source.line, err)
 	}
+	b.doc.Language = jsonkeys.TakeString(b.source.own, jsonkeys.Language)
 	b.doc.ID, b.doc.Meta, b.doc.Custom = b.source.id, b.source.infons, customOf(b.source.own, documentKeys)
 	top, err := b.addPart(b.source, nil)
 	if err != nil {
@@ -242,6 +243,7 @@ func (b *builder) addEntity(in *part, a annotation) error {
 		b.warn(a.line, repair)
 	}
 	e := entityOf(a.Infons)
+	e.Section = medspan.SectionKind(jsonkeys.TakeString(a.Own, jsonkeys.Section))
 	e.ID, e.Span, e.Custom = a.ID, cover(spans), customOf(a.Own, entityKeys)
 	if string(e.Custom["id"]) != e.ID {
 		delete(e.Custom, "id") // with its suffix, it is no longer a number

@@ -13,6 +13,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/internal/files/jsonkeys"
 	"github.com/medspan/medspan/internal/text/offsets"
 )
 
@@ -71,8 +72,8 @@ type splitter struct {
 	doc   *medspan.Document
 	index *offsets.Index
 	lost  func(string)
-	// textOrSentences is set for XML, whose passages cannot have both.
-	textOrSentences bool
+	// isXML says that a passage cannot have both a text and sentences.
+	isXML bool
 	// leaves are the parts that hold the text, in order, and end is where the last one ends.
 	leaves []*part
 	end    int
@@ -82,8 +83,8 @@ type splitter struct {
 	serial         int
 }
 
-func split(doc *medspan.Document, textOrSentences bool, lost func(string)) *part {
-	initial := splitter{doc: doc, index: offsets.New(doc.Text), lost: lost, textOrSentences: textOrSentences}
+func split(doc *medspan.Document, isXML bool, lost func(string)) *part {
+	initial := splitter{doc: doc, index: offsets.New(doc.Text), lost: lost, isXML: isXML}
 	stored, hasLayout := layoutOf(doc)
 	s := initial
 	top, fits := s.restore(stored.outline)
@@ -98,6 +99,7 @@ func split(doc *medspan.Document, textOrSentences bool, lost func(string)) *part
 	if hasLayout {
 		delete(top.own, LayoutKey)
 	}
+	s.putField(&top.own, jsonkeys.Language, doc.Language)
 	if doc.Origin != (medspan.Origin{}) {
 		lost("origins")
 	}
@@ -116,6 +118,18 @@ func ownKeys(custom object, reserved []string, written map[string]bool) object {
 	return own
 }
 
+// putField writes a field that BioC lacks as a key of its own, for which XML has no place.
+func (s *splitter) putField(own *object, key, value string) {
+	if value == "" || s.isXML {
+		return
+	}
+	if users := (*own)[key]; users != nil && !isEmpty(users) {
+		(*own)[freeKey(*own, key)] = users
+	}
+	data, _ := marshal(value) // a string always marshals
+	put(own, key, json.RawMessage(data))
+}
+
 // restore reports false unless the outline's parts hold all the text but the blank space between them.
 func (s *splitter) restore(o outline) (*part, bool) {
 	s.partOfRelation, s.ids = map[string]*part{}, map[string]bool{}
@@ -128,7 +142,7 @@ func (s *splitter) restore(o outline) (*part, bool) {
 			return nil, false
 		}
 		for _, inner := range stored.Sentences {
-			if whole && s.textOrSentences {
+			if whole && s.isXML {
 				s.lost("sentences of passages that have their own text")
 				passage.annotations = append(passage.annotations, s.newPart(inner).annotations...)
 				for _, id := range inner.Relations {
@@ -142,12 +156,12 @@ func (s *splitter) restore(o outline) (*part, bool) {
 				return nil, false
 			}
 		}
-		if !whole && s.textOrSentences {
+		if !whole && s.isXML {
 			passage.children[0].annotations = append(passage.children[0].annotations, passage.annotations...)
 			passage.annotations = nil
 		}
 	}
-	if len(s.leaves) > 0 && s.textOrSentences { // the DTD gives a document no annotations
+	if len(s.leaves) > 0 && s.isXML { // the DTD gives a document no annotations
 		s.leaves[0].annotations = append(s.leaves[0].annotations, top.annotations...)
 		top.annotations = nil
 	}
@@ -213,6 +227,7 @@ func (s *splitter) addEntities() {
 	for i, e := range s.doc.Entities {
 		a := annotation{ID: e.ID, Infons: infonsOf(e, s.lost), Text: s.doc.TextOf(e)}
 		a.Own = ownKeys(e.Custom, entityKeys, map[string]bool{"attrs": len(e.Attrs) > 0, "label": e.Label != ""})
+		s.putField(&a.Own, jsonkeys.Section, string(e.Section))
 		if !own[i] {
 			a.ID = s.newID("")
 		}

@@ -51,7 +51,11 @@ func (r *reader) document(t *task) (*medspan.Document, error) {
 	if err := doc.Validate(); err != nil {
 		return nil, r.reject(t, err)
 	}
-	doc.Custom = r.custom(t, column)
+	custom := r.custom(t, column)
+	doc.Language = jsonkeys.TakeString(custom, jsonkeys.Language)
+	if len(custom) > 0 {
+		doc.Custom = custom
+	}
 	return doc, nil
 }
 
@@ -85,6 +89,7 @@ func (r *reader) addEntities(doc *medspan.Document, t *task) (map[string]int, er
 			if region.numericID && e.ID == region.id {
 				own["id"] = json.RawMessage(e.ID)
 			}
+			e.Section = medspan.SectionKind(jsonkeys.TakeString(own, jsonkeys.Section))
 			if len(own) > 0 {
 				e.Custom = own
 			}
@@ -170,9 +175,6 @@ func (r *reader) custom(t *task, column string) object {
 		r.warn(t, errUnannotated)
 	} else {
 		r.keepChosen(t, name, custom)
-	}
-	if len(custom) == 0 {
-		return nil
 	}
 	return custom
 }

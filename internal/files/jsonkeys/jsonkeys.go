@@ -7,8 +7,15 @@ import (
 	"slices"
 )
 
+// Language and Section are medspan's keys of a document and an entity when they hold a
+// string, and otherwise the user's. A reader of another format calls [TakeString] for them.
+const (
+	Language = "language"
+	Section  = "section"
+)
+
 var (
-	// Document has medspan's own keys of a document.
+	// Document has the other keys of a document.
 	Document = []string{"id", "text", "entities", "meta", "origin", "extra", "version"}
 	// Entity has those of an entity.
 	Entity = []string{"id", "start", "end", "text", "label", "score", "fragments", "links", "attrs"}
@@ -17,6 +24,14 @@ var (
 	// Reserved has all the keys of a document that a reader of JSONL looks at.
 	Reserved = slices.Concat(Document, ToolLists)
 )
+
+// TakeString removes and returns the value of a key, if it is a string that is not empty.
+func TakeString(keys map[string]json.RawMessage, key string) (value string) {
+	if json.Unmarshal(keys[key], &value) == nil && value != "" {
+		delete(keys, key)
+	}
+	return value
+}
 
 // IsRejected reports whether a user of Prodigy rejected or ignored a task or a span.
 func IsRejected(keys map[string]json.RawMessage) bool {

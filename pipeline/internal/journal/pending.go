@@ -90,7 +90,8 @@ func (e *entry) matches(input *medspan.Document, digest string) bool {
 
 // lacksKeysOf spots a result of version 1 that has to be made again, since it dropped users' own keys.
 func (e *entry) lacksKeysOf(input *medspan.Document) bool {
-	hasKeys := len(input.Custom) > 0 || slices.ContainsFunc(input.Entities, func(e medspan.Entity) bool { return len(e.Custom) > 0 })
+	entityHasKeys := func(e medspan.Entity) bool { return len(e.Custom) > 0 || e.Section != "" }
+	hasKeys := len(input.Custom) > 0 || input.Language != "" || slices.ContainsFunc(input.Entities, entityHasKeys)
 	return e.digest == "" && hasKeys
 }
 
