@@ -1,0 +1,83 @@
+// Package language holds what the reading of a text needs to know about each
+// language: its headings, abbreviations, common words and accents, and how to
+// recognise it.
+//
+// The data are plain lists under data, one folder a language. A user's folder
+// has the same shape, and is read after the built-in one:
+//
+//	# es/headings.txt
+//	[family-history]
+//	Carga familiar | CF:
+//	!AF
+//
+// A # starts a comment, a line in brackets starts a group, and | separates the
+// entries on a line. A later entry overrides an earlier one. An entry after !
+// is withdrawn, and !* withdraws all that came before it, so a file that starts
+// with it replaces the built-in one. Case and accents do not matter. The files
+// in data/en explain their groups.
+package language
+
+import (
+	"bytes"
+
+	"github.com/medspan/medspan/internal/text/fold"
+)
+
+// A Language answers questions about the words of a text. It is safe for concurrent use.
+type Language struct {
+	// Code is the name of the language's folder, such as "es". It is "" for an
+	// unknown language, which answers from the lists of all.
+	Code string
+
+	headings      []*headings // one table, or those of the languages that the text may be in
+	abbreviations abbreviations
+	words         map[string]wordClass
+	accents       accents
+}
+
+// newLanguage makes a language of its lists, by file name.
+func newLanguage(code string, lists map[string][]entry) *Language {
+	words := newWords(lists[wordsFile.name])
+	return &Language{
+		Code:          code,
+		headings:      []*headings{newHeadings(lists[headingsFile.name], words)},
+		abbreviations: newAbbreviations(lists[abbreviationsFile.name]),
+		words:         words,
+		accents:       newAccents(lists[accentsFile.name]),
+	}
+}
+
+// newUnknown makes the language that answers from the lists of all. It restores
+// no accents, as a rule of one language misspells the words of another.
+func newUnknown(languages []*Language) *Language {
+	unknown := &Language{abbreviations: newAbbreviations(nil), words: map[string]wordClass{}}
+	for _, l := range languages {
+		unknown.headings = append(unknown.headings, l.headings...)
+		for word, class := range l.words {
+			unknown.words[word] = max(unknown.words[word], class)
+		}
+	}
+	unknown.abbreviations.merge(languages)
+	return unknown
+}
+
+// longestWord is the size in bytes beyond which no word is looked up.
+const longestWord = 48
+
+// appendPlain appends text in lower case and without accents. Even ñ becomes n,
+// as it does in many notes that are typed in capitals.
+func appendPlain(buffer []byte, text string) []byte {
+	start := len(buffer)
+	buffer = fold.Append(buffer, text, fold.Case|fold.Accents)
+	for {
+		i := bytes.Index(buffer[start:], []byte("ñ"))
+		if i < 0 {
+			return buffer
+		}
+		start += i
+		buffer[start] = 'n'
+		buffer = append(buffer[:start+1], buffer[start+len("ñ"):]...)
+	}
+}
+
+func plain(text string) string { return string(appendPlain(nil, text)) }

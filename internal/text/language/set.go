@@ -1,0 +1,132 @@
+package language
+
+import (
+	"embed"
+	"fmt"
+	"io/fs"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/text/language"
+)
+
+//go:embed data
+var embedded embed.FS
+
+// A Set holds the data of all languages. It is safe for concurrent use.
+type Set struct {
+	languages  map[string]*Language
+	unknown    *Language
+	recogniser *recogniser
+}
+
+var builtinLists = sync.OnceValue(func() folders {
+	lists := folders{}
+	data, err := fs.Sub(embedded, "data")
+	if err == nil {
+		err = lists.read(data)
+	}
+	if err != nil {
+		panic(err) // no input reaches here, and every test does
+	}
+	return lists
+})
+
+var builtin = sync.OnceValue(func() *Set { return newSet(builtinLists()) })
+
+// Builtin returns the built-in data.
+func Builtin() *Set { return builtin() }
+
+// Load returns the built-in data, extended or replaced by a user's folder, which
+// has a folder for each language. With nil it returns [Builtin]. An error about
+// the folder's content is a [*FileError].
+func Load(data fs.FS) (*Set, error) {
+	if data == nil {
+		return Builtin(), nil
+	}
+	lists := folders{}
+	for code, files := range builtinLists() {
+		lists[code] = maps.Clone(files)
+	}
+	if err := lists.read(data); err != nil {
+		return nil, err
+	}
+	if len(lists) > mostLanguages {
+		return nil, &FileError{File: ".", Err: fmt.Errorf("there are %d languages with the built-in ones: keep to %d", len(lists), mostLanguages)}
+	}
+	return newSet(lists), nil
+}
+
+func newSet(lists folders) *Set {
+	s := &Set{languages: map[string]*Language{}, recogniser: newRecogniser(lists)}
+	var all []*Language
+	for _, code := range slices.Sorted(maps.Keys(lists)) {
+		// A language that has nothing but clues is there so as not to be taken for another.
+		if len(lists[code]) > 1 || lists[code][cluesFile.name] == nil {
+			s.languages[code] = newLanguage(code, lists[code])
+			all = append(all, s.languages[code])
+		}
+	}
+	s.unknown = newUnknown(all)
+	return s
+}
+
+// Codes returns the codes of the set's languages, in order.
+func (s *Set) Codes() []string { return slices.Sorted(maps.Keys(s.languages)) }
+
+// Of returns the given language, or that of text if given is "" or "und". It is
+// never nil: a language that the set lacks, or that is in doubt, has no Code.
+//
+// given is a tag such as "es", "es-MX", "pt_BR.UTF-8" or "spa". To check one, see
+// whether Of("", given) has a Code.
+func (s *Set) Of(text, given string) *Language {
+	given = strings.TrimSpace(given)
+	if given == "" || strings.EqualFold(given, "und") {
+		return s.among(s.recogniser.candidates(text))
+	}
+	l, ok := s.languages[given]
+	if !ok {
+		l, ok = s.languages[baseCode(given)]
+	}
+	if !ok {
+		return s.unknown
+	}
+	return l
+}
+
+// among returns the language of a text that may be in any of the candidates.
+func (s *Set) among(candidates languageBits) *Language {
+	var tables []*headings
+	for code := range s.recogniser.codesOf(candidates) {
+		l, ok := s.languages[code]
+		if ok && candidates.count() == 1 {
+			return l
+		}
+		if ok {
+			tables = append(tables, l.headings...)
+		}
+	}
+	if len(tables) == 0 {
+		return s.unknown
+	}
+	// "AF: asma" may be Spanish, Portuguese or Italian, but its AF is not the English fibrillation.
+	narrowed := *s.unknown
+	narrowed.headings = tables
+	return &narrowed
+}
+
+// baseCode returns the shortest ISO 639 code of a tag's language, or "".
+func baseCode(tag string) string {
+	end := strings.IndexAny(tag, "-_.")
+	if end >= 0 {
+		tag = tag[:end]
+	}
+	parsed, err := language.All.Parse(tag)
+	if err != nil || parsed.IsRoot() {
+		return ""
+	}
+	base, _, _ := parsed.Raw()
+	return base.String()
+}
