@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/internal/text/fold"
 	"github.com/medspan/medspan/internal/text/offsets"
 	"github.com/medspan/medspan/internal/text/segment"
 )
@@ -69,7 +70,7 @@ func findTargets(sentences medspan.Corpus, table *termTable, recipe *Recipe) (ta
 	for _, sentence := range sentences {
 		var rare []medspan.Entity
 		for _, e := range replaceableMentions(sentence) {
-			if text := sentence.TextOf(e); counts[segment.Fold(text)] < rareBelow && table.byLabel[e.Label] != nil && !filter.protects(text) {
+			if text := sentence.TextOf(e); counts[fold.Text(text, fold.Case)] < rareBelow && table.byLabel[e.Label] != nil && !filter.protects(text) {
 				rare = append(rare, e)
 			}
 		}
@@ -102,18 +103,18 @@ func replaceableMentions(sentence *medspan.Document) (alone []medspan.Entity) {
 func (t target) addCopies(copier *copier, candidates map[string][]candidate, recipe *Recipe) {
 	used, allCapitals := map[string]bool{}, inCapitals(t.sentence.Text)
 	for _, e := range t.sentence.Entities {
-		used[segment.Fold(t.sentence.TextOf(e))] = !recipe.AsPublished
+		used[fold.Text(t.sentence.TextOf(e), fold.Case)] = !recipe.AsPublished
 	}
 	for range recipe.Terms {
 		var edits []edit
 		for _, e := range t.rare {
-			next := slices.IndexFunc(candidates[e.Label], func(c candidate) bool { return !used[segment.Fold(c.Name)] })
+			next := slices.IndexFunc(candidates[e.Label], func(c candidate) bool { return !used[fold.Text(c.Name, fold.Case)] })
 			if next < 0 {
 				delete(candidates, e.Label)
 				continue
 			}
 			term, old := candidates[e.Label][next], t.sentence.TextOf(e)
-			used[segment.Fold(term.Name)], candidates[e.Label] = true, candidates[e.Label][next+1:]
+			used[fold.Text(term.Name, fold.Case)], candidates[e.Label] = true, candidates[e.Label][next+1:]
 			change := edit{Span: e.Span, mention: e, text: term.Name, cosine: term.cosine}
 			if !recipe.AsPublished {
 				change.text = termInCaseOf(term.Name, old, t.sentence.Text[:e.Start], allCapitals)

@@ -7,7 +7,7 @@ import (
 	"strconv"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/text/segment"
+	"github.com/medspan/medspan/internal/text/fold"
 )
 
 // A Study says how often each mention of a corpus occurs, and which are rare.
@@ -51,7 +51,7 @@ func countTexts(corpus medspan.Corpus) map[string]int {
 	counts := map[string]int{}
 	for _, doc := range corpus {
 		for _, e := range doc.Entities {
-			counts[segment.Fold(doc.TextOf(e))]++
+			counts[fold.Text(doc.TextOf(e), fold.Case)]++
 		}
 	}
 	return counts

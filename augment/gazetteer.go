@@ -7,7 +7,7 @@ import (
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/internal/search/nearest"
-	"github.com/medspan/medspan/internal/text/segment"
+	"github.com/medspan/medspan/internal/text/fold"
 )
 
 // A termTable lists a gazetteer's distinct names, so that labels share their vectors.
@@ -37,7 +37,7 @@ func newTermTable(gazetteer []medspan.Term, labels []string, filter wordFilter) 
 
 // add keeps, of the terms with one name, the first with the highest priority.
 func (t *termTable) add(term medspan.Term, label string, indexes map[string]int) {
-	key := segment.Fold(term.Name)
+	key := fold.Text(term.Name, fold.Case)
 	if _, listed := indexes[key]; !listed {
 		indexes[key], t.names = len(t.names), append(t.names, term.Name)
 	}

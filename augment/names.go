@@ -10,6 +10,7 @@ import (
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/internal/text/codes"
+	"github.com/medspan/medspan/internal/text/fold"
 	"github.com/medspan/medspan/internal/text/offsets"
 	"github.com/medspan/medspan/internal/text/segment"
 )
@@ -76,7 +77,7 @@ func duplicateKey(term medspan.Term, recipe *Recipe) medspan.Term {
 	if recipe.AsPublished {
 		return medspan.Term{System: term.System, Code: term.Code, Name: term.Name}
 	}
-	return medspan.Term{Name: segment.Fold(term.Name)}
+	return medspan.Term{Name: fold.Text(term.Name, fold.Case)}
 }
 
 type concept struct{ system, code string }
@@ -93,7 +94,7 @@ func pairedNames(terms []medspan.Term, recipe *Recipe) (paired []medspan.Term, e
 		if term.Code == "" {
 			return nil, fmt.Errorf("term %d has no code", i)
 		}
-		folded := medspan.Term{System: term.System, Code: term.Code, Name: segment.Fold(term.Name)}
+		folded := medspan.Term{System: term.System, Code: term.Code, Name: fold.Text(term.Name, fold.Case)}
 		if seen[folded] || term.Code == codes.None {
 			continue
 		}

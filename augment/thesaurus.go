@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/text/segment"
+	"github.com/medspan/medspan/internal/text/fold"
 )
 
 // A thesaurus holds the synonyms of words, best first and ready to put in their place.
@@ -55,7 +55,8 @@ func spellings(word string, recipe *Recipe) []string {
 	if recipe.AsPublished {
 		return []string{word}
 	}
-	return []string{word, segment.Fold(word)}
+	// Lower case goes before the folded form, which has no œ or ß.
+	return slices.Compact([]string{word, strings.ToLower(word), fold.Text(word, fold.Case)})
 }
 
 func synonymsAmong(neighbors []medspan.Neighbor, word string, filter wordFilter, recipe *Recipe) (synonyms []medspan.Neighbor) {
@@ -64,7 +65,7 @@ func synonymsAmong(neighbors []medspan.Neighbor, word string, filter wordFilter,
 			continue
 		}
 		if !recipe.AsPublished {
-			if segment.Fold(n.Word) == segment.Fold(word) || !filter.mayReplace(n.Word) {
+			if fold.Text(n.Word, fold.Case) == fold.Text(word, fold.Case) || !filter.mayReplace(n.Word) {
 				continue
 			}
 			n.Word = wordInCaseOf(n.Word, word)

@@ -9,11 +9,10 @@ import (
 	"strings"
 	"unicode"
 
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/internal/files/textfile"
 	"github.com/medspan/medspan/internal/files/textio"
+	"github.com/medspan/medspan/internal/text/fold"
 	"github.com/medspan/medspan/internal/text/segment"
 )
 
@@ -94,24 +93,24 @@ type wordFilter struct {
 }
 
 func newWordFilter(recipe *Recipe) wordFilter {
-	set := func(list []string, key func(string) string) map[string]bool {
+	set := func(list []string, ignore fold.Ignore) map[string]bool {
 		keys := map[string]bool{}
 		for _, word := range bareWords(strings.Join(list, " ")) {
-			keys[key(word)] = true
+			keys[fold.Text(word, ignore)] = true
 		}
 		return keys
 	}
-	return wordFilter{set(recipe.Words.Function, segment.Fold), set(recipe.Words.Protected, foldAccents), recipe.AsPublished}
+	return wordFilter{set(recipe.Words.Function, fold.Case), set(recipe.Words.Protected, fold.Case|fold.Accents), recipe.AsPublished}
 }
 
 // isFunctional reports whether a text has only function words and punctuation.
 func (f wordFilter) isFunctional(text string) bool {
-	return !slices.ContainsFunc(bareWords(text), func(word string) bool { return !f.function[segment.Fold(word)] })
+	return !slices.ContainsFunc(bareWords(text), func(word string) bool { return !f.function[fold.Text(word, fold.Case)] })
 }
 
 // protects reports whether a text has a digit or a protected word.
 func (f wordFilter) protects(text string) bool {
-	listed := func(word string) bool { return f.protected[foldAccents(word)] }
+	listed := func(word string) bool { return f.protected[fold.Text(word, fold.Case|fold.Accents)] }
 	return !f.asPublished && (strings.ContainsFunc(text, unicode.IsNumber) || slices.ContainsFunc(bareWords(text), listed))
 }
 
@@ -122,17 +121,8 @@ func (f wordFilter) mayReplace(word string) bool {
 	}
 	// A lone letter names a kind, as in "hepatitis B". Vectors trained on web
 	// pages also hold words such as "dolor.El" and "</s>".
-	plain := len([]rune(segment.Fold(word))) > 1 && strings.Join(bareWords(word), "-") == word
+	plain := len([]rune(fold.Text(word, fold.Case))) > 1 && strings.Join(bareWords(word), "-") == word
 	return plain && !f.isFunctional(word) && !f.protects(word)
 }
 
 func collapseSpace(text string) string { return strings.Join(strings.Fields(text), " ") }
-
-func foldAccents(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsMark(r) {
-			return -1
-		}
-		return r
-	}, norm.NFD.String(segment.Fold(text)))
-}

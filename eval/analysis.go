@@ -5,9 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/internal/text/fold"
 	"github.com/medspan/medspan/internal/text/segment"
 )
 
@@ -36,7 +35,7 @@ func (r *Report) rankMistakes() {
 		if m == nil {
 			return Reading{}
 		}
-		return Reading{Text: folded(m), Label: m.Label, Code: r.codeOf(m)}
+		return Reading{Text: fold.Text(m.Text, fold.Case), Label: m.Label, Code: r.codeOf(m)}
 	}
 	times := map[Mistake]int{}
 	for p := range r.pairs() {
@@ -71,8 +70,6 @@ func (r *Report) codeOf(m *medspan.Mention) string {
 	return m.Code()
 }
 
-func folded(m *medspan.Mention) string { return strings.ToLower(norm.NFC.String(oneLine(m.Text))) }
-
 // lengthGroups names the group of a mention by its number of words.
 var lengthGroups = []string{"no text", "1", "2", "3", "4", "5-7", "5-7", "5-7", "8+"}
 
@@ -87,9 +84,10 @@ func (r *Report) scoreNovelty(training []medspan.Mention) {
 	if len(training) == 0 {
 		return
 	}
-	seen := distinct(training, folded)
+	name := func(m *medspan.Mention) string { return fold.Text(m.Text, fold.Case) }
+	seen := distinct(training, name)
 	byNovelty := r.countBy(func(m *medspan.Mention) string {
-		if seen[folded(m)] {
+		if seen[name(m)] {
 			return "seen"
 		}
 		return "unseen"

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/internal/text/fold"
 	"github.com/medspan/medspan/internal/text/offsets"
 	"github.com/medspan/medspan/internal/text/segment"
 )
@@ -19,6 +20,16 @@ type GazetteerConfig struct {
 	// IgnoreCase lets "TOS" match "tos", and IgnoreAccents "nausea" match "náusea".
 	// "año" never matches "ano".
 	IgnoreCase, IgnoreAccents bool
+}
+
+func (c GazetteerConfig) ignored() (ignore fold.Ignore) {
+	if c.IgnoreCase {
+		ignore |= fold.Case
+	}
+	if c.IgnoreAccents {
+		ignore |= fold.Accents
+	}
+	return ignore
 }
 
 // A Gazetteer finds the names of a list of terms. It is safe for concurrent use.
@@ -65,7 +76,7 @@ func (g *Gazetteer) add(term medspan.Term) error {
 	}
 	var node int32
 	for _, span := range segment.Words(term.Name) {
-		word := intern(g.words, string(g.cfg.fold(nil, term.Name[span.Start:span.End])))
+		word := intern(g.words, fold.Text(term.Name[span.Start:span.End], g.cfg.ignored()))
 		node = intern(g.children, branch{node, word})
 	}
 	if node == 0 {
@@ -96,7 +107,7 @@ func (g *Gazetteer) lookUpWords(text string) ([]offsets.Span, []int32) {
 	spans := segment.Words(text)
 	words, folded := make([]int32, len(spans)), make([]byte, 0, 64)
 	for i, span := range spans {
-		folded = g.cfg.fold(folded[:0], text[span.Start:span.End])
+		folded = fold.Append(folded[:0], text[span.Start:span.End], g.cfg.ignored())
 		words[i] = g.words[string(folded)]
 	}
 	return spans, words

@@ -7,7 +7,7 @@ import (
 
 	"github.com/medspan/medspan/bench/internal/termfile"
 	"github.com/medspan/medspan/internal/search/nearest"
-	"github.com/medspan/medspan/internal/text/segment"
+	"github.com/medspan/medspan/internal/text/fold"
 	"github.com/medspan/medspan/transformer"
 )
 
@@ -24,7 +24,7 @@ func compareAccuracy(ctx context.Context, encoder *transformer.Encoder) error {
 		}
 		var texts []string
 		for _, term := range terms {
-			texts, codes[side] = append(texts, segment.Fold(term.Name)), append(codes[side], term.Code)
+			texts, codes[side] = append(texts, fold.Text(term.Name, fold.Case)), append(codes[side], term.Code)
 		}
 		if vectors[side], err = encoder.Embed(ctx, texts...); err != nil {
 			return err

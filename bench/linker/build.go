@@ -12,7 +12,7 @@ import (
 	"github.com/medspan/medspan/el"
 	"github.com/medspan/medspan/internal/files/save"
 	"github.com/medspan/medspan/internal/search/index"
-	"github.com/medspan/medspan/internal/text/segment"
+	"github.com/medspan/medspan/internal/text/fold"
 	"github.com/medspan/medspan/transformer"
 )
 
@@ -68,7 +68,7 @@ func build(ctx context.Context, encoder *transformer.Encoder, path string) error
 func syntheticTerms(source []medspan.Term) (terms []medspan.Term) {
 	var words []string
 	for _, term := range source {
-		words = append(words, strings.Fields(segment.Fold(term.Name))...)
+		words = append(words, strings.Fields(fold.Text(term.Name, fold.Case))...)
 	}
 	for seen := map[string]bool{}; len(terms) < *names; {
 		parts := make([]string, 3+random.IntN(5))

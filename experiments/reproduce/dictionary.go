@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/medspan/medspan"
-	"github.com/medspan/medspan/internal/text/segment"
+	"github.com/medspan/medspan/internal/text/fold"
 )
 
 // A dictionary is the terms that mentions are linked to, or that a gazetteer looks for.
@@ -19,7 +19,7 @@ type dictionary struct {
 func (d dictionary) describe() string {
 	names := map[string]bool{}
 	for _, term := range d.terms {
-		names[segment.Fold(term.Name)] = true
+		names[fold.Text(term.Name, fold.Case)] = true
 	}
 	return fmt.Sprintf("%s: %d names", d.name, len(names))
 }

@@ -13,16 +13,13 @@ const (
 )
 
 // Invisible reports whether r, after the letter previous, is neither seen nor
-// spelling: a soft hyphen, a zero-width space, a byte order mark, a mark of
-// direction, or a control character that is not blank space.
+// spelling: a soft hyphen, a zero-width space, a byte order mark or a mark of direction.
 func Invisible(previous, r rune) bool {
 	switch {
-	case r <= '\u00ad':
-		return r == '\u00ad' || unicode.IsControl(r) && !unicode.IsSpace(r)
+	case r < '\u034f':
+		return r == '\u00ad'
 	case r == nonJoiner, r == joiner:
 		return !unicode.In(previous, joiningScripts...)
-	case r < '\u034f':
-		return false
 	}
 	return r == '\u034f' || unicode.Is(unicode.Variation_Selector, r) ||
 		unicode.Is(unicode.Cf, r) && !unicode.Is(unicode.Prepended_Concatenation_Mark, r)

@@ -21,7 +21,7 @@ func TestText(t *testing.T) {
 		{"ﬁebre, reﬂujo, œdème, hæmorrhage", 0, "fiebre, reflujo, oedème, haemorrhage"},
 		{"Œdème ŒDÈME", 0, "Oedème OEDÈME"},
 		{"Œdème ŒDÈME", Case | Accents, "oedeme oedeme"},
-		{"\ufeffneumo\u00adní\u200ba \u200e \u202aviral\u202c\x00", 0, "neumonía viral"},
+		{"\ufeffneumo\u00adní\u200ba \u200e \u202aviral\u202c", 0, "neumonía viral"},
 		{"ni\u200dn\u200c\u0303o", Accents, "niño"},
 		{"Crohn’s Crohn´s “Epstein–Barr” anti\u2011HBs", 0, `Crohn's Crohn's "Epstein-Barr" anti-HBs`},
 		{"5 \u00b5g", 0, "5 \u03bcg"},
