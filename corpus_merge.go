@@ -94,19 +94,19 @@ func mergeInto(into, from *Document) {
 }
 
 func (m *merger) addEntities(entities []Entity) {
-	bySpan := map[Span][]*Entity{}
+	atSpan := map[Span][]*Entity{}
 	for i, e := range m.into.Entities {
-		bySpan[e.Span] = append(bySpan[e.Span], &m.into.Entities[i])
+		atSpan[e.Span] = append(atSpan[e.Span], &m.into.Entities[i])
 	}
 	var added []Entity
 	for _, e := range entities {
-		i := slices.IndexFunc(bySpan[e.Span], e.agreesWith)
+		i := slices.IndexFunc(atSpan[e.Span], e.agreesWith)
 		if i < 0 {
 			e.ID = m.rename(e.ID)
 			added = append(added, e)
 			continue
 		}
-		twin := bySpan[e.Span][i]
+		twin := atSpan[e.Span][i]
 		if twin.ID == "" {
 			twin.ID = m.rename(e.ID)
 		}

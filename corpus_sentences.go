@@ -22,7 +22,7 @@ func (c Corpus) Sentences() Corpus {
 	var sentences Corpus
 	for _, doc := range c {
 		index, name, sourceName := offsets.New(doc.Text), doc.identity().Name(), doc.identity().SourceName()
-		entities := slices.SortedStableFunc(slices.Values(doc.Entities), func(a, b Entity) int { return a.Compare(b.Span) })
+		entities := sortedBySpan(doc.Entities)
 		for i, span := range doc.sentenceSpans() {
 			sentence := &Document{
 				ID:       name + "#" + strconv.Itoa(i+1),

@@ -2,6 +2,7 @@ package medspan
 
 import (
 	"fmt"
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -36,7 +37,7 @@ func (c Corpus) Stats() Stats {
 	stats := Stats{Documents: len(c), MentionStats: CountMentions(mentions), ByLabel: map[string]MentionStats{}}
 	for _, doc := range c {
 		stats.Sentences += len(doc.sentenceSpans())
-		stats.Words += len(segment.Words(doc.Text))
+		stats.Words += count(segment.EachWord(doc.Text))
 	}
 	byLabel := map[string][]Mention{}
 	for _, m := range mentions {
@@ -46,6 +47,13 @@ func (c Corpus) Stats() Stats {
 		stats.ByLabel[label] = CountMentions(group)
 	}
 	return stats
+}
+
+func count[T any](items iter.Seq[T]) (n int) {
+	for range items {
+		n++
+	}
+	return n
 }
 
 // CountMentions describes mentions that come without their documents' texts.
@@ -63,7 +71,7 @@ func CountMentions(mentions []Mention) MentionStats {
 			stats.Codes++
 		}
 		characters += utf8.RuneCountInString(m.Text)
-		words += len(segment.Words(m.Text))
+		words += count(segment.EachWord(m.Text))
 	}
 	stats.Unique, stats.UniqueLower, stats.UniqueCodes = len(texts), len(lowerTexts), len(codes)
 	stats.MeanCharacters = float64(characters) / float64(len(mentions))

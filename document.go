@@ -77,7 +77,17 @@ func (d *Document) TextOf(e Entity) string {
 // span keep their order.
 func (d *Document) Add(entities ...Entity) {
 	d.Entities = append(d.Entities, entities...)
-	slices.SortStableFunc(d.Entities, func(a, b Entity) int { return a.Compare(b.Span) })
+	slices.SortStableFunc(d.Entities, bySpan)
+}
+
+func bySpan(a, b Entity) int { return a.Compare(b.Span) }
+
+// sortedBySpan copies the entities only if they are out of order.
+func sortedBySpan(entities []Entity) []Entity {
+	if slices.IsSortedFunc(entities, bySpan) {
+		return entities
+	}
+	return slices.SortedStableFunc(slices.Values(entities), bySpan)
 }
 
 // Clone returns a copy that shares nothing mutable with the document.

@@ -1,9 +1,12 @@
 package medspan
 
 import (
+	"bufio"
+	"cmp"
 	"fmt"
 	"html/template"
 	"io"
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -32,7 +35,8 @@ func WriteHTML(w io.Writer, docs ...*Document) error {
 	for i, label := range slices.Sorted(maps.Keys(counts)) {
 		view.Labels[label] = labelView{Count: counts[label], Hue: page.Hue(i)}
 	}
-	return documentsPage().Execute(w, view)
+	out := bufio.NewWriter(w)
+	return cmp.Or(documentsPage().Execute(out, view), out.Flush())
 }
 
 type documentsView struct {
@@ -48,27 +52,46 @@ type documentView struct {
 	labels map[string]labelView
 }
 
-// MarkedText returns the text with the entities drawn in.
-func (d documentView) MarkedText() template.HTML {
-	marks := make([]page.Mark, len(d.Entities))
-	for i, e := range d.Entities {
-		marks[i] = page.Mark{Label: e.Label, Code: e.Code(), Title: tooltip(e), Hue: d.labels[e.Label].Hue}
-		for _, fragment := range e.Fragments {
-			marks[i].Fragments = append(marks[i].Fragments, fragment)
-		}
-		if len(e.Fragments) == 0 {
-			marks[i].Fragments = []offsets.Span{e.Span}
+// MarkedText yields the text with the entities drawn in. It comes in pieces, since
+// the whole can take a hundred times the memory of the text.
+func (d documentView) MarkedText() iter.Seq[template.HTML] {
+	const pieceSize = 8 << 10
+	return func(yield func(template.HTML) bool) {
+		entities := sortedBySpan(d.Entities)
+		for start := 0; start < len(d.Text); {
+			end := min(start+pieceSize, len(d.Text))
+			var marks []page.Mark
+			for ; len(entities) > 0 && entities[0].Start < end; entities = entities[1:] {
+				marks, end = append(marks, d.mark(entities[0].shifted(-start))), max(end, entities[0].End)
+			}
+			if !yield(page.Text(d.Text[start:end], marks)) {
+				return
+			}
+			start = end
 		}
 	}
-	return page.Text(d.Text, marks)
+}
+
+func (d documentView) mark(e Entity) page.Mark {
+	mark := page.Mark{Label: e.Label, Code: e.Code(), Title: tooltip(e), Hue: d.labels[e.Label].Hue}
+	mark.Fragments = mapSlice(e.Fragments, func(s Span) offsets.Span { return s })
+	if len(e.Fragments) == 0 {
+		mark.Fragments = []offsets.Span{e.Span}
+	}
+	return mark
 }
 
 // Linked returns the entities that have a code.
-func (d documentView) Linked() []Entity {
-	return slices.DeleteFunc(slices.Clone(d.Entities), func(e Entity) bool { return len(e.Links) == 0 })
+func (d documentView) Linked() (linked []*Entity) {
+	for i, e := range d.Entities {
+		if len(e.Links) > 0 {
+			linked = append(linked, &d.Entities[i])
+		}
+	}
+	return linked
 }
 
-// tooltip gives what does not fit in the text: scores, all links, attributes.
+// tooltip gives what does not fit in the text: scores, all links, the section, attributes.
 func tooltip(e Entity) string {
 	scored := func(what string, score float64) string {
 		if score == 0 {
@@ -79,6 +102,9 @@ func tooltip(e Entity) string {
 	lines := []string{scored(e.Label, e.Score)}
 	for _, link := range e.Links {
 		lines = append(lines, scored(strings.TrimSpace(link.System+" "+link.Code+" "+link.Name), link.Score))
+	}
+	if e.Section != "" {
+		lines = append(lines, "section: "+string(e.Section))
 	}
 	for _, name := range slices.Sorted(maps.Keys(e.Attrs)) {
 		lines = append(lines, name+": "+e.Attrs[name])
@@ -101,15 +127,15 @@ var documentsPage = sync.OnceValue(func() *template.Template {
 </header>
 {{- range $doc := .Documents}}
 <article class="card">
-<h2>{{.ID}} <span class="muted">{{count (len .Entities) "mention"}}</span></h2>
-<div class="text" lang="" dir="auto">{{.MarkedText}}</div>
+<h2>{{.ID}} <span class="muted">{{count (len .Entities) "mention"}}{{with .Language}}, language: {{.}}{{end}}</span></h2>
+<div class="text" lang="" dir="auto">{{range .MarkedText}}{{.}}{{end}}</div>
 {{- with .Linked}}
 <details{{if eq (len $.Documents) 1}} open{{end}}>
 <summary class="muted">{{count (len .) "linked mention"}}</summary>
 <table>
 <tr><th>Mention</th><th>Label</th><th>Code</th><th>Concept</th><th class="number">Score</th></tr>
 {{- range .}}
-<tr><td>{{$doc.TextOf .}}</td><td>{{.Label}}</td>
+<tr><td>{{$doc.TextOf .}}</td><td>{{.Label}}{{with .Section}} <span class="muted">{{.}}</span>{{end}}</td>
 {{- with index .Links 0 -}}
 <td>{{.System}} <code>{{.Code}}</code></td><td>{{.Name}}</td><td class="number">{{with .Score}}{{printf "%.2f" .}}{{end}}</td>
 {{- end}}</tr>

@@ -13,12 +13,14 @@ import (
 func TestHTMLShowsLabelsAndCodes(t *testing.T) {
 	doc := marked.Parse("nota", "Náusea y [dolor de [pie](ANATOMIA)](SINTOMA=M79).")
 	doc.Entities[0].Links[0].Name = "Podalgia"
+	doc.Entities[0].Section = medspan.SectionHistory
 	var page strings.Builder
 	fixture.Check(t, medspan.WriteHTML(&page, doc))
 	for _, want := range []string{
 		"2 mentions in 1 document",
 		`>pie<span class="tag">ANATOMIA</span></mark><span class="tag">SINTOMA <code>M79</code></span></mark>.`,
 		"<td>Podalgia</td>",
+		`section: history">dolor de `,
 	} {
 		if !strings.Contains(page.String(), want) {
 			t.Errorf("the page lacks %s", want)
@@ -28,11 +30,12 @@ func TestHTMLShowsLabelsAndCodes(t *testing.T) {
 
 func TestHTMLKeepsUsersTextAsText(t *testing.T) {
 	const markup = `"><img src=x>`
-	doc := &medspan.Document{ID: markup, Text: markup + markup, Entities: []medspan.Entity{{
-		Span:  medspan.Span{End: len(markup)},
-		Label: markup,
-		Links: []medspan.Link{{System: markup, Code: markup, Name: markup}},
-		Attrs: map[string]string{markup: markup},
+	doc := &medspan.Document{ID: markup, Language: markup, Text: markup + markup, Entities: []medspan.Entity{{
+		Span:    medspan.Span{End: len(markup)},
+		Label:   markup,
+		Links:   []medspan.Link{{System: markup, Code: markup, Name: markup}},
+		Attrs:   map[string]string{markup: markup},
+		Section: markup,
 	}}}
 	var page strings.Builder
 	fixture.Check(t, medspan.WriteHTML(&page, doc))
@@ -46,5 +49,20 @@ func TestHTMLRejectsABadSpanBeforeWriting(t *testing.T) {
 	var page strings.Builder
 	if err := medspan.WriteHTML(&page, marked.Parse("good", "tos"), bad); !errors.Is(err, medspan.ErrInvalidSpan) || page.Len() > 0 {
 		t.Errorf("got %v after %d bytes", err, page.Len())
+	}
+}
+
+// A long text is drawn in pieces, which must not show.
+func TestHTMLOfALongText(t *testing.T) {
+	const times = 1000
+	draw := func(times int) string {
+		var page strings.Builder
+		fixture.Check(t, medspan.WriteHTML(&page, marked.Parse("nota", strings.Repeat("Náusea < [dolor de [pie](A)](S). ", times))))
+		_, text, _ := strings.Cut(page.String(), `dir="auto">`)
+		text, _, _ = strings.Cut(text, "</div>")
+		return text
+	}
+	if one := draw(1); !strings.Contains(one, "<mark") || draw(times) != strings.Repeat(one, times) {
+		t.Errorf("the long text is not %d times %s", times, one)
 	}
 }

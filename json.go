@@ -70,8 +70,13 @@ func (d *Document) writeEntities(out *jsonWriter) {
 	points := func(s Span) jsonSpan {
 		return jsonSpan{jsonOffset(index.Points(s.Start)), jsonOffset(index.Points(s.End))}
 	}
+	const sample = 1000 // entities, from which the size of the others is told
+	begin := out.Len()
 	out.WriteByte('[')
 	for i, e := range d.Entities {
+		if i == sample { // a buffer that doubles would take up to four times what it holds
+			out.Grow(min((out.Len()-begin)/sample*5/4, 1<<10) * (len(d.Entities) - sample))
+		}
 		if i > 0 {
 			out.WriteByte(',')
 		}

@@ -43,11 +43,11 @@ func decodeDocument(data []byte) (*Document, error) {
 	if doc.Text, err = takeText(keys); err != nil {
 		return nil, err
 	}
-	mentions, err := takeMentions(keys)
+	count, mention, err := takeMentions(keys)
 	if err != nil {
 		return nil, err
 	}
-	if doc.Entities, err = decodeEntities(doc.Text, mentions); err != nil {
+	if doc.Entities, err = decodeEntities(doc.Text, count, mention); err != nil {
 		return nil, err
 	}
 	doc.ID = take(keys, "id", readScalar)
@@ -119,37 +119,47 @@ func takeStrictly(keys jsonObject, key string, target any) error {
 	return err
 }
 
-func decodeEntities(text string, mentions []jsonObject) ([]Entity, error) {
-	var entities []Entity
-	claims := make([]offsets.Claim, len(mentions))
-	for i, keys := range mentions {
-		var err error
-		if claims[i], err = takeClaim(keys); err != nil {
-			return nil, fmt.Errorf("entity %d: %w", i+1, err)
-		}
+func decodeEntities(text string, count int, mention func(i int) jsonObject) ([]Entity, error) {
+	if count == 0 {
+		return nil, nil
 	}
-	locator := offsets.NewLocator(text, claims)
-	for i, keys := range mentions {
-		spans, err := locator.Locate(claims[i])
+	// A list of "0," must not cost an Entity for each item before it fails.
+	const reserved = 1 << 20
+	entities, claims := make([]Entity, 0, min(count, reserved)), make([]offsets.Claim, 0, min(count, reserved))
+	for i := range count {
+		keys := mention(i)
+		claim, err := takeClaim(keys)
 		if err != nil {
 			return nil, fmt.Errorf("entity %d: %w", i+1, err)
 		}
-		e := Entity{
-			Span:    offsets.Cover(spans),
-			ID:      take(keys, "id", readScalar),
-			Label:   take(keys, "label", readScalar),
-			Score:   take(keys, "score", readScore),
-			Links:   take(keys, "links", readLinks),
-			Attrs:   take(keys, "attrs", readStrings),
-			Section: take(keys, "section", readAs[SectionKind]),
+		entities, claims = append(entities, takeEntity(keys)), append(claims, claim)
+	}
+	locator := offsets.NewLocator(text, claims)
+	for i, claim := range claims {
+		spans, err := locator.Locate(claim)
+		if err != nil {
+			return nil, fmt.Errorf("entity %d: %w", i+1, err)
 		}
+		entities[i].Span = offsets.Cover(spans)
 		if len(spans) > 1 {
-			e.Fragments = mapSlice(spans, func(s offsets.Span) Span { return s })
+			entities[i].Fragments = mapSlice(spans, func(s offsets.Span) Span { return s })
 		}
-		e.Custom = leftOver(keys)
-		entities = append(entities, e)
 	}
 	return entities, nil
+}
+
+// takeEntity reads all of a mention but its place.
+func takeEntity(keys jsonObject) Entity {
+	e := Entity{
+		ID:      take(keys, "id", readScalar),
+		Label:   take(keys, "label", readScalar),
+		Score:   take(keys, "score", readScore),
+		Links:   take(keys, "links", readLinks),
+		Attrs:   take(keys, "attrs", readStrings),
+		Section: take(keys, "section", readAs[SectionKind]),
+	}
+	e.Custom = leftOver(keys)
+	return e
 }
 
 // takeClaim removes the keys that say where a mention is.
@@ -159,6 +169,9 @@ func takeClaim(keys jsonObject) (offsets.Claim, error) {
 		fragments  []jsonSpan
 		claim      offsets.Claim
 	)
+	if keys == nil {
+		return claim, errors.New("it is neither an object nor [start, end, label]")
+	}
 	for _, err := range []error{
 		takeStrictly(keys, "start", &start), takeStrictly(keys, "end", &end),
 		takeStrictly(keys, "fragments", &fragments), takeStrictly(keys, "text", &claim.Quote),

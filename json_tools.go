@@ -39,24 +39,17 @@ func textKey(keys jsonObject) string {
 }
 
 // takeMentions removes a document's mentions from its keys. Where it has
-// "entities", any other list is the user's own.
-func takeMentions(keys jsonObject) (mentions []jsonObject, err error) {
+// "entities", any other list is the user's own. It returns their number and a function
+// that decodes one, since all of them at once would take ten times their JSON.
+func takeMentions(keys jsonObject) (count int, mention func(i int) jsonObject, err error) {
 	if keys["entities"] == nil || string(keys["entities"]) == "null" {
 		delete(keys, "entities")
-		return takeToolMentions(keys), nil
+		mentions := takeToolMentions(keys)
+		return len(mentions), func(i int) jsonObject { return mentions[i] }, nil
 	}
 	var list []json.RawMessage
-	if err := takeStrictly(keys, "entities", &list); err != nil {
-		return nil, err
-	}
-	for i, item := range list {
-		mention := mentionKeys(item)
-		if mention == nil {
-			return nil, fmt.Errorf("entity %d: it is neither an object nor [start, end, label]", i+1)
-		}
-		mentions = append(mentions, mention)
-	}
-	return mentions, nil
+	err = takeStrictly(keys, "entities", &list)
+	return len(list), func(i int) jsonObject { return mentionKeys(list[i]) }, err
 }
 
 // takeToolMentions leaves in their list the spans that have no label, or that an annotator rejected.

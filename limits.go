@@ -61,7 +61,7 @@ func SetLimits(l Limits) (previous Limits) {
 // checkNesting enforces Limits.Nesting on entities whose spans are not empty.
 // Without it, a short list of long mentions could quote a text any number of times.
 func checkNesting(entities []Entity) error {
-	var starts, ends []int
+	starts, ends := make([]int, 0, len(entities)), make([]int, 0, len(entities))
 	for _, e := range entities {
 		if len(e.Fragments) == 0 {
 			starts, ends = append(starts, e.Start), append(ends, e.End)

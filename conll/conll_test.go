@@ -161,6 +161,18 @@ func TestRoundTrip(t *testing.T) {
 	}
 }
 
+// A long document is written in parts, which must not show.
+func TestALongDocumentIsWrittenAsItsParagraphsAre(t *testing.T) {
+	const paragraph = "Sin [tos](S) [seca](S) ni [fiebre. Alta](S) o [dolor de [pie](A)](S) ayer.\n\n"
+	for _, scheme := range []string{"IOB1", "BILOU"} {
+		cfg := &WriteConfig{Layout: Sentences, Scheme: scheme}
+		one, _ := write(t, medspan.Corpus{marked.Parse("a", paragraph)}, cfg)
+		all, misfits := write(t, medspan.Corpus{marked.Parse("a", strings.Repeat(paragraph, partSize))}, cfg)
+		corpustest.Equal(t, all == strings.Repeat(one, partSize), true)
+		corpustest.Equal(t, misfits, medspan.Misfits{Mentions: 5 * partSize, Nested: partSize})
+	}
+}
+
 func FuzzRead(f *testing.F) {
 	for _, file := range append([]string{coNLL2003, shuffled, "token,tag|\",\",S-X", "a O||# doc_id = 1|b B-X y||# newdoc|c O"}, numberedFiles...) {
 		f.Add(lines(file))

@@ -6,7 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
+	"iter"
+	"slices"
 	"strings"
 
 	"github.com/medspan/medspan"
@@ -75,50 +76,88 @@ type writer struct {
 	scheme tags.Scheme
 }
 
-func (w writer) writeDocument(doc *medspan.Document) medspan.Misfits {
-	words, sentences := w.cut(doc.Text)
+// partSize is the number of words after which a document is written up to the next
+// word outside a mention. All its words would take up to 60 times its memory.
+const partSize = 4096
+
+// A part is a run of words that shares no mention with the words around it.
+type part struct {
+	words    []offsets.Span
+	mentions []tags.Mention
+	// breaks has the number of words before each sentence break.
+	breaks []int
+}
+
+func (w writer) writeDocument(doc *medspan.Document) (misfits medspan.Misfits) {
+	if w.cfg.Layout == Documents {
+		fmt.Fprint(w, documentStart, "\tO\n\n")
+	}
+	words, sentences := w.cut(doc)
+	nextSentence, stop := iter.Pull(sentences)
+	defer stop()
+	sentence, hasMore := nextSentence()
+	mentions, index := mentionsOf(doc), offsets.New(doc.Text)
+
+	p, isFirst := part{}, true
+	taken, reach := 0, 0 // how many mentions are in p, and where the last of them ends
+	for word := range words {
+		if len(p.words) >= partSize && reach <= p.words[len(p.words)-1].Start {
+			p.mentions, mentions, taken = mentions[:taken], mentions[taken:], 0
+			misfits.Add(w.writePart(doc, index, p))
+			p = part{words: p.words[:0]}
+		}
+		startsSentence := false
+		for ; hasMore && sentence.End <= word.Start; sentence, hasMore = nextSentence() {
+			startsSentence = true
+		}
+		if startsSentence && !isFirst {
+			p.breaks = append(p.breaks, len(p.words))
+		}
+		for ; taken < len(mentions) && mentions[taken].Start < word.End; taken++ {
+			reach = max(reach, mentions[taken].End)
+		}
+		p.words, isFirst = append(p.words, word), false
+	}
+	p.mentions = mentions
+	if len(p.words) > 0 {
+		p.breaks = append(p.breaks, len(p.words))
+	}
+	misfits.Add(w.writePart(doc, index, p))
+	return misfits
+}
+
+// mentionsOf returns the entities in the order of their starts.
+func mentionsOf(doc *medspan.Document) []tags.Mention {
 	mentions := make([]tags.Mention, len(doc.Entities))
 	for i, e := range doc.Entities {
 		mentions[i] = tags.Mention{Start: e.Start, End: e.End, Label: e.Label, Discontinuous: len(e.Fragments) > 1}
 	}
-	chunks, misfits := tags.Flatten(words, mentions)
+	slices.SortStableFunc(mentions, func(a, b tags.Mention) int { return cmp.Compare(a.Start, b.Start) })
+	return mentions
+}
 
-	if w.cfg.Layout == Documents {
-		fmt.Fprint(w, documentStart, "\tO\n\n")
-	}
-	index := offsets.New(doc.Text)
+// writePart leaves out the sentence breaks that fall inside a chunk.
+func (w writer) writePart(doc *medspan.Document, index *offsets.Index, p part) medspan.Misfits {
+	chunks, misfits := tags.Flatten(p.words, p.mentions)
 	first := 0
-	for _, end := range sentenceEnds(words, sentences, chunks) {
-		var inside []tags.Chunk // counted from the sentence's first word
+	var inside []tags.Chunk // counted from the word first
+	for i, end := range append(p.breaks, len(p.words)) {
 		for ; len(chunks) > 0 && chunks[0].End <= end; chunks = chunks[1:] {
 			inside = append(inside, tags.Chunk{Start: chunks[0].Start - first, End: chunks[0].End - first, Label: chunks[0].Label})
 		}
-		w.writeSentence(doc, index, words[first:end], inside)
-		first = end
+		if len(chunks) > 0 && chunks[0].Start < end {
+			continue
+		}
+		w.writeWords(doc, index, p.words[first:end], inside)
+		if i < len(p.breaks) {
+			fmt.Fprintln(w)
+		}
+		first, inside = end, nil
 	}
 	return medspan.Misfits(misfits)
 }
 
-// sentenceEnds returns the number of words up to the end of each sentence,
-// except for the ends that fall inside a chunk.
-func sentenceEnds(words, sentences []offsets.Span, chunks []tags.Chunk) (ends []int) {
-	end := 0
-	for _, s := range sentences {
-		start := end
-		for end < len(words) && words[end].Start < s.End {
-			end++
-		}
-		for len(chunks) > 0 && chunks[0].End <= end {
-			chunks = chunks[1:]
-		}
-		if end > start && (len(chunks) == 0 || chunks[0].Start >= end) {
-			ends = append(ends, end)
-		}
-	}
-	return ends
-}
-
-func (w writer) writeSentence(doc *medspan.Document, index *offsets.Index, words []offsets.Span, chunks []tags.Chunk) {
+func (w writer) writeWords(doc *medspan.Document, index *offsets.Index, words []offsets.Span, chunks []tags.Chunk) {
 	for i, tag := range tags.Encode(chunks, len(words), w.scheme) {
 		word := words[i]
 		if w.cfg.Layout == Offsets {
@@ -127,24 +166,27 @@ func (w writer) writeSentence(doc *medspan.Document, index *offsets.Index, words
 			fmt.Fprintf(w, "%s\t%s\n", doc.Text[word.Start:word.End], tag)
 		}
 	}
-	fmt.Fprintln(w)
 }
 
-var (
-	tokenPattern = regexp.MustCompile(`[^ \t\r\n]+`)
-	linePattern  = regexp.MustCompile(`[^\r\n]+`)
-)
-
-func (w writer) cut(text string) (words, sentences []offsets.Span) {
+func (w writer) cut(doc *medspan.Document) (words, sentences iter.Seq[offsets.Span]) {
 	if w.cfg.Pretokenized {
-		return matches(tokenPattern, text), matches(linePattern, text)
+		return runsBetween(doc.Text, " \t\r\n"), runsBetween(doc.Text, "\r\n")
 	}
-	return segment.Words(text), segment.Sentences(text)
+	return segment.EachWord(doc.Text), slices.Values(segment.Sentences(doc.Text))
 }
 
-func matches(pattern *regexp.Regexp, text string) (spans []offsets.Span) {
-	for _, match := range pattern.FindAllStringIndex(text, -1) {
-		spans = append(spans, offsets.Span{Start: match[0], End: match[1]})
+// runsBetween yields the runs of text that hold none of the separators, which are ASCII.
+func runsBetween(text, separators string) iter.Seq[offsets.Span] {
+	return func(yield func(offsets.Span) bool) {
+		for start := 0; start < len(text); {
+			length := strings.IndexAny(text[start:], separators)
+			if length < 0 {
+				length = len(text) - start
+			}
+			if length > 0 && !yield(offsets.Span{Start: start, End: start + length}) {
+				return
+			}
+			start += length + 1
+		}
 	}
-	return spans
 }

@@ -130,7 +130,7 @@ func (j *Job) readAhead() error {
 	j.total = len(corpus)
 	j.input = func(yield func(*medspan.Document, error) bool) {
 		for i, doc := range corpus {
-			corpus[i] = nil // the journal has it from here on
+			corpus[i] = nil // the job keeps only its result
 			if !yield(doc, nil) {
 				return
 			}

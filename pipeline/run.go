@@ -3,7 +3,6 @@ package pipeline
 import (
 	"context"
 	"errors"
-	"io"
 	"iter"
 	"os"
 
@@ -46,20 +45,31 @@ func (j *Job) runToJournal(ctx context.Context, annotator medspan.Annotator, id 
 	if j.summary.Unchecked, err = j.journal.Begin(settings); err != nil {
 		return err
 	}
-	pending := j.journal.Pending(j.input, func(failure error) error {
+	var held medspan.Corpus // for a format that is written whole
+	hold := func(doc *medspan.Document, failure error) {
+		if failure == nil && !j.isJSONL {
+			held = append(held, doc)
+		}
+	}
+	pending := j.journal.Pending(j.input, func(doc *medspan.Document, failure error) error {
 		j.summary.Resumed++
+		hold(doc, failure)
 		return j.count(failure)
 	})
 	err = j.annotate(ctx, annotator, pending, func(r result) error {
+		hold(r.doc, r.failure)
 		if r.failure != nil {
 			return j.journal.AddFailure(r.failure)
 		}
 		return j.journal.Add(r.json)
 	})
-	if err != nil {
+	switch {
+	case err != nil:
 		return err
+	case j.isJSONL:
+		return j.files.WriteFile(j.path, j.journal.WriteResults)
 	}
-	return j.writeFromJournal()
+	return j.files.Write(j.path, held, j.cfg.Write)
 }
 
 // annotate gives keep the result of each document, in order.
@@ -117,25 +127,4 @@ func (j *Job) reportProgress() {
 	if j.cfg.Progress != nil {
 		j.cfg.Progress(medspan.Progress{Task: "annotating", Unit: "documents", Done: int64(j.summary.Written + j.summary.Failed), Total: int64(j.total)})
 	}
-}
-
-func (j *Job) writeFromJournal() error {
-	if j.isJSONL {
-		return j.files.WriteFile(j.path, func(w io.Writer) error {
-			return j.journal.Each(func(line []byte) error {
-				_, err := w.Write(append(line, '\n'))
-				return err
-			})
-		})
-	}
-	var corpus medspan.Corpus
-	err := j.journal.Each(func(line []byte) error {
-		doc := new(medspan.Document)
-		corpus = append(corpus, doc)
-		return doc.UnmarshalJSON(line)
-	})
-	if err != nil {
-		return err
-	}
-	return j.files.Write(j.path, corpus, j.cfg.Write)
 }

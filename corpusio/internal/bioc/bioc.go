@@ -82,6 +82,9 @@ type part struct {
 	children    []*part
 	annotations []annotation
 	relations   []relation
+	// entities build the other annotations of a part that is being written. All at
+	// once, those would take several times the memory of the document.
+	entities []func() annotation
 	// fault is the first thing that is wrong with a document.
 	fault error
 }

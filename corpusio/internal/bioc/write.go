@@ -24,7 +24,7 @@ func prepare(corpus medspan.Corpus, lost func(string)) (header, error) {
 		if err := doc.Validate(); err != nil {
 			return first, fmt.Errorf("document %d: %w", i+1, err)
 		}
-		if slices.ContainsFunc(stringsOf(doc), func(s string) bool { return !utf8.ValidString(s) }) {
+		if !isUTF8(doc) {
 			return first, fmt.Errorf("document %d: %w, in an ID, label, code or attribute", i+1, medspan.ErrInvalidUTF8)
 		}
 		stored, _ := layoutOf(doc)
@@ -38,22 +38,31 @@ func prepare(corpus medspan.Corpus, lost func(string)) (header, error) {
 	return first, nil
 }
 
-// stringsOf returns what is written of a document, other than its text.
-func stringsOf(doc *medspan.Document) []string {
-	all := []string{doc.ID}
-	addMap := func(m infons) { all = slices.AppendSeq(slices.AppendSeq(all, maps.Keys(m)), maps.Values(m)) }
-	addMap(doc.Meta)
-	for _, e := range doc.Entities {
-		all = append(all, e.ID)
-		addMap(infonsOf(e, func(string) {}))
+// isUTF8 checks what is written of a document, other than its text.
+func isUTF8(doc *medspan.Document) bool {
+	valid := true
+	check := func(all ...string) {
+		valid = valid && !slices.ContainsFunc(all, func(s string) bool { return !utf8.ValidString(s) })
 	}
-	for _, r := range doc.Extra {
-		all = append(append(all, r.ID, r.Type, r.Text), r.Values...)
-		for _, arg := range r.Args {
-			all = append(all, arg.ID, arg.Role)
+	checkMap := func(m infons) {
+		for key, value := range m {
+			check(key, value)
 		}
 	}
-	return all
+	check(doc.ID, doc.Language)
+	checkMap(doc.Meta)
+	for _, e := range doc.Entities {
+		check(e.ID, string(e.Section))
+		checkMap(infonsOf(e, func(string) {}))
+	}
+	for _, r := range doc.Extra {
+		check(r.ID, r.Type, r.Text)
+		check(r.Values...)
+		for _, arg := range r.Args {
+			check(arg.ID, arg.Role)
+		}
+	}
+	return valid
 }
 
 // layoutOf reports false if the document has no layout, or a user's own value under that key.
@@ -225,24 +234,43 @@ func (s *splitter) addEntities() {
 		}
 	}
 	for i, e := range s.doc.Entities {
-		a := annotation{ID: e.ID, Infons: infonsOf(e, s.lost), Text: s.doc.TextOf(e)}
-		a.Own = ownKeys(e.Custom, entityKeys, map[string]bool{"attrs": len(e.Attrs) > 0, "label": e.Label != ""})
-		s.putField(&a.Own, jsonkeys.Section, string(e.Section))
+		id := e.ID
 		if !own[i] {
-			a.ID = s.newID("")
-		}
-		spans := e.Fragments
-		if len(spans) == 0 {
-			spans = []medspan.Span{e.Span}
-		}
-		for _, span := range spans {
-			start := s.index.Points(span.Start)
-			a.Locations = append(a.Locations, location{start, s.index.Points(span.End) - start})
+			id = s.newID("")
 		}
 		start := s.index.Points(e.Start)
 		after := sort.Search(len(s.leaves), func(i int) bool { return s.leaves[i].offset > start })
 		leaf := s.leaves[max(after-1, 0)]
-		leaf.annotations = append(leaf.annotations, a)
+		leaf.entities = append(leaf.entities, func() annotation { return s.annotation(id, s.doc.Entities[i]) })
+	}
+}
+
+func (s *splitter) annotation(id string, e medspan.Entity) annotation {
+	a := annotation{ID: id, Infons: infonsOf(e, s.lost), Text: s.doc.TextOf(e)}
+	a.Own = ownKeys(e.Custom, entityKeys, map[string]bool{"attrs": len(e.Attrs) > 0, "label": e.Label != ""})
+	s.putField(&a.Own, jsonkeys.Section, string(e.Section))
+	spans := e.Fragments
+	if len(spans) == 0 {
+		spans = []medspan.Span{e.Span}
+	}
+	for _, span := range spans {
+		start := s.index.Points(span.Start)
+		a.Locations = append(a.Locations, location{start, s.index.Points(span.End) - start})
+	}
+	return a
+}
+
+// toWrite yields the part's annotations, and then those of its entities.
+func (p *part) toWrite(yield func(annotation) bool) {
+	for _, a := range p.annotations {
+		if !yield(a) {
+			return
+		}
+	}
+	for _, build := range p.entities {
+		if !yield(build()) {
+			return
+		}
 	}
 }
 

@@ -4,7 +4,9 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"iter"
 	"maps"
+	"slices"
 
 	"github.com/medspan/medspan"
 )
@@ -26,11 +28,10 @@ func WriteJSON(w io.Writer, corpus medspan.Corpus, lost func(what string)) error
 	fmt.Fprintf(out, `%s,"documents":[`, head[:len(head)-1])
 	separator := ""
 	for i, doc := range corpus {
-		data, err := marshal(j.part(split(doc, false, j.lost), documentLevel))
-		if err != nil {
+		fmt.Fprintln(out, separator)
+		if err := writeValue(out, j.part(split(doc, false, j.lost), documentLevel)); err != nil {
 			return fmt.Errorf("document %d: %w", i+1, err)
 		}
-		fmt.Fprintf(out, "%s\n%s", separator, data)
 		separator = ","
 	}
 	fmt.Fprint(out, "\n]}\n")
@@ -57,24 +58,63 @@ func (j jsonWriter) object(keys fields, all infons, own object) fields {
 	return keys
 }
 
-func (j jsonWriter) part(p *part, depth level) fields {
-	annotations := []fields{}
-	for _, a := range p.annotations {
-		keys := fields{"id": a.ID, "text": a.Text, "locations": append([]location{}, a.Locations...)}
-		annotations = append(annotations, j.object(keys, a.Infons, a.Own))
+func (j jsonWriter) part(p *part, depth level) streamedObject {
+	annotations := func(yield func(any) bool) {
+		for a := range p.toWrite {
+			keys := fields{"id": a.ID, "text": a.Text, "locations": append([]location{}, a.Locations...)}
+			if !yield(j.object(keys, a.Infons, a.Own)) {
+				return
+			}
+		}
 	}
-	keys := fields{"annotations": annotations, "relations": append([]relation{}, p.relations...)}
+	keys := fields{"annotations": iter.Seq[any](annotations), "relations": append([]relation{}, p.relations...)}
 	if depth == documentLevel {
 		keys["id"] = p.id
 	} else {
 		keys["offset"], keys["text"] = p.offset, p.text
 	}
 	if depth < sentenceLevel {
-		children := []fields{}
+		var children []any
 		for _, child := range p.children {
 			children = append(children, j.part(child, depth+1))
 		}
-		keys[levelNames[depth+1]+"s"] = children
+		keys[levelNames[depth+1]+"s"] = slices.Values(children)
 	}
 	return j.object(keys, p.infons, p.own)
+}
+
+// A streamedObject is written key by key, so that its lists are never held whole.
+type streamedObject fields
+
+// writeValue writes what marshal gives, and takes an iterator for a list.
+func writeValue(out *bufio.Writer, value any) error {
+	separator := ""
+	switch value := value.(type) {
+	case streamedObject:
+		fmt.Fprint(out, "{")
+		for _, key := range slices.Sorted(maps.Keys(value)) {
+			name, _ := marshal(key) // a string always marshals
+			fmt.Fprintf(out, "%s%s:", separator, name)
+			if err := writeValue(out, value[key]); err != nil {
+				return err
+			}
+			separator = ","
+		}
+		return out.WriteByte('}')
+	case iter.Seq[any]:
+		fmt.Fprint(out, "[")
+		for item := range value {
+			fmt.Fprint(out, separator)
+			if err := writeValue(out, item); err != nil {
+				return err
+			}
+			separator = ","
+		}
+		return out.WriteByte(']')
+	}
+	data, err := marshal(value)
+	if err == nil {
+		_, err = out.Write(data)
+	}
+	return err
 }

@@ -78,12 +78,14 @@ func (x xmlWriter) part(p *part, depth level) {
 		x.printf("<offset>%d</offset>\n", p.offset)
 	}
 	if len(p.children) == 0 {
-		x.printf("<text>%s</text>\n", p.text)
+		x.printf("<text>")
+		_ = xml.EscapeText(x.out, []byte(blankControls(p.text, x.lost))) // printf would hold it all, five times as long
+		x.printf("</text>\n")
 	}
 	for _, child := range p.children {
 		x.part(child, depth+1)
 	}
-	for _, a := range p.annotations {
+	for a := range p.toWrite {
 		x.printf("<annotation id=\"%s\">\n", a.ID)
 		x.infons(a.Infons, a.Own)
 		for _, l := range a.Locations {

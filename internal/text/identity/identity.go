@@ -39,4 +39,10 @@ func (d Document) SourceName() string {
 
 // TextKey is equal for texts that differ only in white space, which formats such
 // as CoNLL do not keep.
-func (d Document) TextKey() string { return strings.Join(strings.Fields(d.Text), "") }
+func (d Document) TextKey() string {
+	var key strings.Builder
+	for field := range strings.FieldsSeq(d.Text) {
+		key.WriteString(field)
+	}
+	return key.String()
+}

@@ -12,16 +12,20 @@ import (
 // As an alias of an unnamed struct, it is assignable to and from medspan.Span.
 type Span = struct{ Start, End int }
 
-// An Index converts the offsets of one text, in any order. It takes one pass
-// to build, and a binary search over the non-ASCII characters to ask.
+// An Index converts the offsets of one text, in any order. It takes one pass to
+// build and half the text's memory, or none if each byte counts one.
 type Index struct {
-	size int
-	// irregular has the characters whose size or count is not 1.
-	irregular []character
+	text     string
+	counting counting
+	// marks[i] is the last boundary between characters at or before byte i*stride.
+	marks []mark
 }
 
-// A character occupies the bytes from start to end. count is its end as a file counts it.
-type character struct{ start, end, count int }
+// stride is the bytes between marks, and so the most that a conversion reads.
+const stride = 32
+
+// A mark is a boundary between characters, in bytes and as a file counts it.
+type mark struct{ offset, count int }
 
 // New returns the index of text's code points.
 func New(text string) *Index { return counting{}.index(text) }
@@ -29,30 +33,40 @@ func New(text string) *Index { return counting{}.index(text) }
 // Points returns the number of code points before a byte offset, which must
 // lie between two characters.
 func (x *Index) Points(offset int) int {
-	i := sort.Search(len(x.irregular), func(i int) bool { return x.irregular[i].end > offset })
-	if i == 0 {
+	if x.marks == nil || offset < 0 {
 		return offset
 	}
-	return x.irregular[i-1].count + offset - x.irregular[i-1].end
+	at := x.marks[min(offset/stride, len(x.marks)-1)]
+	for at.offset < min(offset, len(x.text)) {
+		at = x.next(at)
+	}
+	return at.count + offset - at.offset
 }
 
 // Bytes is the inverse of [Index.Points]. It reports false for an offset
 // outside the text.
 func (x *Index) Bytes(points int) (int, bool) {
-	if points < 0 || points > x.Len() {
-		return 0, false
+	switch {
+	case points <= 0:
+		return 0, points == 0
+	case x.marks == nil:
+		return points, points <= len(x.text)
 	}
-	i := sort.Search(len(x.irregular), func(i int) bool { return x.irregular[i].count > points })
-	offset := points
-	if i > 0 {
-		offset += x.irregular[i-1].end - x.irregular[i-1].count
+	at := x.marks[sort.Search(len(x.marks), func(i int) bool { return x.marks[i].count > points })-1]
+	for at.count < points && at.offset < len(x.text) {
+		at = x.next(at)
 	}
-	insideCharacter := i < len(x.irregular) && offset > x.irregular[i].start
-	return offset, !insideCharacter
+	return at.offset, at.count == points
 }
 
 // Len returns the number of code points in the text.
-func (x *Index) Len() int { return x.Points(x.size) }
+func (x *Index) Len() int { return x.Points(len(x.text)) }
+
+// next returns the boundary after a character.
+func (x *Index) next(at mark) mark {
+	size, width := x.counting.measure(x.text[at.offset:])
+	return mark{at.offset + size, at.count + width}
+}
 
 // A counting is a way in which a tool may have counted a text's characters.
 // The zero value counts code points.
@@ -65,18 +79,24 @@ type counting struct {
 }
 
 func (c counting) index(text string) *Index {
-	x, count := &Index{size: len(text)}, 0
-	if c.bom {
-		count++
-		x.irregular = append(x.irregular, character{0, 0, count})
+	x := &Index{text: text, counting: c}
+	if c == (counting{}) && isASCII(text) {
+		return x
 	}
-	for start := 0; start < len(text); {
-		size, width := c.measure(text[start:])
-		count += width
-		if size != 1 || width != 1 {
-			x.irregular = append(x.irregular, character{start, start + size, count})
+	var at mark
+	if c.bom {
+		at.count = 1
+	}
+	x.marks = make([]mark, 0, len(text)/stride+1)
+	for at.offset < len(text) {
+		next := x.next(at)
+		if next.offset > len(x.marks)*stride {
+			x.marks = append(x.marks, at)
 		}
-		start += size
+		at = next
+	}
+	if len(x.marks) < cap(x.marks) {
+		x.marks = append(x.marks, at)
 	}
 	return x
 }

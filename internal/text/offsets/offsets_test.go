@@ -10,6 +10,7 @@ import (
 func FuzzIndex(f *testing.F) {
 	for _, text := range []string{"", "tos", "náusea y tos", "😷\r\n癌e\u0301", "a\xffñ\xc3"} {
 		f.Add(text)
+		f.Add(strings.Repeat(text, stride))
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		index, points := New(text), 0

@@ -2,6 +2,8 @@
 package segment
 
 import (
+	"iter"
+	"slices"
 	"unicode"
 	"unicode/utf8"
 
@@ -11,25 +13,33 @@ import (
 // Words returns the words of text. A word is a run of letters, marks and
 // digits, or one other visible character. In scripts that are written without
 // spaces, each ideograph or kana is a word, so that a mention can end anywhere.
-func Words(text string) []offsets.Span {
-	var words []offsets.Span
-	inRun := false // whether a letter or digit would extend the last word
-	for start := 0; start < len(text); {
-		r, size := utf8.DecodeRuneInString(text[start:])
-		end := start + size
-		touches := len(words) > 0 && words[len(words)-1].End == start
-		switch {
-		case !visible(r):
-			inRun = false
-		case inRun && joinsRun(r), touches && unicode.IsMark(r):
-			words[len(words)-1].End = end
-		default:
-			words = append(words, offsets.Span{Start: start, End: end})
-			inRun = joinsRun(r)
+func Words(text string) []offsets.Span { return slices.Collect(EachWord(text)) }
+
+// EachWord yields the [Words], whose list can take 16 times the memory of the text.
+func EachWord(text string) iter.Seq[offsets.Span] {
+	return func(yield func(offsets.Span) bool) {
+		var word offsets.Span // the last one, which may yet grow
+		inRun := false        // whether a letter or digit would extend it
+		for start := 0; start < len(text); {
+			r, size := utf8.DecodeRuneInString(text[start:])
+			end := start + size
+			touches := word.End > 0 && word.End == start
+			switch {
+			case !visible(r):
+				inRun = false
+			case inRun && joinsRun(r), touches && unicode.IsMark(r):
+				word.End = end
+			case word.End > 0 && !yield(word):
+				return
+			default:
+				word, inRun = offsets.Span{Start: start, End: end}, joinsRun(r)
+			}
+			start = end
 		}
-		start = end
+		if word.End > 0 {
+			yield(word)
+		}
 	}
-	return words
 }
 
 func visible(r rune) bool {

@@ -200,9 +200,12 @@ func (j *Journal) Add(result []byte) error {
 			return err
 		}
 	}
-	_, err := fmt.Fprintf(j.file, "[%q,%s]\n", j.digests[0], result)
+	out := bufio.NewWriter(j.file) // it copies a short result only, and keeps its first error
+	fmt.Fprintf(out, "[%q,", j.digests[0])
+	_, _ = out.Write(result)
+	fmt.Fprint(out, "]\n")
 	j.digests = j.digests[1:]
-	return err
+	return out.Flush()
 }
 
 // AddFailure records that the next document failed.
@@ -215,15 +218,15 @@ func (j *Journal) lines() *bufio.Reader {
 	return bufio.NewReader(io.NewSectionReader(j.file, j.start, math.MaxInt64-j.start))
 }
 
-// Each gives use the JSON of each document that did not fail.
-func (j *Journal) Each(use func(document []byte) error) error {
+// WriteResults writes a line of JSON for each document that did not fail.
+func (j *Journal) WriteResults(w io.Writer) error {
 	for lines := j.lines(); ; {
 		line, err := lines.ReadBytes('\n')
 		if errors.Is(err, io.EOF) {
 			return nil
 		}
 		if _, result := splitLine(line); err == nil && !isFailure(result) {
-			err = use(result)
+			_, err = w.Write(append(result, '\n'))
 		}
 		if err != nil {
 			return err

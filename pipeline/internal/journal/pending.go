@@ -16,9 +16,9 @@ import (
 )
 
 // Pending yields the documents of the input that the journal lacks. It gives
-// done the failure of each of the others, or nil. Nothing may be added before
-// it has yielded.
-func (j *Journal) Pending(input iter.Seq2[*medspan.Document, error], done func(failure error) error) iter.Seq2[*medspan.Document, error] {
+// done the result of each of the others, or its failure. Nothing may be added
+// before it has yielded.
+func (j *Journal) Pending(input iter.Seq2[*medspan.Document, error], done func(result *medspan.Document, failure error) error) iter.Seq2[*medspan.Document, error] {
 	return func(yield func(*medspan.Document, error) bool) {
 		kept, end, matching := j.lines(), j.start, true
 		changed := func(how string) error {
@@ -39,7 +39,7 @@ func (j *Journal) Pending(input iter.Seq2[*medspan.Document, error], done func(f
 					matching, err = false, j.truncate(end)
 				case err == nil:
 					end += int64(e.size)
-					if err = done(e.failure); err == nil {
+					if err = done(&e.doc, e.failure); err == nil {
 						continue
 					}
 				}
