@@ -76,7 +76,7 @@ func BenchmarkDecoding(b *testing.B) {
 				fixture.Check(b, err)
 				start := time.Now()
 				for _, passage := range logits {
-					tagger.decoder.decode(passage)
+					tagger.decoder.decode(passage, nil)
 				}
 				decoding += time.Since(start)
 			}

@@ -99,7 +99,7 @@ func TestACRFScoresByItsMarginals(t *testing.T) {
 	transitions := make([]float32, 4*4)
 	transitions[1*4+2] = float32(math.Log(6))
 	// With equal logits, the paths OO, OB, BO and BB weigh 1, and BI 6.
-	chunks := newDecoder(set, transitions).decode(make([]float32, 2*3))
+	chunks := newDecoder(set, transitions).decode(make([]float32, 2*3), nil)
 	if got, want := fmt.Sprintf("%d-%d %.4f", chunks[0].Start, chunks[0].End, chunks[0].score), "0-2 0.7000"; got != want || len(chunks) != 1 {
 		t.Errorf("got %v, want %s: the mean of 0.8 and 0.6", chunks, want)
 	}
@@ -107,7 +107,7 @@ func TestACRFScoresByItsMarginals(t *testing.T) {
 
 func TestTheSchemesOfOtherTaggersDecode(t *testing.T) {
 	for _, c := range []struct{ names, path, want string }{
-		{"O B-X I-X B-Y I-Y", "B-X I-X B-X O I-Y", "[{0 2 X} {2 3 X} {4 5 Y}]"},
+		{"O B-X I-X B-Y I-Y", "B-X I-X B-X O B-Y", "[{0 2 X} {2 3 X} {4 5 Y}]"},
 		{"B-X I-X E-X S-X O", "S-X S-X B-X I-X E-X B-X E-X", "[{0 1 X} {1 2 X} {2 5 X} {5 7 X}]"},
 		{"B-X I-X L-X U-X O", "U-X B-X L-X O U-X", "[{0 1 X} {1 3 X} {4 5 X}]"},
 		{"O Drug Dose Day Way", "Drug Drug Dose O Dose", "[{0 2 Drug} {2 3 Dose} {4 5 Dose}]"},
@@ -126,7 +126,7 @@ func TestTheSchemesOfOtherTaggersDecode(t *testing.T) {
 			logits = append(logits, row...)
 		}
 		var got []tags.Chunk
-		for _, chunk := range tagger.decoder.decode(logits) {
+		for _, chunk := range tagger.decoder.decode(logits, nil) {
 			got = append(got, chunk.Chunk)
 		}
 		if fmt.Sprint(got) != c.want {

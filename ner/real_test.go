@@ -28,7 +28,7 @@ func TestAPublishedTaggerFindsWhatThePipelineFinds(t *testing.T) {
 	}
 
 	// The pipeline stops at token 512, so of a long text it gets our last window.
-	tagger := loadTagger(t, name, nil)
+	tagger := loadTagger(t, name, &Config{WholeDocument: true, Scheme: IOB1}) // as the pipeline reads and decodes
 	long := &medspan.Document{Text: strings.Join(texts[1:5], " ") + " " + news}
 	windows := tagger.splitter.passages(long.Text)[0].windows
 	last := windows[len(windows)-1]
@@ -66,6 +66,20 @@ func TestAPublishedTaggerFindsWhatThePipelineFinds(t *testing.T) {
 	want := inNews(tail, found[len(texts)])
 	if diff := cmp.Diff(want, inNews(long.Text, tag(long))); diff != "" || len(want) < 8 || last.units[0].token < 512 {
 		t.Errorf("%d entities after token %d:\n%s", len(want), last.units[0].token, diff)
+	}
+}
+
+func TestAPublishedTaggerIsReadBySentenceAsIOB2(t *testing.T) {
+	fixture.Data(t)
+	sentences := []string{
+		"The [World Health Organization](ORG) met in [Geneva](LOC) on Monday.",
+		"[Angela Merkel](PER) spoke at the [University of Lisbon](ORG).",
+		"Nothing else was said.",
+		"[Pfizer](ORG) will test a [Spanish](MISC) vaccine in [São Paulo](LOC) ([Brazil](LOC)).",
+	}
+	tagger := loadTagger(t, "dslim/bert-base-NER", nil)
+	for _, text := range append(sentences, strings.Join(sentences, " ")) {
+		expectTagged(t, tagger, text)
 	}
 }
 

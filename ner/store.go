@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/internal/engine/bridge"
@@ -31,6 +32,13 @@ type Config struct {
 	// NoOverlap makes windows share no tokens. That is faster, but a word at the
 	// edge of a window has context on one side only. Overlap must then be 0.
 	NoOverlap bool
+	// WholeDocument gives the encoder as much of a document at once as the window
+	// holds, for a tagger that learnt from whole documents. By default a tagger reads
+	// as its medspan.json says, or one sentence at a time if it has none.
+	WholeDocument bool
+	// Scheme is the scheme of the tags. "" means the one in medspan.json, or else the
+	// one that the tagger shows in each document.
+	Scheme Scheme
 	// Device, Precision and BatchTokens are as in [transformer.Config].
 	Device      string
 	Precision   transformer.Precision
@@ -43,9 +51,10 @@ type Config struct {
 
 // settings is the file that records how a saved tagger reads text.
 type settings struct {
+	// Version 3 adds no key, but the values of needsVersion3.
 	Version int    `json:"version"`
 	Cut     string `json:"cut"`
-	Scheme  string `json:"scheme"`
+	Scheme  Scheme `json:"scheme"`
 	// Version 2 adds these.
 	Passage int  `json:"passage,omitzero"`
 	Context int  `json:"context,omitzero"`
@@ -54,20 +63,40 @@ type settings struct {
 }
 
 const (
-	latestVersion = 2
+	latestVersion = 3
 
 	cutSentences, cutNothing = "sentences", "none"
-	schemeIOB2, schemeIOB    = "IOB2", "IOB"
 )
 
-// externalSettings apply to a checkpoint with no settings file. They read text as
-// the pipeline of transformers does.
-var externalSettings = settings{Version: 1, Cut: cutNothing, Scheme: schemeIOB}
+// externalSettings apply to a checkpoint with no settings file. Most have learnt
+// from sentences, and find little in a longer text.
+var externalSettings = settings{Version: 1, Cut: cutSentences, Scheme: schemeShown}
+
+// uninformed is what version 1 holds for any checkpoint from elsewhere. It says
+// nothing of how the tagger learnt, so it counts as no settings file.
+var uninformed = settings{Version: 1, Cut: cutNothing, Scheme: schemeShown}
+
+// with returns the settings as the options change them. A save keeps the change.
+func (s settings) with(cfg *Config) settings {
+	if s == uninformed {
+		s = externalSettings
+	}
+	s.Scheme = cmp.Or(cfg.Scheme, s.Scheme)
+	if cfg.WholeDocument {
+		s.Cut = cutNothing
+	}
+	if s.needsVersion3() {
+		s.Version = 3
+	}
+	return s
+}
+
+func (s settings) needsVersion3() bool { return s == uninformed || s.Scheme == IOB1 || s.Scheme == IO }
 
 // settings returns the settings of a tagger trained with the recipe, in the lowest
 // format version that can hold them.
 func (r *Recipe) settings(training medspan.Corpus) settings {
-	s := settings{1, cutSentences, schemeIOB2, r.Passage, r.Context, r.Head, isSpacedOut(training)}
+	s := settings{1, cutSentences, IOB2, r.Passage, r.Context, r.Head, isSpacedOut(training)}
 	if s.Passage > 0 || s.Context > 0 || s.Head != PlainHead || s.Spaced {
 		s.Version = 2
 	}
@@ -88,8 +117,8 @@ func (s *settings) parse(text []byte) error {
 		return fmt.Errorf("passage is %d and context %d, and neither can be negative", s.Passage, s.Context)
 	case s.Cut != cutSentences && s.Cut != cutNothing:
 		return fmt.Errorf("cut is %q, and must be %q or %q", s.Cut, cutSentences, cutNothing)
-	case s.Scheme != schemeIOB2 && s.Scheme != schemeIOB:
-		return fmt.Errorf("scheme is %q, and must be %q or %q", s.Scheme, schemeIOB2, schemeIOB)
+	case !slices.Contains([]Scheme{IOB2, IOB1, IO, schemeShown}, s.Scheme):
+		return fmt.Errorf("scheme is %q, and must be %q, %q, %q or %q", s.Scheme, IOB2, IOB1, IO, schemeShown)
 	}
 	return nil
 }
@@ -122,8 +151,12 @@ func load(ctx context.Context, name string, cfg *Config) (*Tagger, error) {
 	if err := checkpoint.Decode(ctx, model.SettingsFile, s.parse); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
+	s = s.with(cfg)
 	set, err := newTagset(declared.Tags, s)
 	if err != nil {
+		return nil, err
+	}
+	if err := set.checkScheme(cfg.Scheme); err != nil {
 		return nil, err
 	}
 	classifier := set.classifier(checkpoint.Config)

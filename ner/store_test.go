@@ -32,7 +32,7 @@ func TestFormatVersion1(t *testing.T) {
 func TestFormatVersion2(t *testing.T) {
 	tagger := loadTagger(t, "testdata/tagger-version2", nil)
 	expectTagged(t, tagger, "Sin cambios. Tiene [dolor [torácico](ZONA)](SINTOMA).")
-	if want := (settings{2, cutSentences, schemeIOB2, 24, 6, CRFPerLabel, false}); tagger.settings != want || tagger.splitter.context != 6 {
+	if want := (settings{2, cutSentences, IOB2, 24, 6, CRFPerLabel, false}); tagger.settings != want || tagger.splitter.context != 6 {
 		t.Errorf("got %+v, want %+v", tagger.settings, want)
 	}
 }
@@ -43,6 +43,43 @@ func TestFormatVersion2WithSpacedWords(t *testing.T) {
 	expectTagged(t, tagger, "y ([diabetes](ENFERMEDAD)).")
 }
 
+func TestFormatVersion3(t *testing.T) {
+	tagger := loadTagger(t, "testdata/tagger-version3", nil)
+	expectTagged(t, tagger, "Refiere [dolor torácico](SINTOMA).")
+	if s := tagger.settings; s.Cut != cutNothing || s.Scheme != IOB1 {
+		t.Errorf("got %+v", s)
+	}
+}
+
+func TestASaveKeepsHowACheckpointFromElsewhereIsRead(t *testing.T) {
+	for _, c := range []struct {
+		cfg               Config
+		passages, version int
+	}{
+		{Config{}, 2, 1},
+		{Config{Scheme: IOB2, WholeDocument: true}, 1, 1},
+		{Config{WholeDocument: true}, 1, 3},
+		{Config{Scheme: IOB1}, 2, 3},
+		{Config{Scheme: IO}, 2, 3},
+	} {
+		tagger, dir := loadTagger(t, fixture.Dir("bert"), &c.cfg), t.TempDir()
+		fixture.Check(t, tagger.Save(dir))
+		loaded := loadTagger(t, dir, nil)
+		passages := len(loaded.splitter.passages("Tiene tos. Refiere fiebre."))
+		if loaded.settings != tagger.settings || loaded.settings.Version != c.version || passages != c.passages {
+			t.Errorf("%+v: saved %+v and loaded %+v, which reads %d passages", c.cfg, tagger.settings, loaded.settings, passages)
+		}
+	}
+}
+
+func TestVersion1OfACheckpointFromElsewhereIsReadAsTheCheckpoint(t *testing.T) {
+	dir := fixture.Copy(t, "tagger-version1")
+	fixture.EditJSON(t, filepath.Join(dir, "medspan.json"), map[string]any{"cut": "none", "scheme": "IOB"})
+	if got, want := loadTagger(t, dir, nil).settings, loadTagger(t, fromElsewhere(t, nil), nil).settings; got != want {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
 func TestLoadNamesWhatIsWrong(t *testing.T) {
 	for want, cfg := range map[string]Config{
 		"the overlap is 14 tokens, and must be from 1 to 13": {Window: 16, Overlap: 14},
@@ -51,12 +88,18 @@ func TestLoadNamesWhatIsWrong(t *testing.T) {
 		"the window is 67 tokens, and this model's must be from 3 to 66": {Window: 67},
 		"the window is 2 tokens":      {Window: 2},
 		"the number of threads is -1": {Threads: -1},
+		`unknown scheme "BIO"`:        {Scheme: "BIO"},
 	} {
 		_, err := Load(t.Context(), fixture.Dir("bert"), &cfg)
 		expectError(t, err, want)
 	}
 	_, err := Load(t.Context(), fixture.Dir("xlm-roberta"), nil)
 	expectError(t, err, "no token-classification head")
+
+	_, err = Load(t.Context(), "testdata/tagger-version2", &Config{Scheme: IOB1})
+	expectError(t, err, `the head "crf-per-label" learnt IOB2`)
+	_, err = Load(t.Context(), fromElsewhere(t, []string{"O", "B-X", "I-X", "L-X", "U-X"}), &Config{Scheme: IOB2})
+	expectError(t, err, "the tags are IOBES or BILOU")
 
 	dir := t.TempDir()
 	fixture.Check(t, trained(t)["bert"].Save(dir))
@@ -74,9 +117,9 @@ func TestLoadNamesWhatIsWrong(t *testing.T) {
 	fixture.EditJSON(t, filepath.Join(dir, "config.json"), map[string]any{"id2label": map[int]string{0: "LABEL_0"}})
 	_, err = Load(t.Context(), dir, nil)
 	expectError(t, err, `none of the head's tags ["LABEL_0"] is O`)
-	fixture.EditJSON(t, filepath.Join(dir, "medspan.json"), map[string]any{"version": 3})
+	fixture.EditJSON(t, filepath.Join(dir, "medspan.json"), map[string]any{"version": 4})
 	_, err = Load(t.Context(), dir, nil)
-	expectError(t, err, "medspan.json: unsupported operation: the format has version 3")
+	expectError(t, err, "medspan.json: unsupported operation: the format has version 4")
 }
 
 func TestConfigSetsTheOverlapOfWindows(t *testing.T) {

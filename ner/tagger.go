@@ -146,11 +146,16 @@ func (t *Tagger) logits(ctx context.Context, passages []passage) ([][]float32, e
 
 // entities decodes the passages of a text that starts at offset in its document.
 func (t *Tagger) entities(text string, offset int, passages []passage, logits [][]float32) (entities []medspan.Entity, err error) {
+	decoder := t.decoder.forText(logits)
 	for i, p := range passages {
 		if !model.Finite(logits[i]) {
 			return nil, fmt.Errorf("the model's output is %w: its weights are damaged", transformer.ErrNotFinite)
 		}
-		for _, c := range t.decoder.decode(logits[i]) {
+		chunks := decoder.decode(logits[i], nil)
+		if decoder.scheme == schemeShown {
+			chunks = joinPieces(text, p.units, chunks)
+		}
+		for _, c := range chunks {
 			span := mentionSpan(text, p.units[c.Start:c.End])
 			entities = append(entities, medspan.Entity{Span: medspan.Span{Start: offset + span.Start, End: offset + span.End}, Label: c.Label, Score: c.score})
 		}

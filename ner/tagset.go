@@ -2,8 +2,8 @@ package ner
 
 import (
 	"fmt"
-	"math"
 	"slices"
+	"strings"
 
 	"github.com/medspan/medspan/internal/engine/head"
 	"github.com/medspan/medspan/internal/engine/model"
@@ -16,8 +16,9 @@ type tagset struct {
 	names  []string
 	tags   []tags.Tag
 	head   Head
+	scheme Scheme
 	chains int
-	// barriers says which class may follow which. It is the same for every chain.
+	// barriers says which class may follow which in IOB2 or IOBES. It is the same for every chain.
 	barriers []float32
 }
 
@@ -33,7 +34,7 @@ func iob2(labels []string, head Head) (names []string) {
 }
 
 func newTagset(names []string, s settings) (set tagset, err error) {
-	set = tagset{names: names, head: s.Head, chains: 1}
+	set = tagset{names: names, head: s.Head, scheme: s.Scheme, chains: 1}
 	if set.tags, err = tags.ParseClasses(names); err != nil {
 		return set, fmt.Errorf("%w: %w", ErrNotATagger, err)
 	}
@@ -44,11 +45,15 @@ func newTagset(names []string, s settings) (set tagset, err error) {
 		set.chains = len(set.labels())
 	}
 	set.barriers = tags.Barriers(set.of(0))
-	// An external checkpoint does not say whether an I tag may begin a mention, so allow it.
-	if s.Scheme != schemeIOB2 {
-		clear(set.barriers)
+	if set.scheme == schemeShown && !set.has("IES") {
+		set.scheme = IO // with B alone, a mention of two words has it on both
 	}
 	return set, nil
+}
+
+// has reports whether some class has one of the prefixes.
+func (s tagset) has(prefixes string) bool {
+	return slices.ContainsFunc(s.tags, func(tag tags.Tag) bool { return strings.IndexByte(prefixes, tag.Prefix) >= 0 })
 }
 
 // of returns the classes of a chain.
@@ -76,61 +81,4 @@ func (s tagset) classifier(config model.Config) *head.Classifier {
 		classifier.AddCRF(s.chains, s.barriers)
 	}
 	return classifier
-}
-
-// A decoder finds the mentions in a head's logits.
-type decoder struct {
-	tagset
-	scorers []tags.Chain
-}
-
-// newDecoder takes the transitions of all chains, or nil for a plain head.
-func newDecoder(set tagset, transitions []float32) decoder {
-	d := decoder{tagset: set}
-	for chain := range set.chains {
-		d.scorers = append(d.scorers, tags.NewChain(len(set.of(chain)), set.barriers, transitions[chain*len(set.barriers):]))
-	}
-	return d
-}
-
-// A scoredChunk is a mention as a range of units, with the mean probability of its tags.
-type scoredChunk struct {
-	tags.Chunk
-	score float64
-}
-
-// decode returns the mentions on each chain's likeliest valid path. logits has
-// a row for each unit.
-func (d decoder) decode(logits []float32) (found []scoredChunk) {
-	rows, tagged := make([][]float32, len(logits)/len(d.tags)), make([]tags.Tag, len(logits)/len(d.tags))
-	for chain, scorer := range d.scorers {
-		classes := d.of(chain)
-		for u := range rows {
-			rows[u] = logits[u*len(d.tags)+chain*len(classes):][:len(classes)]
-		}
-		path := scorer.Best(rows)
-		for u, class := range path {
-			tagged[u] = classes[class]
-		}
-		chunks, probability := tags.Chunks(tagged), func(u, class int) float64 { return softmax(rows[u], class) }
-		if d.head != PlainHead && len(chunks) > 0 {
-			probability = scorer.Lattice(rows).Marginal
-		}
-		for _, chunk := range chunks {
-			var sum float64
-			for u := chunk.Start; u < chunk.End; u++ {
-				sum += min(probability(u, path[u]), 1)
-			}
-			found = append(found, scoredChunk{chunk, sum / float64(chunk.End-chunk.Start)})
-		}
-	}
-	return found
-}
-
-func softmax(logits []float32, class int) float64 {
-	var total float64
-	for _, logit := range logits {
-		total += math.Exp(float64(logit - logits[class]))
-	}
-	return 1 / total
 }

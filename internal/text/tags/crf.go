@@ -38,22 +38,6 @@ func NewChain(classes int, barriers, learned []float32) Chain {
 	return c
 }
 
-// Barriers returns the matrix for [NewChain] that keeps paths valid in IOB2: an
-// I tag only continues a mention of its label.
-func Barriers(classes []Tag) (matrix []float32) {
-	classes = append(slices.Clone(classes), Tag{Prefix: 'O'})
-	for _, from := range classes {
-		for _, to := range classes {
-			var barrier float32
-			if to.Prefix == 'I' && !to.continues(from) {
-				barrier = float32(math.Inf(-1))
-			}
-			matrix = append(matrix, barrier)
-		}
-	}
-	return matrix
-}
-
 // Score returns the score of one path.
 func (c Chain) Score(rows [][]float32, path []int) (score float64) {
 	from := c.classes
