@@ -78,15 +78,14 @@ func (l *Language) Accented(word string) (string, bool) {
 	return string(spelt[1:i]), true
 }
 
-// spell gives each letter the spelling that it has in the longest part that covers it.
+// spell sets the accents of each part that the word holds, but for a part that lies within another.
 func (a accents) spell(spelt []rune, letters []byte) {
-	var lengths [longestWord + 2]int
+	var setFrom [longestWord + 2]int // the start of the part that set each accent
 	for end, part := range a.parts().find(letters) {
-		spelling := a.spellings[part]
-		for i, r := range spelling {
-			at := end - len(spelling) + i
-			if len(spelling) >= lengths[at] {
-				spelt[at], lengths[at] = r, len(spelling)
+		start := end - len(a.spellings[part])
+		for i, r := range a.spellings[part] {
+			if r >= utf8.RuneSelf || setFrom[start+i] >= start {
+				spelt[start+i], setFrom[start+i] = r, start
 			}
 		}
 	}

@@ -82,11 +82,22 @@ func (r *listReader) readLine(line string) error {
 		return r.startGroup(line)
 	}
 	for text := range strings.FieldsFuncSeq(line, r.separates) {
-		if err := r.add(strings.TrimSpace(text)); err != nil {
-			return err
+		for _, form := range forms(strings.TrimSpace(text)) {
+			if err := r.add(form); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
+}
+
+// forms returns "word" and "words" for "word(s)".
+func forms(text string) []string {
+	singular, both := strings.CutSuffix(text, "(s)")
+	if both {
+		return []string{singular, singular + "s"}
+	}
+	return []string{text}
 }
 
 // dropInvisible drops what pasting leaves in a line, and the Ctrl-Z that ends a DOS file.
