@@ -8,7 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/medspan/medspan/internal/search/lexical"
+	"github.com/medspan/medspan/internal/text/fold"
 	"github.com/medspan/medspan/internal/text/segment"
 )
 
@@ -66,7 +66,7 @@ func findAbbreviations(text string) abbreviations {
 
 // longForm returns the shortest run of words, at the end of words, that spells short, or "".
 func longForm(short string, words []string) string {
-	letters := slices.DeleteFunc(lexical.WithoutAccents(strings.ToLower(short)), func(r rune) bool { return r == '-' || r == '/' })
+	letters := slices.DeleteFunc([]rune(fold.Text(short, fold.Case|fold.Accents)), func(r rune) bool { return r == '-' || r == '/' })
 	if len(letters) < 2 || len(letters) > 10 || shortForm.FindString(short) != short || !strings.ContainsFunc(short, unicode.IsUpper) {
 		return ""
 	}
@@ -75,7 +75,7 @@ func longForm(short string, words []string) string {
 		if slices.Contains(last, short) {
 			break
 		}
-		if long := strings.Join(last, " "); len(long) > len(short)+1 && spells(letters, strings.ToLower(long)) {
+		if long := strings.Join(last, " "); len(long) > len(short)+1 && spells(letters, long) {
 			return long
 		}
 	}
@@ -86,20 +86,19 @@ func longForm(short string, words []string) string {
 // order. The letters may also be its initials in any order, as in "myotonic
 // dystrophy (DM)", where the short form comes from another language.
 func spells(letters []rune, long string) bool {
-	text, rest := lexical.WithoutAccents(long), letters
+	text, rest := fold.Text(long, fold.Case|fold.Accents), letters
 	for _, r := range text {
 		if len(rest) > 0 && r == rest[0] {
 			rest = rest[1:]
 		}
 	}
-	if len(rest) == 0 && text[0] == letters[0] {
+	if len(rest) == 0 && strings.HasPrefix(text, string(letters[0])) {
 		return true
 	}
 	var initials []rune
-	bare := string(text)
-	for _, word := range segment.Words(bare) {
+	for _, word := range segment.Words(text) {
 		const shortestWord = 3 // leaves out "de", "of" and marks
-		if runes := []rune(bare[word.Start:word.End]); len(runes) >= shortestWord {
+		if runes := []rune(text[word.Start:word.End]); len(runes) >= shortestWord {
 			initials = append(initials, runes[0])
 		}
 	}

@@ -12,7 +12,6 @@ import (
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/internal/search/index"
 	"github.com/medspan/medspan/internal/text/codes"
-	"github.com/medspan/medspan/internal/text/segment"
 )
 
 // Data is what an encoder learns from, and is validated on.
@@ -77,7 +76,7 @@ func (d Data) dataset(r *Recipe) (dataset, error) {
 	}
 	held := map[string]bool{}
 	for _, term := range d.Dev {
-		held[segment.Fold(term.Name)] = true
+		held[lowerCase(term.Name)] = true
 	}
 	// A held-out term still says which ids and systems are one concept.
 	all := slices.Concat(d.Terms, d.Synonyms)
@@ -85,12 +84,12 @@ func (d Data) dataset(r *Recipe) (dataset, error) {
 		all[i].System, all[i].Code = all[first].System, all[first].Code
 	}
 	without := func(terms []medspan.Term) []medspan.Term {
-		return slices.DeleteFunc(slices.Clone(terms), func(t medspan.Term) bool { return held[segment.Fold(t.Name)] })
+		return slices.DeleteFunc(slices.Clone(terms), func(t medspan.Term) bool { return held[lowerCase(t.Name)] })
 	}
 
 	c := dataset{Pairs(without(all), r.PairsPerCode, r.Seed), without(all[:len(d.Terms)]), d.Dev}
 	for _, p := range d.Pairs {
-		p.A, p.B = segment.Fold(p.A), segment.Fold(p.B)
+		p.A, p.B = lowerCase(p.A), lowerCase(p.B)
 		if !held[p.A] && !held[p.B] && p.Code != codes.None {
 			c.Pairs = append(c.Pairs, p)
 		}
@@ -115,7 +114,7 @@ func holdOut(terms []medspan.Term, share float64, seed uint64) (dev []medspan.Te
 		if names[concepts[i]] == nil {
 			names[concepts[i]] = map[string]bool{}
 		}
-		names[concepts[i]][segment.Fold(term.Name)] = true
+		names[concepts[i]][lowerCase(term.Name)] = true
 	}
 	wanted := 0.0
 	for _, all := range names {
@@ -130,7 +129,7 @@ func holdOut(terms []medspan.Term, share float64, seed uint64) (dev []medspan.Te
 	// Linked mentions, which have priority, go first: they resemble real mentions more than a terminology's names do.
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(terms[b].Priority, terms[a].Priority) })
 	for _, i := range order {
-		name, left := segment.Fold(terms[i].Name), names[concepts[i]]
+		name, left := lowerCase(terms[i].Name), names[concepts[i]]
 		if len(dev) < min(int(wanted), most) && left[name] && len(left) > 1 && terms[i].Code != codes.None {
 			delete(left, name)
 			dev = append(dev, terms[i])

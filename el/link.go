@@ -11,8 +11,8 @@ import (
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/internal/files/limit"
 	"github.com/medspan/medspan/internal/search/index"
+	"github.com/medspan/medspan/internal/text/fold"
 	"github.com/medspan/medspan/internal/text/offsets"
-	"github.com/medspan/medspan/internal/text/segment"
 )
 
 // Link returns the links of each text, best first, from the terms of every
@@ -93,7 +93,7 @@ func (l *Linker) link(ctx context.Context, mentions []medspan.Mention) error {
 		if !utf8.ValidString(m.Text) {
 			return fmt.Errorf("mention %d: %w", i, medspan.ErrInvalidUTF8)
 		}
-		queries[i] = query{segment.Fold(m.Text), m.Label}
+		queries[i] = query{fold.Text(m.Text, fold.Case), m.Label}
 	}
 	found := map[query][]medspan.Link{}
 	err = l.eachSearch(ctx, queries, dense, func(s index.Search) error {

@@ -9,16 +9,16 @@ import (
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/internal/search/index"
-	"github.com/medspan/medspan/internal/search/nearest"
 	"github.com/medspan/medspan/transformer"
 )
 
 // A Linker gives mentions the concepts with the nearest names.
 //
 // A name that equals the mention comes first, with a score of 1. Case, blank
-// space and Unicode composition do not count, on either side. Any other name
-// scores a weighted mean of two cosines: that of the encoder's vectors, and
-// that of the texts' character trigrams.
+// space, Unicode composition, ligatures, invisible characters and the shapes of
+// apostrophes and hyphens do not count, on either side. Any other name scores a
+// weighted mean of two cosines: that of the encoder's vectors, and that of the
+// texts' character trigrams.
 //
 // Codes that share a name rank by their terms' priority, then by their number
 // of terms with that name, then by the order in which they were given.
@@ -45,7 +45,7 @@ func New(ctx context.Context, encoder *transformer.Encoder, terms []medspan.Term
 	if l.embedder, err = newEmbedder(encoder, cfg.MaxTokens); err != nil {
 		return nil, err
 	}
-	return l.build(ctx, terms, nearest.Quantized{}, cfg)
+	return l.build(ctx, terms, knownVectors{}, cfg)
 }
 
 // Extend returns a new linker with this one's terms and then more. It embeds
@@ -70,7 +70,7 @@ func (l *Linker) Extend(ctx context.Context, more []medspan.Term, cfg *Config) (
 	if err := index.Check(more); err != nil {
 		return nil, err
 	}
-	return extended.build(ctx, slices.Concat(l.index.Terms(), more), l.index.Vectors, cfg)
+	return extended.build(ctx, slices.Concat(l.index.Terms(), more), vectorsByText(l.index, l.index.Name), cfg)
 }
 
 // Terms returns the terms that the linker was given.
@@ -83,13 +83,13 @@ func (l *Linker) Terms() ([]medspan.Term, error) {
 	return l.index.Terms(), nil
 }
 
-// build indexes the terms for a new linker. old has the vectors of its first names, if any are known.
-func (l *Linker) build(ctx context.Context, terms []medspan.Term, old nearest.Quantized, cfg *Config) (_ *Linker, err error) {
+// build indexes the terms for a new linker.
+func (l *Linker) build(ctx context.Context, terms []medspan.Term, known knownVectors, cfg *Config) (_ *Linker, err error) {
 	if l.index, err = index.New(terms); err != nil {
 		return nil, err
 	}
 	if l.embedder != nil {
-		if err := l.embedder.addVectors(ctx, l.index, old, cfg); err != nil {
+		if err := l.embedder.addVectors(ctx, l.index, known, cfg); err != nil {
 			return nil, err
 		}
 	}

@@ -11,11 +11,12 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/internal/files/textio"
 	"github.com/medspan/medspan/internal/search/index"
 	"github.com/medspan/medspan/internal/text/codes"
-	"github.com/medspan/medspan/internal/text/segment"
 )
 
 // A Pair is two names of one concept: an example for [Train].
@@ -33,7 +34,7 @@ func Pairs(terms []medspan.Term, perCode int, seed uint64) (pairs []Pair) {
 	concepts := index.Concepts(terms)
 	names := make([][]string, len(terms))
 	for i, term := range terms {
-		names[concepts[i]] = append(names[concepts[i]], segment.Fold(term.Name))
+		names[concepts[i]] = append(names[concepts[i]], lowerCase(term.Name))
 	}
 	random, taken := rand.New(rand.NewPCG(seed, 0)), map[string]string{}
 	for concept, all := range names {
@@ -54,6 +55,13 @@ func Pairs(terms []medspan.Term, perCode int, seed uint64) (pairs []Pair) {
 		}
 	}
 	return pairs
+}
+
+// lowerCase returns a name as a pair has it. Unlike folding, it keeps spellings such
+// as œ and ß, since pairs are also written out. A checkpoint's identity and the
+// names of a saved linker of version 1 depend on it.
+func lowerCase(name string) string {
+	return strings.Join(strings.Fields(strings.ToLower(norm.NFC.String(name))), " ")
 }
 
 // sample draws size distinct numbers below n by Floyd's algorithm, and sorts them.

@@ -69,9 +69,12 @@ func (l *Linker) Save(dir string) error {
 // Load opens a saved linker. The encoder must have the weights, tokenizer and
 // pooling of the one that built it, or be nil if none did. The first use reads
 // the index into memory and checks it, and from then on the file does not matter.
+//
+// An index of version 1 is read at once and built again in memory, which
+// [Linker.Save] makes lasting.
 func Load(ctx context.Context, dir string, encoder *transformer.Encoder, cfg *Config) (*Linker, error) {
 	return save.Load(dir, func() (*Linker, error) {
-		l, err := load(dir, encoder, cmp.Or(cfg, &Config{}))
+		l, err := load(ctx, dir, encoder, cmp.Or(cfg, &Config{}))
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return nil, errors.Join(fmt.Errorf("loading the linker %s: %w", dir, err), l.Close())
 		}
@@ -80,7 +83,7 @@ func Load(ctx context.Context, dir string, encoder *transformer.Encoder, cfg *Co
 }
 
 // load returns a linker even with an error, and the caller must close it.
-func load(dir string, encoder *transformer.Encoder, cfg *Config) (*Linker, error) {
+func load(ctx context.Context, dir string, encoder *transformer.Encoder, cfg *Config) (*Linker, error) {
 	l := &Linker{threads: cfg.Threads}
 	saved, err := readSettings(filepath.Join(dir, settingsFile))
 	if err != nil {
@@ -102,6 +105,9 @@ func load(dir string, encoder *transformer.Encoder, cfg *Config) (*Linker, error
 	}
 	saved.Encoder = encoderFrom(dir, saved.Encoder)
 	l.settings, err = saved.with(cfg, encoder != nil)
+	if err == nil && l.index.Outdated() {
+		err = l.upgrade(ctx, cfg)
+	}
 	return l, err
 }
 

@@ -12,7 +12,7 @@ import (
 	"github.com/medspan/medspan/internal/engine/head"
 	"github.com/medspan/medspan/internal/engine/model"
 	"github.com/medspan/medspan/internal/engine/train"
-	"github.com/medspan/medspan/internal/text/segment"
+	"github.com/medspan/medspan/internal/text/fold"
 	"github.com/medspan/medspan/transformer"
 )
 
@@ -71,7 +71,8 @@ func (t trainer) identity() (string, error) {
 // examples returns two for each pair. vocabulary has every sequence that the run will see.
 func (t trainer) examples() (examples, vocabulary []model.Example) {
 	sequences, classes := map[string][]int32{}, map[string]int32{}
-	sequence := func(text string) []int32 {
+	sequence := func(name string) []int32 {
+		text := fold.Text(name, fold.Case) // as a linker gives it to the encoder
 		if sequences[text] == nil {
 			sequences[text] = t.model().Sequence(text, t.maxTokens)
 			vocabulary = append(vocabulary, model.Example{IDs: sequences[text]})
@@ -90,7 +91,7 @@ func (t trainer) examples() (examples, vocabulary []model.Example) {
 	}
 	if len(t.Dev) > 0 {
 		for _, term := range slices.Concat(t.Dictionary, t.Dev) {
-			sequence(segment.Fold(term.Name))
+			sequence(term.Name)
 		}
 	}
 	return examples, vocabulary

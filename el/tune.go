@@ -8,7 +8,7 @@ import (
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/internal/search/index"
 	"github.com/medspan/medspan/internal/text/codes"
-	"github.com/medspan/medspan/internal/text/segment"
+	"github.com/medspan/medspan/internal/text/fold"
 )
 
 // Tune gives the linker the dense weight, of 0.01, 0.1, 0.2 and so on to 1, that
@@ -61,7 +61,7 @@ func (l *Linker) accuracies(ctx context.Context, dev []medspan.Term) ([]float64,
 	var queries []query
 	gold := map[query]string{} // all its codes, as a list of ids
 	for _, term := range dev {
-		q := query{segment.Fold(term.Name), term.Label}
+		q := query{fold.Text(term.Name, fold.Case), term.Label}
 		if _, seen := gold[q]; !seen {
 			queries = append(queries, q)
 		}

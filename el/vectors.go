@@ -11,9 +11,23 @@ import (
 	"github.com/medspan/medspan/internal/search/nearest"
 )
 
-// addVectors gives an index a vector for each name. old holds the vectors of its
-// first names, from the index that it extends, and only the rest are embedded.
-func (e *embedder) addVectors(ctx context.Context, x *index.Index, old nearest.Quantized, cfg *Config) (err error) {
+// knownVectors are the vectors of an earlier index, by the text that was embedded.
+type knownVectors struct {
+	vectors nearest.Quantized
+	rows    map[string]int
+}
+
+// vectorsByText lists an index's vectors. embedded gives the text that a name's was made from.
+func vectorsByText(x *index.Index, embedded func(name int) string) knownVectors {
+	rows := make(map[string]int, len(x.Vectors.Scales))
+	for name := range x.Vectors.Scales {
+		rows[embedded(name)] = name
+	}
+	return knownVectors{x.Vectors, rows}
+}
+
+// addVectors gives an index a vector for each name. It embeds only those that are not known.
+func (e *embedder) addVectors(ctx context.Context, x *index.Index, known knownVectors, cfg *Config) (err error) {
 	var cache *index.Cache
 	if cfg.Cache != "" {
 		origin, err := e.origin()
@@ -26,36 +40,47 @@ func (e *embedder) addVectors(ctx context.Context, x *index.Index, old nearest.Q
 	}
 	defer func() { err = errors.Join(err, cache.Close()) }()
 
-	x.Vectors = nearest.Quantized{
-		Dimension: e.encoder.Dimension(),
-		Values:    append(make([]int8, 0, x.Names()*e.encoder.Dimension()), old.Values...),
-		Scales:    slices.Clone(old.Scales),
-	}
-	first := len(old.Scales)
-	for start := first; start < x.Names(); start += embedChunk {
-		names := make([]string, min(embedChunk, x.Names()-start))
-		for i := range names {
-			names[i] = x.Name(start + i)
+	x.Vectors = nearest.NewQuantized(x.Names(), e.encoder.Dimension())
+	var missing []int
+	for name := range x.Names() {
+		if row, ok := known.rows[x.Name(name)]; ok {
+			x.Vectors.CopyRow(name, known.vectors, row)
+		} else {
+			missing = append(missing, name)
 		}
-		if err := cmp.Or(ctx.Err(), e.addChunk(ctx, &x.Vectors, names, cache)); err != nil {
+	}
+	done := 0
+	for names := range slices.Chunk(missing, embedChunk) {
+		texts := make([]string, len(names))
+		for i, name := range names {
+			texts[i] = x.Name(name)
+		}
+		vectors, err := e.embedNames(ctx, texts, cache)
+		if err = cmp.Or(ctx.Err(), err); err != nil {
 			return err
 		}
+		for i, name := range names {
+			x.Vectors.CopyRow(name, vectors, i)
+		}
+		done += len(names)
 		if cfg.Progress != nil {
-			cfg.Progress(medspan.Progress{Task: "embedding the terminology", Done: int64(start + len(names) - first), Total: int64(x.Names() - first), Unit: "names"})
+			cfg.Progress(medspan.Progress{Task: "embedding the terminology", Done: int64(done), Total: int64(len(missing)), Unit: "names"})
 		}
 	}
 	return nil
 }
 
-func (e *embedder) addChunk(ctx context.Context, vectors *nearest.Quantized, names []string, cache *index.Cache) error {
+// embedNames takes what vectors it can from the cache, and stores the others there.
+func (e *embedder) embedNames(ctx context.Context, names []string, cache *index.Cache) (nearest.Quantized, error) {
+	vectors := nearest.Quantized{Dimension: e.encoder.Dimension()}
 	made, err := e.embed(ctx, slices.DeleteFunc(slices.Clone(names), cache.Has))
 	for i := 0; i < len(names) && err == nil; i++ {
 		if cache.Has(names[i]) {
-			err = cache.Load(names[i], vectors)
+			err = cache.Load(names[i], &vectors)
 		} else {
 			vectors.Add(made[0])
-			made, err = made[1:], cache.Store(names[i], *vectors)
+			made, err = made[1:], cache.Store(names[i], vectors)
 		}
 	}
-	return err
+	return vectors, err
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/internal/search/lexical"
 	"github.com/medspan/medspan/internal/text/codes"
-	"github.com/medspan/medspan/internal/text/segment"
+	"github.com/medspan/medspan/internal/text/fold"
 )
 
 // ErrNoTerms is the error about an empty terminology.
@@ -101,7 +101,7 @@ func New(terms []medspan.Term) (*Index, error) {
 		if !slices.Contains(x.labels, x.terms[i].label) {
 			x.labels = append(x.labels, x.terms[i].label)
 		}
-		text := segment.Fold(t.Name)
+		text := fold.Text(t.Name, fold.Case)
 		name, ok := nameOf[text]
 		if !ok {
 			name, nameOf[text] = len(names), len(names)

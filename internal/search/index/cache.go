@@ -23,7 +23,8 @@ import (
 // more than its last record. A nil Cache holds nothing.
 //
 // Its first line gives the version and the vectors' origin. A record is a
-// name's hash, the vector's scale, its values, and a checksum of those.
+// name's hash, the vector's scale, its values, and a checksum of those. The name is
+// the very text that was embedded, so a record holds however names are folded.
 type Cache struct {
 	file    *os.File
 	offsets map[nameHash]int64

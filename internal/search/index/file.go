@@ -11,9 +11,12 @@ import (
 
 // A file is a prelude, a header in JSON, and the arrays as they lie in the
 // memory of a little-endian processor. Each part starts at a multiple of alignment.
+//
+// Version 1 has the same arrays, but its names are in lower case, not folded, and
+// its trigrams have n for ñ.
 const (
 	magic     = "medspan index\x00\x00\x00"
-	version   = 1
+	version   = 2
 	alignment = 64
 )
 

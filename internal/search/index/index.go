@@ -10,7 +10,7 @@ import (
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/internal/search/lexical"
 	"github.com/medspan/medspan/internal/search/nearest"
-	"github.com/medspan/medspan/internal/text/segment"
+	"github.com/medspan/medspan/internal/text/fold"
 )
 
 // An Index is a terminology's terms, and its distinct names in the order of
@@ -67,7 +67,10 @@ func (x *Index) Terms() []medspan.Term {
 func (x *Index) Names() int { return len(x.nameStrings) }
 
 // Name returns a name's folded text.
-func (x *Index) Name(i int) string { return segment.Fold(x.str(x.nameStrings[i])) }
+func (x *Index) Name(i int) string { return fold.Text(x.Spelling(i), fold.Case) }
+
+// Spelling returns a name as its first term has it.
+func (x *Index) Spelling(i int) string { return x.str(x.nameStrings[i]) }
 
 // Find returns the name with a folded text, or -1.
 func (x *Index) Find(text string) int {

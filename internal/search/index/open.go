@@ -26,7 +26,8 @@ var errShort = fmt.Errorf("%w: it is cut short", ErrDamaged)
 // most of them. And a mapping shows whatever is copied over the file, and faults if
 // the file is truncated, even inside a GPU's driver, which cannot recover.
 type file struct {
-	source *os.File
+	source  *os.File
+	version uint32
 	// The arrays lie from start to end, each with its padding.
 	start, end int64
 	extents    []extent
@@ -73,7 +74,7 @@ func (x *Index) readHeader() error {
 		return err
 	}
 
-	f.end = alignment
+	f.version, f.end = p.Version, alignment
 	fits := func(e extent) bool {
 		left := uint64(max(0, info.Size()-f.end))
 		f.end += int64(e.Size + padding(e.Size))
@@ -140,6 +141,10 @@ func (f *file) readAt(data []byte, offset int64) error {
 	}
 	return err
 }
+
+// Outdated reports whether an index was opened from an earlier version. Its terms
+// and vectors can be read, but it must not be searched or written.
+func (x *Index) Outdated() bool { return x.file != nil && x.file.version < version }
 
 // Verify reads the arrays of an index that was opened, the first time, and checks
 // their checksums. Once it has succeeded, the file no longer matters.

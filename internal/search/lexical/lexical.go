@@ -1,14 +1,12 @@
 // Package lexical scores names by the cosine of their character trigrams,
-// weighted by TF-IDF. Accents do not count, and no trigram spans two words.
+// weighted by TF-IDF. Case and accents do not count, ñ is close to n, and no
+// trigram spans two words.
 package lexical
 
 import (
 	"maps"
 	"math"
 	"slices"
-	"unicode"
-
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/medspan/medspan/internal/search/nearest"
 )
@@ -26,47 +24,12 @@ type Index struct {
 	Weights, Scales []float32
 }
 
-// WithoutAccents returns a text without its accents.
-func WithoutAccents(text string) []rune {
-	const firstAccent, lastAccent = '\u0300', '\u036f' // the marks of other scripts are vowels
-	return slices.DeleteFunc([]rune(norm.NFKD.String(text)), func(r rune) bool { return firstAccent <= r && r <= lastAccent })
-}
-
-// trigrams calls visit with each distinct trigram of a text's words, and its count.
-// Each word is padded with a space on both sides.
-func trigrams(text string, visit func(trigram uint64, count int)) {
-	const bits, mask = 21, 1<<63 - 1
-	var all []uint64
-	window, length := uint64(' '), 0
-	for _, r := range append(WithoutAccents(text), ' ') {
-		space := unicode.IsSpace(r)
-		if space {
-			r = ' '
-		}
-		window = (window<<bits | uint64(r)) & mask
-		if length > 0 {
-			all = append(all, window)
-		}
-		length++
-		if space {
-			window, length = ' ', 0
-		}
-	}
-	slices.Sort(all)
-	for start, end := 0, 0; start < len(all); start = end {
-		for end < len(all) && all[end] == all[start] {
-			end++
-		}
-		visit(all[start], end-start)
-	}
-}
-
 // idf is scikit-learn's smoothed inverse document frequency.
 func idf(namesWithTrigram, names int) float32 {
 	return float32(1 + math.Log(float64(1+names)/float64(1+namesWithTrigram)))
 }
 
-// New indexes names, which are in lower case.
+// New indexes names.
 func New(names []string) Index {
 	type tally struct {
 		names, postings, next uint32
@@ -74,14 +37,14 @@ func New(names []string) Index {
 	}
 	tallies := map[uint64]*tally{}
 	for _, name := range names {
-		trigrams(name, func(trigram uint64, count int) {
-			t := tallies[trigram]
+		for _, e := range entriesOf(name) {
+			t := tallies[e.trigram]
 			if t == nil {
 				t = new(tally)
-				tallies[trigram] = t
+				tallies[e.trigram] = t
 			}
-			t.names, t.postings = t.names+1, t.postings+uint32(count)
-		})
+			t.names, t.postings = t.names+1, t.postings+uint32(e.count)
+		}
 	}
 
 	x := Index{Trigrams: slices.Sorted(maps.Keys(tallies)), Starts: []uint32{0}, Scales: make([]float32, len(names))}
@@ -92,16 +55,15 @@ func New(names []string) Index {
 	}
 	x.Postings = make([]uint32, x.Starts[len(x.Trigrams)])
 	for i, name := range names {
-		var squares float64
-		trigrams(name, func(trigram uint64, count int) {
-			t := tallies[trigram]
-			for range count {
+		entries := entriesOf(name)
+		for j, e := range entries {
+			t := tallies[e.trigram]
+			for range e.count {
 				x.Postings[t.next], t.next = uint32(i), t.next+1
 			}
-			value := float64(count) * float64(t.weight)
-			squares += value * value
-		})
-		x.Scales[i] = float32(1 / math.Sqrt(max(squares, 1)))
+			entries[j].weight = t.weight
+		}
+		x.Scales[i] = float32(1 / max(length(entries), 1))
 	}
 	return x
 }
@@ -114,23 +76,24 @@ type feature struct {
 	value float32
 }
 
-// Query prepares a text in lower case. A trigram that no name has counts as a
-// rare one, so a text that only starts like a name scores low.
-func (x Index) Query(text string) Query {
-	var (
-		query   Query
-		squares float64
-	)
-	trigrams(text, func(trigram uint64, count int) {
-		value := float32(count) * idf(1, len(x.Scales))
-		if i, known := slices.BinarySearch(x.Trigrams, trigram); known {
-			value = float32(count) * x.Weights[i]
-			query = append(query, feature{x.Postings[x.Starts[i]:x.Starts[i+1]], value * x.Weights[i]})
+// Query prepares a text. A trigram that no name has counts as a rare one, so a
+// text that only starts like a name scores low.
+func (x Index) Query(text string) (query Query) {
+	entries := entriesOf(text)
+	for j, e := range entries {
+		entries[j].weight = idf(1, len(x.Scales))
+		if i, known := slices.BinarySearch(x.Trigrams, e.trigram); known {
+			entries[j].weight = x.Weights[i]
 		}
-		squares += float64(value) * float64(value)
-	})
-	for i := range query {
-		query[i].value /= float32(math.Sqrt(squares))
+	}
+	scale := float32(1 / length(entries))
+	for _, e := range entries {
+		value := float32(e.count) * e.weight * scale
+		spellings(e.trigram, func(trigram uint64, share float32) {
+			if i, known := slices.BinarySearch(x.Trigrams, trigram); known {
+				query = append(query, feature{x.Postings[x.Starts[i]:x.Starts[i+1]], share * value * x.Weights[i]})
+			}
+		})
 	}
 	return query
 }

@@ -2,6 +2,7 @@ package lexical
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/medspan/medspan/internal/search/nearest"
@@ -27,8 +28,39 @@ func TestCosinesMatchScikitLearn(t *testing.T) {
 	}
 }
 
-func TestVowelMarksAreNoAccents(t *testing.T) {
-	if got := string(WithoutAccents("náusea बुखार")); got != "nausea बुखार" {
-		t.Errorf("got %q", got)
+func cosines(query string, names ...string) []float32 {
+	x, scores := New(names), make([]float32, len(names))
+	x.Add(scores, x.Query(query), nearest.Range{End: len(names)}, 1)
+	return scores
+}
+
+func TestOnlySpellingCounts(t *testing.T) {
+	for _, c := range []struct {
+		query, name string
+		same        bool
+	}{
+		{"NAUSEA", "náusea", true},
+		{"oedeme", "œdème", true},
+		{"déficit de B12", "déficit de B₁₂", true},
+		{"बखर", "बुखार", false},
+		{"año", "ano", false},
+		{"ano", "año", false},
+		{"ano", "ano año", false},
+	} {
+		if got := cosines(c.query, c.name)[0]; got > 1.0001 || (got > 0.99) != c.same {
+			t.Errorf("%q and %q have the cosine %v", c.query, c.name, got)
+		}
+	}
+}
+
+func TestATildeMayBeMissing(t *testing.T) {
+	names := []string{"muñeca", "nuca", "riñón", "rinorrea", "rinitis", "uña", "una pierna", "MIGRANA", "migración", "ano", "año", "pene", "peñe"}
+	for query, want := range map[string]string{
+		"MUNECA": "muñeca", "rinon": "riñón", "una": "uña", "migraña": "MIGRANA", "anos": "ano", "años": "año", "pené": "pene",
+	} {
+		scores := cosines(query, names...)
+		if got := names[slices.Index(scores, slices.Max(scores))]; got != want {
+			t.Errorf("%q is nearest to %q, want %q: %v", query, got, want, scores)
+		}
 	}
 }

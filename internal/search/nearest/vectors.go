@@ -28,6 +28,17 @@ type Quantized struct {
 // fits in 32 bits for up to 266,000 dimensions.
 const queryLength = math.MaxInt16
 
+// NewQuantized returns rows for [Quantized.CopyRow] to fill.
+func NewQuantized(rows, dimension int) Quantized {
+	return Quantized{Dimension: dimension, Values: make([]int8, rows*dimension), Scales: make([]float32, rows)}
+}
+
+// CopyRow sets vector i to vector j of another.
+func (x Quantized) CopyRow(i int, from Quantized, j int) {
+	copy(x.Row(i), from.Row(j))
+	x.Scales[i] = from.Scales[j]
+}
+
 // Add appends a vector that is not all zeros.
 func (x *Quantized) Add(vector []float32) {
 	var largest, squares float64

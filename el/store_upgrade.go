@@ -1,0 +1,21 @@
+package el
+
+import (
+	"context"
+	"errors"
+)
+
+// upgrade replaces an index of version 1 with the one that [New] makes of its terms.
+//
+// Version 1 put names in lower case where later ones fold them, so its order of
+// names and its trigrams are made again. A vector is kept wherever the two forms
+// of a name are the same, and the few other names are embedded.
+func (l *Linker) upgrade(ctx context.Context, cfg *Config) error {
+	old := l.index
+	if err := old.Verify(); err != nil {
+		return err
+	}
+	known := vectorsByText(old, func(name int) string { return lowerCase(old.Spelling(name)) })
+	_, err := l.build(ctx, old.Terms(), known, &Config{Progress: cfg.Progress})
+	return errors.Join(err, old.Close())
+}
