@@ -89,7 +89,7 @@ func BlockEnd(text string, size int) int {
 }
 
 func trim(text string, s offsets.Span) offsets.Span {
-	blank := func(r rune) bool { return !visible(r) }
+	blank := func(r rune) bool { return !Visible(r) }
 	s.Start = s.End - len(strings.TrimLeftFunc(text[s.Start:s.End], blank))
 	s.End = s.Start + len(strings.TrimRightFunc(text[s.Start:s.End], blank))
 	return s

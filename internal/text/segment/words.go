@@ -25,7 +25,7 @@ func EachWord(text string) iter.Seq[offsets.Span] {
 			end := start + size
 			touches := word.End > 0 && word.End == start
 			switch {
-			case !visible(r):
+			case !Visible(r):
 				inRun = false
 			case inRun && joinsRun(r), touches && unicode.IsMark(r):
 				word.End = end
@@ -42,7 +42,8 @@ func EachWord(text string) iter.Seq[offsets.Span] {
 	}
 }
 
-func visible(r rune) bool {
+// Visible reports whether r is neither blank space nor a control or format character.
+func Visible(r rune) bool {
 	if r < utf8.RuneSelf {
 		return r > ' ' && r != 0x7f
 	}
