@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/medspan/medspan/internal/text/layout"
 	"github.com/medspan/medspan/internal/text/offsets"
-	"github.com/medspan/medspan/internal/text/segment"
 )
 
 // Sentences cuts the documents, which must be valid, into sentences. Each is a
@@ -43,7 +43,10 @@ func (c Corpus) Sentences() Corpus {
 
 // sentenceSpans returns the sentences, widened and joined to hold each mention whole.
 func (d *Document) sentenceSpans() []Span {
-	spans := mapSlice(segment.Sentences(d.Text), func(s offsets.Span) Span { return s })
+	var spans []Span
+	for sentence := range layout.Sentences(d.Text, d.Language) {
+		spans = append(spans, sentence)
+	}
 	for _, e := range d.Entities {
 		spans = append(spans, e.Span)
 	}

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/internal/text/layout"
 	"github.com/medspan/medspan/internal/text/offsets"
 	"github.com/medspan/medspan/internal/text/segment"
 	"github.com/medspan/medspan/internal/text/tags"
@@ -172,7 +173,7 @@ func (w writer) cut(doc *medspan.Document) (words, sentences iter.Seq[offsets.Sp
 	if w.cfg.Pretokenized {
 		return runsBetween(doc.Text, " \t\r\n"), runsBetween(doc.Text, "\r\n")
 	}
-	return segment.EachWord(doc.Text), slices.Values(segment.Sentences(doc.Text))
+	return segment.EachWord(doc.Text), layout.Sentences(doc.Text, doc.Language)
 }
 
 // runsBetween yields the runs of text that hold none of the separators, which are ASCII.

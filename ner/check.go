@@ -9,7 +9,7 @@ import (
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/internal/text/identity"
-	"github.com/medspan/medspan/internal/text/segment"
+	"github.com/medspan/medspan/internal/text/layout"
 )
 
 func checkCorpora(training, dev medspan.Corpus) error {
@@ -46,7 +46,7 @@ func findLeak(training, dev medspan.Corpus) (doc, other *medspan.Document) {
 	inDev, longByText, bySource := map[*medspan.Document]bool{}, map[string]*medspan.Document{}, map[string]medspan.Corpus{}
 	for _, d := range dev {
 		inDev[d] = true
-		if len(segment.Sentences(d.Text)) >= minSentences {
+		if len(slices.Collect(layout.Sentences(d.Text, d.Language))) >= minSentences {
 			longByText[identityOf(d).TextKey()] = d
 		}
 		source := identityOf(d).SourceName()
