@@ -5,6 +5,7 @@
 //
 //	service -model M [-terms FILE [-encoder M]] TEXTS   32 callers against one large call
 //	service -growth                                     annotate's time and memory on large inputs
+//	service -memory [-only REGEXP]                      each job's peak memory, as a multiple of a 10 MB document
 package main
 
 import (
@@ -15,6 +16,7 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"regexp"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -30,6 +32,8 @@ import (
 
 var (
 	growth      = flag.Bool("growth", false, "measure medspan annotate on large inputs")
+	memory      = flag.Bool("memory", false, "measure the memory that each job takes for a large document")
+	only        = new(regexp.Regexp)
 	taggerName  = flag.String("model", "internal/testkit/fixture/testdata/tagger-version1", "the tagger")
 	termsPath   = flag.String("terms", "", "a terminology to link to")
 	encoderName = flag.String("encoder", "", "the linker's encoder")
@@ -38,10 +42,14 @@ var (
 )
 
 func main() {
+	flag.TextVar(only, "only", regexp.MustCompile(""), "measure only the rows whose names match")
 	flag.Parse()
 	run := compareCallers
-	if *growth {
+	switch {
+	case *growth:
 		run = measureGrowth
+	case *memory:
+		run = measureMemory
 	}
 	if err := run(context.Background()); err != nil {
 		log.Fatal(err)

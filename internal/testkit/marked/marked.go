@@ -23,7 +23,7 @@ func Parse(id, text string) *medspan.Document {
 			if linked {
 				entity.Links = []medspan.Link{{Code: code}}
 			}
-			doc.Add(entity)
+			doc.Entities = append(doc.Entities, entity)
 			open = open[:len(open)-1]
 			continue
 		}
@@ -35,6 +35,7 @@ func Parse(id, text string) *medspan.Document {
 		text = text[1:]
 	}
 	doc.Text = plain.String()
+	doc.Add() // sorts
 	return doc
 }
 
