@@ -40,7 +40,7 @@ func (f folders) readLanguage(data fs.FS, folder string) error {
 	if !info.IsDir() {
 		return &FileError{File: folder, Err: errors.New("the file is in no language's folder: put it in one, as in es/headings.txt, and name the folder that holds es")}
 	}
-	code := baseCode(folder)
+	code := BaseCode(folder)
 	if code == "" {
 		return &FileError{File: folder, Err: errors.New("the folder's name is no language's code: name it as in es/headings.txt, and give the folder that holds es")}
 	}

@@ -76,19 +76,22 @@ func newSet(lists folders) *Set {
 // Codes returns the codes of the set's languages, in order.
 func (s *Set) Codes() []string { return slices.Sorted(maps.Keys(s.languages)) }
 
-// Of returns the given language, or that of text if given is "" or "und". It is
-// never nil: a language that the set lacks, or that is in doubt, has no Code.
+// Unknown is what a document says of a language that was not recognised.
+const Unknown = "unknown"
+
+// Of returns the given language, or that of text if given is "", "und" or [Unknown].
+// It is never nil: a language that the set lacks, or that is in doubt, has no Code.
 //
 // given is a tag such as "es", "es-MX", "pt_BR.UTF-8" or "spa". To check one, see
 // whether Of("", given) has a Code.
 func (s *Set) Of(text, given string) *Language {
 	given = strings.TrimSpace(given)
-	if given == "" || strings.EqualFold(given, "und") {
+	if given == "" || strings.EqualFold(given, "und") || strings.EqualFold(given, Unknown) {
 		return s.among(s.recogniser.candidates(text))
 	}
 	l, ok := s.languages[given]
 	if !ok {
-		l, ok = s.languages[baseCode(given)]
+		l, ok = s.languages[BaseCode(given)]
 	}
 	if !ok {
 		return s.unknown
@@ -117,8 +120,8 @@ func (s *Set) among(candidates languageBits) *Language {
 	return &narrowed
 }
 
-// baseCode returns the shortest ISO 639 code of a tag's language, or "".
-func baseCode(tag string) string {
+// BaseCode returns the shortest ISO 639 code of a tag's language, or "".
+func BaseCode(tag string) string {
 	end := strings.IndexAny(tag, "-_.")
 	if end >= 0 {
 		tag = tag[:end]
