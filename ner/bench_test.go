@@ -68,7 +68,7 @@ func BenchmarkDecoding(b *testing.B) {
 
 			var passages [][]passage
 			for _, doc := range corpus {
-				passages = append(passages, d.splitter.passages(doc.Text))
+				passages = append(passages, d.splitter.allPassages(doc))
 			}
 			var decoding time.Duration
 			for b.Loop() {

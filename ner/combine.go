@@ -73,7 +73,7 @@ func combine(ctx context.Context, annotators []medspan.Annotator, docs []*medspa
 		for j := range merged {
 			merged[j].ID = "" // the ids of different annotators could clash
 		}
-		doc.Add(merged...)
+		addNew(doc, merged)
 	}
 	return errors.Join(errs...)
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/internal/text/reading"
 )
 
 // Cutter returns an annotator that removes each entity of the gazetteer's label
@@ -32,14 +33,14 @@ const removedLabel = "\xff"
 // it after a tagger in a [medspan.Pipeline], to trade precision for recall.
 func (g *Gazetteer) Adder() medspan.Annotator {
 	return editFunc(func(doc *medspan.Document) {
-		doc.Add(slices.DeleteFunc(g.matches(doc.Text), overlapsAny(doc.Entities))...)
+		doc.Add(slices.DeleteFunc(g.matches(doc), overlapsAny(doc.Entities))...)
 	})
 }
 
 // has reports whether a whole text is a name.
 func (g *Gazetteer) has(text string) bool {
 	var node int32
-	_, words := g.lookUpWords(text)
+	_, words := g.lookUpWords(reading.CleanFor(text, g.cost))
 	for _, word := range words {
 		node = g.children[branch{node, word}]
 		if node == 0 {

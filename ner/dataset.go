@@ -36,18 +36,20 @@ func newDataset(s stage, recipe *Recipe) (d *dataset, err error) {
 	if d.splitter, err = newSplitter(s.source, d.saved, 0, 0); err != nil {
 		return nil, err
 	}
+	d.adaptToCheckpoint()
 	if d.tagset, err = newTagset(iob2(s.training.Labels(), recipe.Head), d.saved); err != nil {
 		return nil, err
 	}
 	d.classifier = d.tagset.classifier(s.source.Config())
-	d.examples, d.misfits = examplesOf(s.training, d.splitter, d.tagset)
+	var windows []window
+	d.examples, windows, d.misfits = examplesOf(s.training, d.splitter, d.tagset)
 	if len(d.examples) == 0 {
 		return nil, errors.New("the training corpus has no words")
 	}
 	if !slices.ContainsFunc(d.examples, hasMention) {
 		return nil, errors.New("no mention of the training corpus holds a word")
 	}
-	d.noise, err = newNoise(recipe, s.source.Tokenizer(), d.examples)
+	d.noise, err = newNoise(recipe, d.splitter, d.examples, windows)
 	return d, err
 }
 
@@ -59,6 +61,9 @@ func hasMention(e model.Example) bool { return slices.Max(e.Inputs[0].Targets) >
 func (s stage) identity(r *Recipe) string {
 	digest := sha256.New()
 	fmt.Fprintln(digest, r.Head, r.Passage, r.Context, r.UnknownNoise, r.RandomNoise, r.SkipEmpty)
+	if r.CaseNoise > 0 || r.AccentNoise > 0 || r.Spacing != SpacingOfCorpus { // without these, a checkpoint of any release has one digest
+		fmt.Fprintln(digest, r.CaseNoise, r.AccentNoise, r.Spacing)
+	}
 	for _, corpus := range []medspan.Corpus{s.training, s.dev} {
 		fmt.Fprintln(digest, len(corpus))
 		for _, doc := range corpus {

@@ -28,7 +28,7 @@ func TestNoiseSwapsItsSharesOfTheText(t *testing.T) {
 		var all, unknowns, others float64
 		for seed := range uint32(10) {
 			for _, e := range d.examples {
-				noisy := d.noise.apply(e, seed)
+				noisy := d.noise.apply(e, seed).IDs
 				for i, id := range noisy {
 					switch {
 					case i == 0 || i == len(noisy)-1:

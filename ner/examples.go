@@ -12,10 +12,9 @@ import (
 
 // examplesOf returns a training example for each window of the documents, and
 // counts the mentions that even a perfect tagger would not give back.
-func examplesOf(corpus medspan.Corpus, s splitter, set tagset) (examples []model.Example, misfits medspan.Misfits) {
+func examplesOf(corpus medspan.Corpus, s splitter, set tagset) (examples []model.Example, windows []window, misfits medspan.Misfits) {
 	for _, doc := range corpus {
-		passages, first := s.passages(doc.Text), len(examples)
-		var windows []window
+		passages, first := s.allPassages(doc), len(examples)
 		for _, p := range passages {
 			for _, w := range p.windows {
 				windows = append(windows, w)
@@ -29,14 +28,14 @@ func examplesOf(corpus medspan.Corpus, s splitter, set tagset) (examples []model
 			})
 			names, lost := tagUnits(doc.Text, own, passages)
 			misfits.Add(lost)
-			for i, w := range windows {
+			for i, w := range windows[first:] {
 				input := &examples[first+i].Inputs[0]
 				input.Targets = append(input.Targets, targetsOf(w, names, classes, set.head != PlainHead)...)
 				names = names[len(w.units):]
 			}
 		}
 	}
-	return examples, misfits
+	return examples, windows, misfits
 }
 
 // targetsOf returns the class of each of a window's rows, from the tags of its
@@ -59,10 +58,13 @@ func tagUnits(text string, entities []medspan.Entity, passages []passage) ([]str
 	var (
 		units  []unit
 		spans  []offsets.Span
-		starts = map[int]bool{} // the units that begin a passage
+		starts = map[int]bool{} // the units at which no mention continues
 	)
 	for _, p := range passages {
 		starts[len(units)] = true
+		for _, u := range p.breaks {
+			starts[len(units)+u] = true
+		}
 		for _, u := range p.units {
 			units, spans = append(units, u), append(spans, u.Span)
 		}
@@ -75,8 +77,8 @@ func tagUnits(text string, entities []medspan.Entity, passages []passage) ([]str
 	chunks, counts := tags.Flatten(spans, mentions)
 	names, misfits := tags.Encode(chunks, len(units), tags.IOB2), medspan.Misfits(counts)
 
-	// Recount the misaligned mentions, and restart a mention at each passage. Flatten
-	// does not know about passages, or that a mention can end inside a unit.
+	// Recount the misaligned mentions, and restart a mention at each passage and break.
+	// Flatten does not know about those, or that a mention can end inside a unit.
 	misfits.Misaligned = len(chunks) - misfits.Discontinuous
 	for _, chunk := range chunks {
 		split := false

@@ -5,13 +5,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/internal/text/fold"
+	"github.com/medspan/medspan/internal/text/language"
 	"github.com/medspan/medspan/internal/text/offsets"
+	"github.com/medspan/medspan/internal/text/reading"
 	"github.com/medspan/medspan/internal/text/segment"
 )
 
@@ -20,6 +22,8 @@ type GazetteerConfig struct {
 	// IgnoreCase lets "TOS" match "tos", and IgnoreAccents "nausea" match "náusea".
 	// "año" never matches "ano".
 	IgnoreCase, IgnoreAccents bool
+	// LanguageData is as in [Config].
+	LanguageData fs.FS
 }
 
 func (c GazetteerConfig) ignored() (ignore fold.Ignore) {
@@ -34,12 +38,14 @@ func (c GazetteerConfig) ignored() (ignore fold.Ignore) {
 
 // A Gazetteer finds the names of a list of terms. It is safe for concurrent use.
 //
-// A name matches whole words, with any white space between them except an empty
-// line. Where matches overlap, the one that starts first is kept. If several
-// start there, the longest is kept.
+// A name matches whole words of a text's cleaned view, so also when it is wrapped
+// or hyphenated, but never across an empty line, a list item or a heading. Where
+// matches overlap, the one that starts first is kept. If several start there,
+// the longest is kept.
 type Gazetteer struct {
-	label string
-	cfg   GazetteerConfig
+	label     string
+	ignored   fold.Ignore
+	languages *language.Set
 	// The names form a trie of words, whose root is node 0.
 	words    map[string]int32
 	children map[branch]int32
@@ -61,7 +67,12 @@ func NewGazetteer(label string, terms []medspan.Term, cfg *GazetteerConfig) (*Ga
 	case len(terms) == 0:
 		return nil, fmt.Errorf("a gazetteer needs terms, and there are none for the label %s", label)
 	}
-	g := &Gazetteer{label: label, cfg: *cmp.Or(cfg, &GazetteerConfig{}), words: map[string]int32{}, children: map[branch]int32{}}
+	cfg = cmp.Or(cfg, &GazetteerConfig{})
+	languages, err := language.Load(cfg.LanguageData)
+	if err != nil {
+		return nil, err
+	}
+	g := &Gazetteer{label: label, ignored: cfg.ignored(), languages: languages, words: map[string]int32{}, children: map[branch]int32{}}
 	for _, term := range terms {
 		if err := g.add(term); err != nil {
 			return nil, fmt.Errorf("the term %q with the code %q: %w", term.Name, term.Code, err)
@@ -75,8 +86,9 @@ func (g *Gazetteer) add(term medspan.Term) error {
 		return medspan.ErrInvalidUTF8
 	}
 	var node int32
-	for _, span := range segment.Words(term.Name) {
-		word := intern(g.words, fold.Text(term.Name[span.Start:span.End], g.cfg.ignored()))
+	name := reading.Clean(term.Name)
+	for _, span := range segment.Words(name) {
+		word := intern(g.words, fold.Text(name[span.Start:span.End], g.ignored))
 		node = intern(g.children, branch{node, word})
 	}
 	if node == 0 {
@@ -107,26 +119,46 @@ func (g *Gazetteer) lookUpWords(text string) ([]offsets.Span, []int32) {
 	spans := segment.Words(text)
 	words, folded := make([]int32, len(spans)), make([]byte, 0, 64)
 	for i, span := range spans {
-		folded = fold.Append(folded[:0], text[span.Start:span.End], g.cfg.ignored())
+		folded = fold.Append(folded[:0], text[span.Start:span.End], g.ignored)
 		words[i] = g.words[string(folded)]
 	}
 	return spans, words
 }
 
-// Annotate adds the matches to each document, with a score of 1. Their links
-// are the codes of the name, by the terms' priority and then their order.
-func (g *Gazetteer) Annotate(ctx context.Context, docs ...*medspan.Document) error {
-	return editDocuments(ctx, docs, func(doc *medspan.Document) { doc.Add(g.matches(doc.Text)...) })
+// cost is the number of a text's words that are in no name.
+func (g *Gazetteer) cost(text string) (unknown float64) {
+	_, words := g.lookUpWords(text)
+	for _, word := range words {
+		if word == 0 {
+			unknown++
+		}
+	}
+	return unknown
 }
 
-func (g *Gazetteer) matches(text string) (found []medspan.Entity) {
-	spans, words := g.lookUpWords(text)
+// Annotate adds the matches that each document does not have yet, with a score of 1.
+// Their links are the codes of the name, by the terms' priority and then their order.
+func (g *Gazetteer) Annotate(ctx context.Context, docs ...*medspan.Document) error {
+	return editDocuments(ctx, docs, func(doc *medspan.Document) { addNew(doc, g.matches(doc)) })
+}
+
+func (g *Gazetteer) matches(doc *medspan.Document) (found []medspan.Entity) {
+	text := reading.Read(doc.Text, doc.Language, g.languages)
+	for part := range text.Parts() {
+		found = g.appendMatches(found, text, text.View(part, reading.Options{Cost: g.cost}))
+	}
+	return found
+}
+
+func (g *Gazetteer) appendMatches(found []medspan.Entity, text *reading.Text, view reading.View) []medspan.Entity {
+	spans, words := g.lookUpWords(view.Text)
+	startOf := func(word int) int { return view.Source(spans[word]).Start }
 	for first := 0; first < len(words); first++ {
 		var node, name int32
 		last := -1
 		for i := first; i < len(words) && words[i] != 0; i++ {
 			node = g.children[branch{node, words[i]}]
-			if node == 0 || i > first && hasEmptyLine(text[spans[i-1].End:spans[i].Start]) {
+			if node == 0 || g.ends[node] && i > first && text.Separates(startOf(first), startOf(i)) {
 				break
 			}
 			if g.ends[node] {
@@ -134,14 +166,10 @@ func (g *Gazetteer) matches(text string) (found []medspan.Entity) {
 			}
 		}
 		if last >= 0 {
-			span := medspan.Span{Start: spans[first].Start, End: spans[last].End}
-			found = append(found, medspan.Entity{Span: span, Label: g.label, Score: 1, Links: slices.Clone(g.links[name])})
-			first = last
+			e := newEntity(text, view.Source(offsets.Span{Start: spans[first].Start, End: spans[last].End}), g.label, 1)
+			e.Links = slices.Clone(g.links[name])
+			found, first = append(found, e), last
 		}
 	}
 	return found
-}
-
-func hasEmptyLine(gap string) bool {
-	return strings.Count(gap, "\n") > 1 || strings.Count(gap, "\r") > 1
 }

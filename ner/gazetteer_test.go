@@ -31,7 +31,7 @@ func TestGazetteer(t *testing.T) {
 		{}: {
 			"", "Tos, tostada, estos, tos2, tosé y nausea", "[tos](S=R05), ([tos](S=R05)-[tos](S=R05))",
 			"[dolor torácico](S=R07) muy fuerte", "[dolor torácico](S=R07) leve crónico", "[dolor](S). torácico",
-			"[dolor \r\n torácico](S=R07) y [dolor\u00a0torácico](S=R07)", "[dolor](S)\r\n\r\ntorácico",
+			"Refiere desde ayer un [dolor \r\n torácico](S=R07) y [dolor\u00a0torácico](S=R07).", "[dolor](S)\r\n\r\ntorácico",
 			"[na\u0301usea](S) y [Paget’s (ósea)](S).", "有[咳嗽](S)和",
 		},
 		{IgnoreCase: true}:                      {"[TOS](S=R05), [NÁUSEA](S), NAUSEA, [WEISS](S)"},

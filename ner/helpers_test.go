@@ -42,6 +42,10 @@ func splitterOf(t *testing.T, name string, window, overlap int) splitter {
 	return s
 }
 
+func (s splitter) passagesOf(text string) []passage {
+	return s.allPassages(&medspan.Document{Text: text})
+}
+
 func parse(texts ...string) (corpus medspan.Corpus) {
 	for i, text := range texts {
 		corpus = append(corpus, marked.Parse(fmt.Sprint(i), text))

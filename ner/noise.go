@@ -6,12 +6,16 @@ import (
 	"slices"
 
 	"github.com/medspan/medspan/internal/engine/model"
-	"github.com/medspan/medspan/internal/hf/tokenizer"
 )
 
-// noise swaps tokens of the training examples, so that a tagger learns to use
-// a mention's context as well as its words.
+// noise changes the training examples anew at each step. It swaps tokens, so that
+// a tagger learns to use a mention's context as well as its words, and it
+// respells whole examples as hurried people type.
 type noise struct {
+	caseShare, accentShare float64
+	// respelt has each example in each spelling that the shares can draw.
+	respelt map[spelling][]model.Example
+
 	unknownShare, randomShare float64
 	unknown                   int32
 	// others are the distinct tokens of the training text.
@@ -20,12 +24,20 @@ type noise struct {
 	prefix, suffix int
 }
 
-func newNoise(r *Recipe, t *tokenizer.Tokenizer, examples []model.Example) (noise, error) {
-	prefix, suffix := t.Frame()
-	n := noise{unknownShare: r.UnknownNoise, randomShare: r.RandomNoise, prefix: len(prefix), suffix: len(suffix)}
+func newNoise(r *Recipe, s splitter, examples []model.Example, windows []window) (noise, error) {
+	prefix, suffix := s.tokenizer.Frame()
+	n := noise{
+		caseShare: r.CaseNoise, accentShare: r.AccentNoise, respelt: map[spelling][]model.Example{},
+		unknownShare: r.UnknownNoise, randomShare: r.RandomNoise, prefix: len(prefix), suffix: len(suffix),
+	}
+	for _, how := range spellings(r.CaseNoise > 0, r.AccentNoise > 0) {
+		for i, example := range examples {
+			n.respelt[how] = append(n.respelt[how], s.respell(example, windows[i], how))
+		}
+	}
 	if n.unknownShare > 0 {
 		var ok bool
-		if n.unknown, ok = t.Unknown(); !ok {
+		if n.unknown, ok = s.tokenizer.Unknown(); !ok {
 			return n, errors.New("the tokenizer has no unknown token: use random noise in its place")
 		}
 	}
@@ -42,18 +54,31 @@ func newNoise(r *Recipe, t *tokenizer.Tokenizer, examples []model.Example) (nois
 // text returns a window's tokens without the special ones.
 func (n noise) text(ids []int32) []int32 { return ids[n.prefix : len(ids)-n.suffix] }
 
-// vocabulary returns the tokens that the noise adds to those of the examples.
-func (n noise) vocabulary() []model.Example {
-	if n.unknownShare == 0 {
-		return nil
+// vocabulary returns examples with the tokens that the noise adds.
+func (n noise) vocabulary() (examples []model.Example) {
+	if n.unknownShare > 0 {
+		examples = append(examples, model.Example{IDs: []int32{n.unknown}})
 	}
-	return []model.Example{{IDs: []int32{n.unknown}}}
+	for _, how := range spellings(n.caseShare > 0, n.accentShare > 0) {
+		examples = append(examples, n.respelt[how]...)
+	}
+	return examples
 }
 
-// apply returns a noisy copy of an example's tokens. seed is that of the step.
-func (n noise) apply(example model.Example, seed uint32) []int32 {
-	ids, random := slices.Clone(example.IDs), rand.New(rand.NewPCG(uint64(seed), uint64(example.Number)))
-	text := n.text(ids)
+// apply returns a noisy copy of an example. seed is that of the step.
+func (n noise) apply(example model.Example, seed uint32) model.Example {
+	random := rand.New(rand.NewPCG(uint64(seed), uint64(example.Number)))
+	if len(n.respelt) > 0 {
+		how := spelling{unaccented: random.Float64() < n.accentShare}
+		if random.Float64() < n.caseShare {
+			how.letters = lowerCase + letterCase(random.IntN(2))
+		}
+		if others := n.respelt[how]; others != nil {
+			example = others[example.Number]
+		}
+	}
+	example.IDs = slices.Clone(example.IDs)
+	text := n.text(example.IDs)
 	for i := range text {
 		draw := random.Float64()
 		switch {
@@ -63,5 +88,5 @@ func (n noise) apply(example model.Example, seed uint32) []int32 {
 			text[i] = n.others[random.IntN(len(n.others))]
 		}
 	}
-	return ids
+	return example
 }

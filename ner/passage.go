@@ -3,12 +3,17 @@ package ner
 import (
 	"cmp"
 	"fmt"
+	"iter"
+	"math"
+	"slices"
 	"sort"
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/internal/engine/model"
 	"github.com/medspan/medspan/internal/hf/tokenizer"
+	"github.com/medspan/medspan/internal/text/language"
 	"github.com/medspan/medspan/internal/text/offsets"
+	"github.com/medspan/medspan/internal/text/reading"
 	"github.com/medspan/medspan/internal/text/segment"
 )
 
@@ -17,14 +22,18 @@ import (
 type passage struct {
 	units   []unit
 	windows []window
+	// breaks are the units after the first at which no mention may continue, such
+	// as the first word of a list item.
+	breaks []int
 }
 
 // A unit takes one tag. It is a word, or several that start in one token, as
 // ")" and "." do in the token ").".
 type unit struct {
+	// Span is in the document's text.
 	medspan.Span
-	// token is the index of its first token in the text that was tokenised.
-	token int
+	// In the text that was tokenised, at is its start and token the index of its first token.
+	at, token int
 }
 
 // A window is one sequence for the encoder. A passage that is too long for one
@@ -36,6 +45,16 @@ type window struct {
 	units []unit
 	// shift converts a token's index in the tokenised text to its row in this window.
 	shift int
+	// text is the part of the tokenised text that ids stand for, and starts at offset there.
+	text   string
+	offset int
+}
+
+// An encoding is a stretch of a cleaned view as the tokenizer saw it.
+type encoding struct {
+	text   string
+	tokens []tokenizer.Token
+	units  []unit
 }
 
 // A splitter turns texts into passages, in training and tagging alike.
@@ -44,6 +63,12 @@ type splitter struct {
 	bySentence bool
 	// spaced puts a space between any two words before they are tokenised.
 	spaced bool
+	// keepCase leaves stretches of capitals as they are.
+	keepCase bool
+	// verbatim reads texts with no cleaning and no layout; see verbatim.go.
+	verbatim bool
+	// languages is nil for the built-in data.
+	languages *language.Set
 	// capacity is the most tokens of text in a window, special tokens not counted.
 	// overlap is how many of them two neighbouring windows share.
 	capacity, overlap int
@@ -68,41 +93,92 @@ func newSplitter(m *model.Model, saved settings, window, overlap int) (splitter,
 	return s, nil
 }
 
-func (s splitter) passages(text string) []passage {
-	stretches := []offsets.Span{{Start: 0, End: len(text)}}
-	if s.bySentence {
-		stretches = segment.Sentences(text)
-		if s.passage > 0 || s.context > 0 {
-			return s.groupSentences(text, stretches)
-		}
+func (s splitter) read(doc *medspan.Document) *reading.Text {
+	return reading.Read(doc.Text, doc.Language, s.languages)
+}
+
+// passages cuts a part of a text into passages, as its cleaned view reads.
+func (s splitter) passages(text *reading.Text, part offsets.Span) []passage {
+	if s.verbatim {
+		return s.verbatimPassages(text.Source, part)
 	}
-	var passages []passage
-	for _, stretch := range stretches {
-		if tokens, units := s.tokenize(text[stretch.Start:stretch.End], stretch.Start); len(units) > 0 {
-			passages = append(passages, passage{units, s.windows(tokens, 0, units)})
+	view := text.View(part, reading.Options{Cost: s.cost, Recase: !s.keepCase})
+	passages := s.cut(view, part, text.Sentences(part))
+	for i, p := range passages {
+		for u := 1; u < len(p.units); u++ {
+			if text.Separates(p.units[u-1].Start, p.units[u].Start) {
+				passages[i].breaks = append(passages[i].breaks, u)
+			}
 		}
 	}
 	return passages
 }
 
+func (s splitter) cut(view reading.View, part offsets.Span, sentences iter.Seq[offsets.Span]) (passages []passage) {
+	switch {
+	case !s.bySentence:
+		sentences = slices.Values([]offsets.Span{part})
+	case s.passage > 0 || s.context > 0:
+		return s.groupSentences(s.encode(view, view.Locate(part)), sentences)
+	}
+	for sentence := range sentences {
+		if e := s.encode(view, view.Locate(sentence)); len(e.units) > 0 {
+			passages = append(passages, passage{units: e.units, windows: s.windows(e, 0, len(e.tokens), e.units)})
+		}
+	}
+	return passages
+}
+
+// allPassages returns those of a whole document, as tagging cuts them.
+func (s splitter) allPassages(doc *medspan.Document) (passages []passage) {
+	text := s.read(doc)
+	for part := range s.parts(text) {
+		passages = append(passages, s.passages(text, part)...)
+	}
+	return passages
+}
+
+func (s splitter) parts(text *reading.Text) iter.Seq[offsets.Span] {
+	if s.verbatim {
+		return slices.Values([]offsets.Span{text.Whole()})
+	}
+	return text.Parts()
+}
+
+// cost estimates how unusual a word is to the encoder. Vocabularies list their
+// tokens roughly by frequency, so by Zipf's law the logarithm of an id is that
+// token's surprisal.
+func (s splitter) cost(word string) (cost float64) {
+	const characters = 1000 // a vocabulary may start with so many, however rare they are
+	unknown, hasUnknown := s.tokenizer.Unknown()
+	for _, token := range s.tokenizer.Encode(" " + word) {
+		id := int(token.ID)
+		if hasUnknown && token.ID == unknown {
+			id = s.tokenizer.Size() * characters
+		}
+		cost += math.Log(float64(id + characters))
+	}
+	return cost
+}
+
 // groupSentences joins sentences into passages. A passage's windows also hold the
 // whole words on each side of it, up to s.context tokens.
-func (s splitter) groupSentences(text string, sentences []offsets.Span) (passages []passage) {
-	tokens, units := s.tokenize(text, 0)
+func (s splitter) groupSentences(e encoding, sentences iter.Seq[offsets.Span]) (passages []passage) {
+	units := e.units
 	// startOf returns a unit's first token, or the number of tokens after the last unit.
 	startOf := func(unit int) int {
 		if unit == len(units) {
-			return len(tokens)
+			return len(e.tokens)
 		}
 		return units[unit].token
 	}
 	add := func(first, end int) {
 		from := startOf(unitsBefore(units, startOf(first)-s.context))
 		to := startOf(sort.Search(len(units)+1, func(i int) bool { return startOf(i) > startOf(end)+s.context }) - 1)
-		passages = append(passages, passage{units[first:end], s.windows(tokens[:to], from, units[first:end])})
+		passages = append(passages, passage{units: units[first:end], windows: s.windows(e, from, to, units[first:end])})
 	}
 	first, end := 0, 0 // the units of the passage so far
-	for _, sentence := range sentences {
+	for sentence := range sentences {
 		next := sort.Search(len(units), func(i int) bool { return units[i].Start >= sentence.End })
 		if end > first && startOf(next)-startOf(first) > s.passage {
 			add(first, end)
@@ -121,45 +197,51 @@ func unitsBefore(units []unit, token int) int {
 	return sort.Search(len(units), func(i int) bool { return units[i].token >= token })
 }
 
-// tokenize finds each word's first token. A word with none, which the
-// tokenizer's normaliser has removed, gets no unit.
-func (s splitter) tokenize(text string, offset int) (tokens []tokenizer.Token, units []unit) {
-	words := segment.Words(text)
+// encode tokenises a stretch of a view, and finds each word's first token. A word
+// with none, which the tokenizer's normaliser has removed, gets no unit.
+func (s splitter) encode(view reading.View, stretch offsets.Span) encoding {
+	e := encoding{text: view.Text[stretch.Start:stretch.End]}
+	words := segment.Words(e.text)
 	spans := words // in the text that is tokenised
 	if s.spaced {
-		text, spans = spaceOut(text, words)
+		e.text, spans = spaceOut(e.text, words)
 	}
-	tokens = s.tokenizer.Encode(text)
+	e.tokens = s.tokenizer.Encode(e.text)
 	first := 0
 	for i, word := range words {
-		for first < len(tokens) && tokens[first].End <= spans[i].Start {
+		for first < len(e.tokens) && e.tokens[first].End <= spans[i].Start {
 			first++
 		}
+		source := view.Source(offsets.Span{Start: stretch.Start + word.Start, End: stretch.Start + word.End})
 		switch {
-		case first == len(tokens) || tokens[first].Start >= spans[i].End: // no token
-		case len(units) > 0 && units[len(units)-1].token == first:
-			units[len(units)-1].End = offset + word.End
+		case first == len(e.tokens) || e.tokens[first].Start >= spans[i].End: // no token
+		case len(e.units) > 0 && e.units[len(e.units)-1].token == first:
+			e.units[len(e.units)-1].End = source.End
 		default:
-			units = append(units, unit{medspan.Span{Start: offset + word.Start, End: offset + word.End}, first})
+			e.units = append(e.units, unit{source, spans[i].Start, first})
 		}
 	}
-	return tokens, units
+	return e
 }
 
-// windows covers the tokens from start on, until every unit has a window.
-func (s splitter) windows(tokens []tokenizer.Token, start int, units []unit) (windows []window) {
+// windows covers the tokens from start up to limit, until every unit has a window.
+func (s splitter) windows(e encoding, start, limit int, units []unit) (windows []window) {
 	for len(units) > 0 {
-		end := min(start+s.capacity, len(tokens))
+		end := min(start+s.capacity, limit)
 		next, owned := end-s.overlap, len(units)
-		if end < len(tokens) {
+		if end < limit {
 			if i := unitsBefore(units, next); i < len(units) && units[i].token <= end {
 				next = units[i].token // a window should start with a word
 			}
 			owned = unitsBefore(units, (next+end)/2)
 		}
 		if owned > 0 {
-			framed, offset := model.Frame(s.tokenizer, tokens[start:end])
-			windows = append(windows, window{framed, units[:owned], offset - start})
+			framed, row := model.Frame(s.tokenizer, e.tokens[start:end])
+			from := min(e.tokens[start].Start, units[0].at)
+			if start > 0 {
+				from = min(from, e.tokens[start-1].End) // with the space before the first token
+			}
+			windows = append(windows, window{framed, units[:owned], row - start, e.text[from:e.tokens[end-1].End], from})
 		}
 		start, units = next, units[owned:]
 	}

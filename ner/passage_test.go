@@ -13,6 +13,7 @@ import (
 	"github.com/medspan/medspan/internal/testkit/fixture"
 	"github.com/medspan/medspan/internal/testkit/marked"
 	"github.com/medspan/medspan/internal/text/offsets"
+	"github.com/medspan/medspan/internal/text/reading"
 	"github.com/medspan/medspan/internal/text/segment"
 )
 
@@ -23,8 +24,8 @@ func TestWindowsGiveEveryWordItsFirstTokenOnce(t *testing.T) {
 			s := splitterOf(t, fixture.Dir(name), size[0], size[1])
 			s.bySentence, s.overlap = false, size[1] // here 0 means no overlap
 			for seed := range 30 {
-				text := "y " + strings.Join(rapid.SliceOfN(words, 0, 60).Example(seed), "")
-				tokens, p := s.tokenizer.Encode(text), s.passages(text)[0]
+				text := reading.Clean("y " + strings.Join(rapid.SliceOfN(words, 0, 60).Example(seed), ""))
+				tokens, p := s.tokenizer.Encode(text), s.passagesOf(text)[0]
 				var owned []unit
 				for _, w := range p.windows {
 					if len(w.ids) > s.capacity+2 {
@@ -53,7 +54,7 @@ func TestWindowsGiveEveryWordItsFirstTokenOnce(t *testing.T) {
 
 func TestAWordHasContextOnBothSides(t *testing.T) {
 	s := splitterOf(t, fixture.Dir("xlm-roberta"), 18, 8)
-	windows := s.passages(strings.Repeat("tos ", 100))[0].windows
+	windows := s.passagesOf(strings.Repeat("tos ", 100))[0].windows
 	if len(windows) < 3 {
 		t.Fatalf("there are %d windows, so none is between two others", len(windows))
 	}
@@ -71,7 +72,7 @@ func TestPassagesHoldWholeSentencesAndTheirWindowsSomeContext(t *testing.T) {
 	s.passage, s.context = count("Tiene tos. Sin cambios."), count("Refiere dolor")
 	tokens := s.tokenizer.Encode(text)
 	var got []string
-	for _, p := range s.passages(text) {
+	for _, p := range s.passagesOf(text) {
 		w := p.windows[0]
 		from, to := tokens[1-w.shift].Start, tokens[len(w.ids)-2-w.shift].End
 		start, end := p.units[0].Start, p.units[len(p.units)-1].End
@@ -95,9 +96,12 @@ func TestEveryWordIsInOnePassage(t *testing.T) {
 			fixture.Check(t, err)
 			for seed := range 30 {
 				text := strings.Join(rapid.SliceOfN(words, 0, 60).Example(seed), "")
-				tokens, want := s.tokenize(text, 0)
+				read := reading.Read(text, "", nil)
+				view := read.View(read.Whole(), reading.Options{})
+				whole := s.encode(view, view.Locate(read.Whole()))
+				tokens, want := whole.tokens, whole.units
 				var owned []unit
-				for _, p := range s.passages(text) {
+				for _, p := range s.passagesOf(text) {
 					for _, w := range p.windows {
 						for _, u := range w.units {
 							if row := u.token + w.shift; len(w.ids) > 40 || row < 1 || row > len(w.ids)-2 || w.ids[row] != tokens[u.token].ID {
@@ -153,8 +157,8 @@ func roundTripWith(t *testing.T, head Head, s splitter, doc *medspan.Document) (
 	}
 	set, err := newTagset(iob2(labels, head), (&Recipe{Head: head}).settings(nil))
 	fixture.Check(t, err)
-	examples, misfits := examplesOf(medspan.Corpus{doc}, s, set)
-	passages := s.passages(doc.Text)
+	examples, _, misfits := examplesOf(medspan.Corpus{doc}, s, set)
+	passages := s.allPassages(doc)
 	logits := make([][]float32, len(passages))
 	for i, p := range passages {
 		for _, w := range p.windows {
@@ -169,7 +173,7 @@ func roundTripWith(t *testing.T, head Head, s splitter, doc *medspan.Document) (
 		}
 	}
 	found, transitions := &medspan.Document{ID: doc.ID, Text: doc.Text}, make([]float32, set.chains*len(set.barriers))
-	entities, err := (&Tagger{decoder: newDecoder(set, transitions)}).entities(doc.Text, 0, passages, logits)
+	entities, err := (&Tagger{decoder: newDecoder(set, transitions)}).entities(s.read(doc), passages, logits)
 	fixture.Check(t, err)
 	found.Add(entities...)
 	return found, misfits

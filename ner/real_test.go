@@ -30,7 +30,7 @@ func TestAPublishedTaggerFindsWhatThePipelineFinds(t *testing.T) {
 	// The pipeline stops at token 512, so of a long text it gets our last window.
 	tagger := loadTagger(t, name, &Config{WholeDocument: true, Scheme: IOB1}) // as the pipeline reads and decodes
 	long := &medspan.Document{Text: strings.Join(texts[1:5], " ") + " " + news}
-	windows := tagger.splitter.passages(long.Text)[0].windows
+	windows := tagger.splitter.allPassages(long)[0].windows
 	last := windows[len(windows)-1]
 	tail := long.Text[tagger.splitter.tokenizer.Encode(long.Text)[1-last.shift].Start:]
 	var found [][]medspan.Mention
@@ -117,7 +117,7 @@ func TestTransformersGivesASavedTaggerTheSameLogits(t *testing.T) {
 	for _, tagger := range trained(t) {
 		dir := t.TempDir()
 		fixture.Check(t, tagger.Save(dir))
-		fixture.Check(t, tagger.model.Run(t.Context(), [][]int32{tagger.splitter.passages(text)[0].windows[0].ids}, func(_, _ int, logits []float32) {
+		fixture.Check(t, tagger.model.Run(t.Context(), [][]int32{tagger.splitter.passagesOf(text)[0].windows[0].ids}, func(_, _ int, logits []float32) {
 			dirs, want = append(dirs, dir), append(want, slices.Clone(logits))
 		}))
 	}
@@ -137,7 +137,7 @@ func TestAHeadForEachLabelLosesFewOverlappingMentions(t *testing.T) {
 	lost := func(head Head) float64 {
 		set, err := newTagset(iob2(corpus.Labels(), head), (&Recipe{Head: head}).settings(nil))
 		fixture.Check(t, err)
-		_, misfits := examplesOf(corpus, c, set)
+		_, _, misfits := examplesOf(corpus, c, set)
 		t.Logf("%v: %v", head, misfits)
 		return float64(misfits.Total()) / float64(misfits.Mentions)
 	}

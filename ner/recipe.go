@@ -29,6 +29,12 @@ type Recipe struct {
 	SkipEmpty float64
 	// NewHead makes [Continue] keep only the encoder of the earlier tagger.
 	NewHead bool
+
+	// CaseNoise is the share of the examples that each step reads all in lower case
+	// or all in capitals, and AccentNoise the share that it reads with no accents.
+	CaseNoise, AccentNoise float64
+	// Spacing says whether the tagger reads a space between any two words.
+	Spacing Spacing
 }
 
 // DefaultRecipe returns the recipe that did best on a dev split of SympTEMIST:
@@ -72,11 +78,16 @@ func (r *Recipe) Validate() error {
 	if _, err := r.Head.MarshalText(); err != nil {
 		return err
 	}
+	if err := spacings.Check(r.Spacing); err != nil {
+		return err
+	}
 	switch {
 	case r.Passage < 0 || r.Context < 0:
 		return fmt.Errorf("the passage is %d tokens and the context %d, and neither can be negative", r.Passage, r.Context)
 	case !(r.UnknownNoise >= 0 && r.RandomNoise >= 0 && r.UnknownNoise+r.RandomNoise < 1):
 		return fmt.Errorf("the shares of noise are %v and %v, and must be at least 0 and together below 1", r.UnknownNoise, r.RandomNoise)
+	case !(r.CaseNoise >= 0 && r.CaseNoise <= 1 && r.AccentNoise >= 0 && r.AccentNoise <= 1):
+		return fmt.Errorf("the shares of noise in case and accents are %v and %v, and must be from 0 to 1", r.CaseNoise, r.AccentNoise)
 	case !(r.SkipEmpty >= 0 && r.SkipEmpty <= 1):
 		return fmt.Errorf("the share of empty examples to skip is %v, and must be from 0 to 1", r.SkipEmpty)
 	}

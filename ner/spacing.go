@@ -4,12 +4,39 @@ import (
 	"strings"
 
 	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/internal/text/enum"
 	"github.com/medspan/medspan/internal/text/offsets"
 )
 
-// Most tokenizers cut "(ASA)" and "( ASA )" into different tokens. A tagger that
-// has seen only the second takes the first for one word, so every text is
-// spaced out for it.
+// A Spacing says whether a tagger reads a space between any two words. Most
+// tokenizers cut "(ASA)" and "( ASA )" into different tokens, and a tagger that
+// has seen only the second takes the first for one word.
+type Spacing int
+
+const (
+	// SpacingOfCorpus spaces words out if the training text has a space before most
+	// commas and full stops, as CoNLL gives it.
+	SpacingOfCorpus Spacing = iota
+	// SpacedOut always spaces them out.
+	SpacedOut
+	// AsWritten never does.
+	AsWritten
+)
+
+var spacings = enum.Of[Spacing]("spacing", "corpus", "spaced", "written")
+
+// String returns "corpus", "spaced" or "written".
+func (s Spacing) String() string { return spacings.String(s) }
+
+// MarshalText returns the same name.
+func (s Spacing) MarshalText() ([]byte, error) { return spacings.Marshal(s) }
+
+// UnmarshalText takes a name in either case.
+func (s *Spacing) UnmarshalText(name []byte) error { return spacings.Unmarshal(s, name) }
+
+func (s Spacing) spacesOut(training medspan.Corpus) bool {
+	return s == SpacedOut || s == SpacingOfCorpus && isSpacedOut(training)
+}
 
 // isSpacedOut reports whether a corpus was rebuilt from tokens, as CoNLL without
 // offsets is: most of its commas and full stops stand alone.

@@ -32,7 +32,7 @@ func TestSpacedWordsKeepTheirPlacesInTheText(t *testing.T) {
 		plain := splitterOf(t, fixture.Dir(name), 0, 0)
 		spaced := plain
 		spaced.spaced = true
-		got, want := spaced.passages("Tos/náusea\t(leve).")[0].windows[0].ids, plain.passages("Tos / náusea ( leve ) .")[0].windows[0].ids
+		got, want := spaced.passagesOf("Tos/náusea\t(leve).")[0].windows[0].ids, plain.passagesOf("Tos / náusea ( leve ) .")[0].windows[0].ids
 		if !slices.Equal(got, want) {
 			t.Errorf("%s: got the ids %v, want %v", name, got, want)
 		}

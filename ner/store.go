@@ -14,6 +14,7 @@ import (
 	"github.com/medspan/medspan/internal/engine/model"
 	"github.com/medspan/medspan/internal/files/save"
 	"github.com/medspan/medspan/internal/files/versions"
+	"github.com/medspan/medspan/internal/text/language"
 	"github.com/medspan/medspan/transformer"
 )
 
@@ -39,6 +40,12 @@ type Config struct {
 	// Scheme is the scheme of the tags. "" means the one in medspan.json, or else the
 	// one that the tagger shows in each document.
 	Scheme Scheme
+	// KeepCase gives the encoder stretches of capitals as they are, for a tagger that
+	// learnt from them. By default they get the case and accents of ordinary text.
+	KeepCase bool
+	// LanguageData extends or replaces the built-in headings, abbreviations and words.
+	// It has a folder for each language, as in es/headings.txt.
+	LanguageData fs.FS
 	// Device, Precision and BatchTokens are as in [transformer.Config].
 	Device      string
 	Precision   transformer.Precision
@@ -96,7 +103,7 @@ func (s settings) needsVersion3() bool { return s == uninformed || s.Scheme == I
 // settings returns the settings of a tagger trained with the recipe, in the lowest
 // format version that can hold them.
 func (r *Recipe) settings(training medspan.Corpus) settings {
-	s := settings{1, cutSentences, IOB2, r.Passage, r.Context, r.Head, isSpacedOut(training)}
+	s := settings{1, cutSentences, IOB2, r.Passage, r.Context, r.Head, r.Spacing.spacesOut(training)}
 	if s.Passage > 0 || s.Context > 0 || s.Head != PlainHead || s.Spaced {
 		s.Version = 2
 	}
@@ -137,6 +144,10 @@ func load(ctx context.Context, name string, cfg *Config) (*Tagger, error) {
 	if cfg.NoOverlap && cfg.Overlap != 0 {
 		return nil, fmt.Errorf("the overlap is %d tokens and NoOverlap is set: give only one of them", cfg.Overlap)
 	}
+	languages, err := language.Load(cfg.LanguageData)
+	if err != nil {
+		return nil, err
+	}
 	checkpoint, err := bridge.Open(ctx, name, &transformer.Config{
 		Device: cfg.Device, Precision: cfg.Precision, BatchTokens: cfg.BatchTokens, Threads: cfg.Threads, Progress: cfg.Progress,
 	})
@@ -168,6 +179,7 @@ func load(ctx context.Context, name string, cfg *Config) (*Tagger, error) {
 	if err != nil {
 		return nil, errors.Join(err, m.Close())
 	}
+	splitter.keepCase, splitter.languages = cfg.KeepCase, languages
 	if cfg.NoOverlap {
 		splitter.overlap = 0
 	}

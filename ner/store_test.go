@@ -65,7 +65,7 @@ func TestASaveKeepsHowACheckpointFromElsewhereIsRead(t *testing.T) {
 		tagger, dir := loadTagger(t, fixture.Dir("bert"), &c.cfg), t.TempDir()
 		fixture.Check(t, tagger.Save(dir))
 		loaded := loadTagger(t, dir, nil)
-		passages := len(loaded.splitter.passages("Tiene tos. Refiere fiebre."))
+		passages := len(loaded.splitter.passagesOf("Tiene tos. Refiere fiebre."))
 		if loaded.settings != tagger.settings || loaded.settings.Version != c.version || passages != c.passages {
 			t.Errorf("%+v: saved %+v and loaded %+v, which reads %d passages", c.cfg, tagger.settings, loaded.settings, passages)
 		}
@@ -125,7 +125,7 @@ func TestLoadNamesWhatIsWrong(t *testing.T) {
 func TestConfigSetsTheOverlapOfWindows(t *testing.T) {
 	text := strings.Repeat("y ", 100) // one token for each word
 	for want, cfg := range map[int]Config{4: {Window: 18}, 7: {Window: 18, Overlap: 7}, 0: {Window: 18, NoOverlap: true}} {
-		windows := loadTagger(t, fixture.Dir("bert"), &cfg).splitter.passages(text)[0].windows
+		windows := loadTagger(t, fixture.Dir("bert"), &cfg).splitter.passagesOf(text)[0].windows
 		if len(windows) < 2 {
 			t.Fatalf("%+v: the text has %d windows", cfg, len(windows))
 		}

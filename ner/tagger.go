@@ -12,6 +12,7 @@ import (
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/internal/engine/head"
 	"github.com/medspan/medspan/internal/engine/model"
+	"github.com/medspan/medspan/internal/text/reading"
 	"github.com/medspan/medspan/transformer"
 )
 
@@ -47,7 +48,8 @@ func (t *Tagger) Close() error { return t.model.Close() }
 
 // Annotate adds the entities that it finds to each document, of any length
 // within the [medspan.Limits]. An entity's score is the mean probability of its
-// words' tags, which for a CRF are its marginals. Concurrent calls share batches.
+// words' tags, which for a CRF are its marginals. An entity that a document
+// already has is not added again. Concurrent calls share batches.
 //
 // With no documents it only checks that the tagger can still answer, and waits for no batch.
 func (t *Tagger) Annotate(ctx context.Context, docs ...*medspan.Document) error {
@@ -61,13 +63,13 @@ func (t *Tagger) Annotate(ctx context.Context, docs ...*medspan.Document) error 
 	}
 
 	found, failures := make([][]medspan.Entity, len(docs)), make([]error, len(docs))
-	for round := range rounds(docs, failures) {
+	for round := range t.splitter.rounds(docs, failures) {
 		if err := t.tag(ctx, round); err != nil {
 			return err
 		}
-		for _, b := range round {
-			found[b.doc] = append(found[b.doc], b.entities...)
-			failures[b.doc] = cmp.Or(failures[b.doc], b.err)
+		for _, p := range round {
+			found[p.doc] = append(found[p.doc], p.entities...)
+			failures[p.doc] = cmp.Or(failures[p.doc], p.err)
 		}
 	}
 	if err := ctx.Err(); err != nil {
@@ -77,27 +79,27 @@ func (t *Tagger) Annotate(ctx context.Context, docs ...*medspan.Document) error 
 		if failures[i] != nil {
 			failures[i] = &medspan.DocumentError{Document: doc, Err: failures[i]}
 		} else {
-			doc.Add(found[i]...)
+			addNew(doc, found[i])
 		}
 	}
 	return errors.Join(failures...)
 }
 
-// tag gives each block its entities, or its error.
-func (t *Tagger) tag(ctx context.Context, blocks []block) error {
-	passages := make([][]passage, len(blocks))
-	t.parallel(ctx, len(blocks), func(i int) { passages[i] = t.splitter.passages(blocks[i].text) })
+// tag gives each part its entities, or its error.
+func (t *Tagger) tag(ctx context.Context, parts []part) error {
+	passages := make([][]passage, len(parts))
+	t.parallel(ctx, len(parts), func(i int) { passages[i] = t.splitter.passages(parts[i].text, parts[i].Span) })
 	all, err := t.logits(ctx, slices.Concat(passages...))
 	if err != nil {
 		return err
 	}
-	logits := make([][][]float32, len(blocks))
-	for i := range blocks {
+	logits := make([][][]float32, len(parts))
+	for i := range parts {
 		logits[i], all = all[:len(passages[i])], all[len(passages[i]):]
 	}
-	t.parallel(ctx, len(blocks), func(i int) {
-		b := &blocks[i]
-		b.entities, b.err = t.entities(b.text, b.offset, passages[i], logits[i])
+	t.parallel(ctx, len(parts), func(i int) {
+		p := &parts[i]
+		p.entities, p.err = t.entities(p.text, passages[i], logits[i])
 	})
 	return ctx.Err()
 }
@@ -144,20 +146,19 @@ func (t *Tagger) logits(ctx context.Context, passages []passage) ([][]float32, e
 	return logits, err
 }
 
-// entities decodes the passages of a text that starts at offset in its document.
-func (t *Tagger) entities(text string, offset int, passages []passage, logits [][]float32) (entities []medspan.Entity, err error) {
+// entities decodes some passages of a text.
+func (t *Tagger) entities(text *reading.Text, passages []passage, logits [][]float32) (entities []medspan.Entity, err error) {
 	decoder := t.decoder.forText(logits)
 	for i, p := range passages {
 		if !model.Finite(logits[i]) {
 			return nil, fmt.Errorf("the model's output is %w: its weights are damaged", transformer.ErrNotFinite)
 		}
-		chunks := decoder.decode(logits[i], nil)
+		chunks := decoder.decode(logits[i], p.breaks)
 		if decoder.scheme == schemeShown {
-			chunks = joinPieces(text, p.units, chunks)
+			chunks = joinPieces(text.Source, p.units, chunks)
 		}
 		for _, c := range chunks {
-			span := mentionSpan(text, p.units[c.Start:c.End])
-			entities = append(entities, medspan.Entity{Span: medspan.Span{Start: offset + span.Start, End: offset + span.End}, Label: c.Label, Score: c.score})
+			entities = append(entities, newEntity(text, mentionSpan(text.Source, p.units[c.Start:c.End]), c.Label, c.score))
 		}
 	}
 	return entities, nil

@@ -32,9 +32,6 @@ var errNoEncoder = errors.New("training needs an encoder")
 // empty. A nil recipe means [DefaultRecipe]. The encoder and the documents stay
 // as they are.
 //
-// If the training text has a space before most commas and full stops, as CoNLL
-// gives it, the tagger will read every text with a space between any two words.
-//
 // If ctx ends or a checkpoint cannot be written after the first epoch, Train
 // returns the best tagger so far together with the error, for the caller to
 // save and close.
@@ -86,6 +83,7 @@ func (s stage) run(ctx context.Context, recipe *Recipe) (*Tagger, medspan.Histor
 	if err != nil {
 		return nil, history, errors.Join(err, trained.Close())
 	}
+	tagger.splitter.verbatim = false // that was for the run alone
 	tagger.report = &Report{history, d.misfits}
 	return tagger, history, stopped
 }
@@ -95,7 +93,7 @@ func (s stage) newTrainable(d *dataset) (*model.Trainable, error) {
 	if err != nil {
 		return nil, err
 	}
-	devExamples, _ := examplesOf(s.dev.Unannotated(), d.splitter, d.tagset)
+	devExamples, _, _ := examplesOf(s.dev.Unannotated(), d.splitter, d.tagset)
 	trainable, err := s.source.NewTrainable([]head.Head{d.classifier}, slices.Concat(d.examples, devExamples, d.noise.vocabulary()), float32(d.Dropout), d.Seed)
 	if err != nil || s.earlier == nil {
 		return trainable, err

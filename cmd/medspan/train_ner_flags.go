@@ -58,6 +58,9 @@ func bindTaggerRecipe(flags *flag.FlagSet, r *ner.Recipe) {
 	flags.IntVar(&r.Context, "context", r.Context, "`tokens` that are also read on each side of a passage")
 	flags.Float64Var(&r.UnknownNoise, "unknown-noise", r.UnknownNoise, "`share` of the tokens swapped for the unknown one")
 	flags.Float64Var(&r.RandomNoise, "random-noise", r.RandomNoise, "`share` of the tokens swapped for a random one")
+	flags.Float64Var(&r.CaseNoise, "case-noise", r.CaseNoise, "`share` of the passages read all in lower case or all in capitals")
+	flags.Float64Var(&r.AccentNoise, "accent-noise", r.AccentNoise, "`share` of the passages read with no accents")
+	flags.TextVar(&r.Spacing, "spacing", r.Spacing, "the `kind` of spacing that the tagger reads: spaced between any two words, as written, or that of the corpus")
 	flags.BoolVar(&r.NewHead, "new-head", r.NewHead, "if the model is a tagger, keep only its encoder")
 
 	flags.IntVar(&r.Freeze, "freeze", r.Freeze, "lower `layers` that keep their weights, with the embeddings")

@@ -118,15 +118,34 @@ func (l *loop) resume() (err error) {
 
 var errDamaged = errors.New("it is cut short or damaged: remove it to start again")
 
-func (l *loop) read(file *bufio.Reader) error {
+// IdentityOf returns the [Task.Identity] of a checkpoint's run, or "" if the file
+// cannot be read as a checkpoint. [Run] then says why.
+func IdentityOf(checkpoint string) string {
+	file, err := os.Open(checkpoint)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	h, _, _ := readHeader(bufio.NewReader(file))
+	return h.Data
+}
+
+func readHeader(file *bufio.Reader) (h header, line []byte, err error) {
 	if start, _ := file.Peek(len(signature)); string(start) != signature {
-		return errors.New("it is not a checkpoint: name a new file")
+		return h, nil, errors.New("it is not a checkpoint: name a new file")
 	}
 	_, _ = file.Discard(len(signature)) // they are in the buffer
-	line, _ := file.ReadBytes('\n')     // a line that is cut short is no JSON
-	var h header
+	line, _ = file.ReadBytes('\n')      // a line that is cut short is no JSON
 	if json.Unmarshal(line, &h) != nil {
-		return errDamaged
+		return h, nil, errDamaged
+	}
+	return h, line, nil
+}
+
+func (l *loop) read(file *bufio.Reader) error {
+	h, line, err := readHeader(file)
+	if err != nil {
+		return err
 	}
 	if err := l.checkHeader(h); err != nil {
 		return err

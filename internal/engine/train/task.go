@@ -27,7 +27,7 @@ type Task struct {
 
 // Supervised is the task of giving each example the targets of all its heads. noise
 // returns an example's tokens for one step, and may be nil.
-func Supervised(trainable *model.Trainable, examples []model.Example, noise func(model.Example, uint32) []int32) Task {
+func Supervised(trainable *model.Trainable, examples []model.Example, noise func(model.Example, uint32) model.Example) Task {
 	return Task{
 		Examples: len(examples),
 		Backward: func(ctx context.Context, picks []int, seed uint32) (loss float64, tokens int, err error) {
@@ -35,7 +35,7 @@ func Supervised(trainable *model.Trainable, examples []model.Example, noise func
 			for i, pick := range picks {
 				batch[i] = examples[pick]
 				if noise != nil {
-					batch[i].IDs = noise(batch[i], seed)
+					batch[i] = noise(batch[i], seed)
 				}
 				tokens += len(batch[i].IDs)
 			}

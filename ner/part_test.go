@@ -8,9 +8,10 @@ import (
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/internal/testkit/corpustest"
 	"github.com/medspan/medspan/internal/testkit/fixture"
+	"github.com/medspan/medspan/internal/text/reading"
 )
 
-func TestMentionsSurviveBlocksAndRounds(t *testing.T) {
+func TestMentionsSurvivePartsAndRounds(t *testing.T) {
 	dir := t.TempDir()
 	fixture.Check(t, trained(t)["bert"].Save(dir))
 	// Blank space takes the text past a round at no cost in tokens.
@@ -19,17 +20,17 @@ func TestMentionsSurviveBlocksAndRounds(t *testing.T) {
 }
 
 func TestARoundHoldsABoundedText(t *testing.T) {
-	docs := medspan.Corpus{{Text: strings.Repeat("Tiene tos. ", 300_000)}, nil, {}, {Text: strings.Repeat("a", 200_000)}}
+	docs := medspan.Corpus{{Text: strings.Repeat("Tiene tos. ", 300_000)}, nil, {}, {Text: strings.Repeat("a", 2_000_000)}}
 	failures, texts := make([]error, len(docs)), make([]string, len(docs))
-	for round := range rounds(docs, failures) {
+	for round := range (splitter{}).rounds(docs, failures) {
 		size := 0
-		for _, b := range round {
-			if b.offset != len(texts[b.doc]) || b.doc == 0 && len(b.text) > blockSize+11 || b.doc == 3 && b.offset > 0 {
-				t.Errorf("document %d has a block of %d bytes at %d", b.doc, len(b.text), b.offset)
+		for _, p := range round {
+			if p.Start != len(texts[p.doc]) || p.End-p.Start > 2*reading.PartSize {
+				t.Errorf("document %d has the part %v", p.doc, p.Span)
 			}
-			size, texts[b.doc] = size+len(b.text), texts[b.doc]+b.text
+			size, texts[p.doc] = size+p.End-p.Start, texts[p.doc]+p.text.Source[p.Start:p.End]
 		}
-		if size > roundSize+200_000 {
+		if size > roundSize+2*reading.PartSize {
 			t.Errorf("a round has %d bytes", size)
 		}
 	}
