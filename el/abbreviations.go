@@ -8,9 +8,33 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/internal/text/fold"
+	"github.com/medspan/medspan/internal/text/offsets"
+	"github.com/medspan/medspan/internal/text/reading"
 	"github.com/medspan/medspan/internal/text/segment"
 )
+
+// A glossary has the abbreviations that a document defines. Its zero value has none.
+type glossary struct {
+	// The definitions' offsets are in the view.
+	defined abbreviations
+	view    reading.View
+}
+
+func readGlossary(doc *medspan.Document) glossary {
+	if !strings.ContainsAny(doc.Text, "([") {
+		return glossary{}
+	}
+	text := reading.Read(doc.Text, doc.Language, nil)
+	view := text.View(text.Whole(), reading.Options{})
+	return glossary{findAbbreviations(view.Text), view}
+}
+
+// spellOut expands the abbreviations in a cleaned mention that starts at an offset of the document.
+func (g glossary) spellOut(mention string, at int) string {
+	return g.defined.expand(mention, g.view.Locate(offsets.Span{Start: at, End: at}).Start)
+}
 
 // A definition is a place where a text explains an abbreviation.
 type definition struct {
@@ -23,14 +47,14 @@ type abbreviations map[string][]definition
 
 var (
 	// parenthesis captures the text in brackets, up to its first comma or semicolon.
-	parenthesis = regexp.MustCompile(`[(\[]\s*([^()\[\],;\n]{2,120}?)\s*(?:[,;][^()\[\]\n]{0,120})?[)\]]`)
+	parenthesis = regexp.MustCompile(`[(\[] *([^()\[\],;\n]{2,120}?) *(?:[,;][^()\[\]\n]{0,120})?[)\]]`)
 	shortForm   = regexp.MustCompile(`[\pL\pN][\pL\pM\pN]*(?:[-/][\pL\pM\pN]+)*`)
-	// clauseEnd matches up to the last end of a clause or bracket, which no long form crosses.
-	clauseEnd = regexp.MustCompile(`(?s)^.*(?:[.:;!?]\s|[()\[\]]|\n\s*\n)`)
+	// clauseEnd matches up to the last end of a clause, bracket or block, which no long form crosses.
+	clauseEnd = regexp.MustCompile(`(?s)^.*(?:[.:;!?]\s|[()\[\]\n])`)
 )
 
 // findAbbreviations reads "long form (LF)" and "LF (long form)", by the rule of
-// Schwartz and Hearst.
+// Schwartz and Hearst. The text is cleaned, so a line break ends a block.
 func findAbbreviations(text string) abbreviations {
 	const lookBack = 200 // bytes before the bracket
 	found := abbreviations{}

@@ -9,6 +9,8 @@ import (
 	"github.com/medspan/medspan/internal/testkit/marked"
 )
 
+func glossaryIn(text string) glossary { return readGlossary(&medspan.Document{Text: text}) }
+
 func TestAbbreviationsAreSpelledOut(t *testing.T) {
 	for _, c := range []struct{ text, mention, want string }{
 		{"Tiene insuficiencia cardiaca (IC).", "IC aguda", "insuficiencia cardiaca aguda"},
@@ -23,8 +25,16 @@ func TestAbbreviationsAreSpelledOut(t *testing.T) {
 		{"Dolor en rodilla (der).", "der", "der"},
 		{"Tensión arterial (TA 120/80).", "TA", "TA"},
 		{"Insuficiencia cardiaca (IC).", "ICC, ic", "ICC, ic"},
+		{"Tiene insu\u00adﬁciencia car\u200bdiaca (I\u200bC).", "IC", "insuficiencia cardiaca"},
+		{"El paciente ingresa en la planta por un nuevo episodio de insufi-\r\nciencia cardiaca (IC).", "IC", "insuficiencia cardiaca"},
+		{"El paciente ingresa en la planta por un nuevo episodio de insuficiencia cardiaca\n(IC) descompensada.", "IC", "insuficiencia cardiaca"},
+		{"El paciente ingresa en la planta por un nuevo episodio de IC (insuficiencia\ncardiaca) descompensada.", "IC", "insuficiencia cardiaca"},
+		{"- Taquicardia\n- Asma (TA)", "TA", "TA"},
+		{"ANTECEDENTES\nPancreatitis (AP)", "AP", "AP"},
+		{"Tiene tos aguda\n\n(TA) normal", "TA", "TA"},
+		{"Tiene tos aguda (\n\nTA) normal", "TA", "TA"},
 	} {
-		if got := findAbbreviations(c.text).expand(c.mention, 0); got != c.want {
+		if got := glossaryIn(c.text).spellOut(c.mention, 0); got != c.want {
 			t.Errorf("after %q, %q becomes %q, want %q", c.text, c.mention, got, c.want)
 		}
 	}
@@ -58,8 +68,9 @@ func TestAShortFormLinksAsItsLatestDefinition(t *testing.T) {
 func FuzzAbbreviations(f *testing.F) {
 	f.Add("Úlcera péptica (UP) y UP (úlcera péptica)")
 	f.Add("\u0301\u0301\u0301 (AB)")
+	f.Add("t\xe9 \x80\x80-\n\xff (AB)\xc3")
 	f.Fuzz(func(t *testing.T, text string) {
-		if doc := (&medspan.Document{Text: text}); doc.Validate() == nil && findAbbreviations(text).expand("tos", 0) != "tos" {
+		if glossaryIn(text).spellOut("tos", len(text)) != "tos" {
 			t.Error("a word in lower case is taken for an abbreviation")
 		}
 	})

@@ -11,24 +11,24 @@ import (
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/internal/files/limit"
 	"github.com/medspan/medspan/internal/search/index"
-	"github.com/medspan/medspan/internal/text/fold"
 	"github.com/medspan/medspan/internal/text/offsets"
 )
 
 // Link returns the links of each text, best first, from the terms of every
 // label. A link has its concept's preferred name, and the score of the
-// concept's nearest name. A blank text has none.
+// concept's nearest name. A blank text has none. A text that is wrapped over
+// lines, even inside a word, links as it does on one line.
 func (l *Linker) Link(ctx context.Context, texts ...string) ([][]medspan.Link, error) {
-	mentions := make([]medspan.Mention, len(texts))
+	requests := make([]request, len(texts))
 	for i, text := range texts {
-		mentions[i].Text = text
+		requests[i].text = text
 	}
-	if err := l.link(ctx, mentions); err != nil {
+	if err := l.link(ctx, requests); err != nil {
 		return nil, err
 	}
 	links := make([][]medspan.Link, len(texts))
-	for i, m := range mentions {
-		links[i] = m.Links
+	for i, r := range requests {
+		links[i] = r.links
 	}
 	return links, nil
 }
@@ -40,39 +40,40 @@ func (l *Linker) Link(ctx context.Context, texts ...string) ([][]medspan.Link, e
 // texts may be nil. If it has a mention's document, an abbreviation that the
 // document defines, as in "insuficiencia cardiaca (IC)", is spelled out first.
 func (l *Linker) LinkMentions(ctx context.Context, mentions []medspan.Mention, texts medspan.Corpus) error {
-	expanded, byDocument := slices.Clone(mentions), map[string][]int{}
+	requests, byDocument := make([]request, len(mentions)), map[string][]int{}
 	for i, m := range mentions {
+		requests[i] = request{text: m.Text, label: m.Label, links: m.Links}
 		id := strings.TrimSuffix(m.Document, ".txt")
 		byDocument[id] = append(byDocument[id], i)
 	}
 	for _, doc := range texts {
 		if indexes := byDocument[strings.TrimSuffix(doc.ID, ".txt")]; len(indexes) > 0 {
-			defined, points := l.abbreviationsOf(doc), offsets.New(doc.Text)
+			defined, points := l.glossaryOf(doc), offsets.New(doc.Text)
 			for _, i := range indexes {
-				start, _ := points.Bytes(mentions[i].Start) // a bad offset only affects which definition is taken
-				expanded[i].Text = defined.expand(mentions[i].Text, start)
+				requests[i].defined = defined
+				requests[i].text, requests[i].at = textIn(doc, points, mentions[i])
 			}
 		}
 	}
-	if err := l.link(ctx, expanded); err != nil {
+	if err := l.link(ctx, requests); err != nil {
 		return err
 	}
 	for i := range mentions {
-		mentions[i].Links = expanded[i].Links
+		mentions[i].Links = requests[i].links
 	}
 	return nil
 }
 
-func (l *Linker) abbreviationsOf(doc *medspan.Document) abbreviations {
+func (l *Linker) glossaryOf(doc *medspan.Document) glossary {
 	l.mu.RLock()
 	defer l.mu.RUnlock()
 	if l.settings.KeepAbbreviations {
-		return nil
+		return glossary{}
 	}
-	return findAbbreviations(doc.Text)
+	return readGlossary(doc)
 }
 
-func (l *Linker) link(ctx context.Context, mentions []medspan.Mention) error {
+func (l *Linker) link(ctx context.Context, requests []request) error {
 	release, err := l.hold()
 	if err != nil {
 		return err
@@ -85,15 +86,15 @@ func (l *Linker) link(ctx context.Context, mentions []medspan.Mention) error {
 		}
 	}
 
-	queries := make([]query, len(mentions))
-	for i, m := range mentions {
-		if err := limit.Document.Check("the text", len(m.Text)); err != nil {
+	queries := make([]query, len(requests))
+	for i, r := range requests {
+		if err := limit.Document.Check("the text", len(r.text)); err != nil {
 			return fmt.Errorf("mention %d: %w", i, err)
 		}
-		if !utf8.ValidString(m.Text) {
+		if !utf8.ValidString(r.text) {
 			return fmt.Errorf("mention %d: %w", i, medspan.ErrInvalidUTF8)
 		}
-		queries[i] = query{fold.Text(m.Text, fold.Case), m.Label}
+		queries[i] = l.queryOf(r)
 	}
 	found := map[query][]medspan.Link{}
 	err = l.eachSearch(ctx, queries, dense, func(s index.Search) error {
@@ -108,14 +109,11 @@ func (l *Linker) link(ctx context.Context, mentions []medspan.Mention) error {
 	}
 	for i, q := range queries {
 		if l.index.Serves(q.label) {
-			mentions[i].Links = append([]medspan.Link(nil), found[q]...)
+			requests[i].links = append([]medspan.Link(nil), found[q]...)
 		}
 	}
 	return nil
 }
-
-// A query is a folded text, with the label whose terms it may link to.
-type query struct{ text, label string }
 
 // eachSearch groups the distinct queries into searches, with their vectors if
 // dense is set. The caller holds the linker.
@@ -150,7 +148,7 @@ func (l *Linker) eachSearch(ctx context.Context, queries []query, dense bool, ru
 func (l *Linker) Annotate(ctx context.Context, docs ...*medspan.Document) error {
 	var (
 		entities []*medspan.Entity
-		mentions []medspan.Mention
+		requests []request
 		failures []error
 	)
 	for _, doc := range docs {
@@ -161,17 +159,17 @@ func (l *Linker) Annotate(ctx context.Context, docs ...*medspan.Document) error 
 		if len(doc.Entities) == 0 {
 			continue
 		}
-		defined := l.abbreviationsOf(doc)
+		defined := l.glossaryOf(doc)
 		for i, e := range doc.Entities {
 			entities = append(entities, &doc.Entities[i])
-			mentions = append(mentions, medspan.Mention{Text: defined.expand(doc.TextOf(e), e.Start), Label: e.Label, Links: e.Links})
+			requests = append(requests, request{text: doc.TextOf(e), label: e.Label, links: e.Links, defined: defined, at: e.Start})
 		}
 	}
-	if err := l.link(ctx, mentions); err != nil {
+	if err := l.link(ctx, requests); err != nil {
 		return err
 	}
 	for i, e := range entities {
-		e.Links = mentions[i].Links
+		e.Links = requests[i].links
 	}
 	return errors.Join(failures...)
 }
