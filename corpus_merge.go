@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/medspan/medspan/internal/files/jsonkeys"
+	"github.com/medspan/medspan/internal/text/language"
 )
 
 // Merge returns copies of the corpora's documents, in which those with one ID
@@ -74,10 +75,10 @@ func mergeInto(into, from *Document) {
 		known: map[string]string{}, byID: map[string]*Record{}, finished: map[*Record]bool{}}
 	into.Meta = union(into.Meta, from.Meta, equalStrings)
 	into.Custom = unionOfCustom(into.Custom, from.Custom)
-	if into.Language == unknownLanguage && from.Language != "" {
+	if into.Language == language.Unknown && from.Language != "" {
 		into.Language = ""
 	}
-	if into.Language == "" || from.Language != unknownLanguage {
+	if into.Language == "" || from.Language != language.Unknown {
 		mergeField(&into.Language, &into.Custom, jsonkeys.Language, from.Language)
 	}
 	m.addEntities(from.Entities)

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"iter"
 	"maps"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -23,9 +23,11 @@ func (c Corpus) Sentences() Corpus {
 	for _, doc := range c {
 		index, name, sourceName := offsets.New(doc.Text), doc.identity().Name(), doc.identity().SourceName()
 		entities := sortedBySpan(doc.Entities)
-		for i, span := range doc.sentenceSpans() {
+		number := 0
+		for span := range doc.sentenceSpans() {
+			number++
 			sentence := &Document{
-				ID:       name + "#" + strconv.Itoa(i+1),
+				ID:       name + "#" + strconv.Itoa(number),
 				Text:     doc.Text[span.Start:span.End],
 				Meta:     maps.Clone(doc.Meta),
 				Origin:   Origin{sourceName, doc.Origin.Offset + index.Points(span.Start)},
@@ -41,25 +43,44 @@ func (c Corpus) Sentences() Corpus {
 	return sentences
 }
 
-// sentenceSpans returns the sentences, widened and joined to hold each mention whole.
-func (d *Document) sentenceSpans() []Span {
-	var spans []Span
-	for sentence := range layout.Sentences(d.Text, d.Language) {
-		spans = append(spans, sentence)
-	}
-	for _, e := range d.Entities {
-		spans = append(spans, e.Span)
-	}
-	slices.SortFunc(spans, Span.Compare)
-	var joined []Span
-	for _, s := range spans {
-		if last := len(joined) - 1; last >= 0 && joined[last].Overlaps(s) {
-			joined[last].End = max(joined[last].End, s.End)
-		} else {
-			joined = append(joined, s)
+// sentenceSpans yields the sentences, widened and joined to hold each mention whole.
+func (d *Document) sentenceSpans() iter.Seq[Span] {
+	return func(yield func(Span) bool) {
+		var joined Span
+		for s := range d.sentencesAndMentions {
+			switch {
+			case joined.Overlaps(s):
+				joined.End = max(joined.End, s.End)
+			case joined.End > 0 && !yield(joined):
+				return
+			default:
+				joined = s
+			}
+		}
+		if joined.End > 0 {
+			yield(joined)
 		}
 	}
-	return joined
+}
+
+// sentencesAndMentions yields the spans of both, in the order of their starts.
+func (d *Document) sentencesAndMentions(yield func(Span) bool) {
+	entities := sortedBySpan(d.Entities)
+	for sentence := range layout.Sentences(d.Text, d.Language) {
+		for ; len(entities) > 0 && entities[0].Start < sentence.Start; entities = entities[1:] {
+			if !yield(entities[0].Span) {
+				return
+			}
+		}
+		if !yield(sentence) {
+			return
+		}
+	}
+	for _, e := range entities {
+		if !yield(e.Span) {
+			return
+		}
+	}
 }
 
 // Reassemble is the inverse of [Corpus.Sentences]. It returns copies of the

@@ -36,7 +36,7 @@ func (c Corpus) Stats() Stats {
 	mentions := c.Mentions()
 	stats := Stats{Documents: len(c), MentionStats: CountMentions(mentions), ByLabel: map[string]MentionStats{}}
 	for _, doc := range c {
-		stats.Sentences += len(doc.sentenceSpans())
+		stats.Sentences += count(doc.sentenceSpans())
 		stats.Words += count(segment.EachWord(doc.Text))
 	}
 	byLabel := map[string][]Mention{}

@@ -26,6 +26,9 @@
 //		fmt.Println(doc.Text[e.Start:e.End], e.Label, e.Code())
 //	}
 //
+// A [Sectionizer] after the tagger says what language each document is in, and in
+// what kind of section each entity lies.
+//
 // # In a service
 //
 // Load once, and call Annotate from as many goroutines as you like. They share

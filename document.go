@@ -47,9 +47,6 @@ type Document struct {
 	Language string
 }
 
-// unknownLanguage is the Language of a text that was not recognised.
-const unknownLanguage = "unknown"
-
 // An Origin says where a sentence or an augmented copy comes from. Splits keep
 // the documents of one source together.
 type Origin struct {

@@ -1,5 +1,7 @@
 package medspan
 
+import "github.com/medspan/medspan/internal/text/language"
+
 // A SectionKind says what a part of a clinical note is about.
 type SectionKind string
 
@@ -15,3 +17,17 @@ const (
 	SectionAssessment     SectionKind = "assessment"
 	SectionPlan           SectionKind = "plan"
 )
+
+// LOINC returns the code that C-CDA gives such a section, or "" for a kind of the user's own.
+func (k SectionKind) LOINC() string { return language.LOINC(string(k)) }
+
+// A Section is a part of a note that a heading begins.
+type Section struct {
+	// Span includes the heading, and the blank space before the next one.
+	Span
+	// Heading includes its numbering and its colon. It is empty where a section goes
+	// on after another that was nested in it.
+	Heading Span
+	// Kind is empty under a heading that is of none of the kinds.
+	Kind SectionKind
+}

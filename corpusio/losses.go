@@ -10,6 +10,7 @@ import (
 	"github.com/medspan/medspan/brat"
 	"github.com/medspan/medspan/corpusio/internal/bioc"
 	"github.com/medspan/medspan/eval"
+	"github.com/medspan/medspan/internal/text/language"
 	"github.com/medspan/medspan/pubtator"
 )
 
@@ -65,7 +66,7 @@ func (w *writer) countSectionsAndLanguages(corpus medspan.Corpus) {
 	}
 	count := 0
 	for _, doc := range corpus {
-		count += oneIf(doc.Language != "" && doc.Language != "unknown")
+		count += oneIf(doc.Language != "" && doc.Language != language.Unknown)
 		for _, e := range doc.Entities {
 			count += oneIf(e.Section != "")
 		}

@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"hash"
+	"io/fs"
 	"slices"
 	"strconv"
 
@@ -23,8 +24,9 @@ type Identity struct {
 	// only against a journal of version 1, which noted no content.
 	Paths []string
 
-	models map[string]string
-	terms  hash.Hash
+	models       map[string]string
+	terms        hash.Hash
+	languageData fs.FS
 }
 
 // AddModel adds a model or a saved linker, by its folder or its Hugging Face id.
@@ -55,11 +57,38 @@ func (id *Identity) AddTerms(terms []medspan.Term) {
 	_ = out.Flush()
 }
 
+// AddLanguageData adds a folder of language data, as [medspan.NewSectionizer] takes. Nil is passed over.
+func (id *Identity) AddLanguageData(data fs.FS) { id.languageData = data }
+
+// digestOfLists covers the lists in each language's folder, and not what an editor leaves beside them.
+func digestOfLists(data fs.FS) (string, error) {
+	names, err := fs.Glob(data, "[^.]*/[a-zA-Z]*.[tT][xX][tT]")
+	if err != nil {
+		return "", err
+	}
+	digest := sha256.New()
+	for _, name := range names {
+		content, err := fs.ReadFile(data, name)
+		if err != nil {
+			return "", err
+		}
+		fmt.Fprintf(digest, "%q %q\n", name, content)
+	}
+	return fmt.Sprintf("%.16x", digest.Sum(nil)), nil
+}
+
 // settings reads the models' files.
 func (id *Identity) settings(ctx context.Context) (journal.Settings, error) {
 	s := journal.Settings{Flags: id.Settings, AllFlags: slices.Concat(id.Settings, id.Paths), Contents: map[string]string{}}
 	if id.terms != nil {
 		s.Contents["terminology"] = fmt.Sprintf("%.16x", id.terms.Sum(nil))
+	}
+	if id.languageData != nil {
+		digest, err := digestOfLists(id.languageData)
+		if err != nil {
+			return s, err
+		}
+		s.Contents["folder of language data"] = digest
 	}
 	for role, name := range id.models {
 		digest, err := hub.Digest(ctx, name)

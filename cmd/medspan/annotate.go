@@ -17,13 +17,14 @@ Examples:
   medspan annotate -model models/symptoms -terms icd10.tsv -encoder models/sapbert -o notes.html notes
   medspan annotate -model models/symptoms -linker models/icd10 -resume -o tagged.jsonl archive.jsonl
 
-Usage: medspan annotate -model M [-terms FILE... | -linker DIR] [-encoder M] [-o PATH] PATH...
+Usage: medspan annotate [-model M] [-terms FILE... | -linker DIR] [-encoder M] [-o PATH] PATH...
 
 Annotate finds the entities of documents, and links them to the codes of -terms
 or of a saved -linker. Without -encoder, linking compares characters alone.
 M is a folder or a Hugging Face id. PATH is a folder of .txt files, one .txt, a
 file in a format of -from, or - for standard input. The output has only the
-entities that the tagger finds; without -model, it has those of the input, linked.
+entities that the tagger finds; without -model, it has those of the input.
+Each document gets its language, and each entity the kind of section that it is in.
 
 A bad document is reported and left out, and the exit status is then 1. Results
 are kept in PATH.partial until all are there, and -resume goes on from it.
@@ -36,7 +37,7 @@ func runAnnotate(ctx context.Context, c *cli.Command) error {
 	if err != nil {
 		return err
 	}
-	if err := cmp.Or(in.Declare(paths...), models.Declare()); err != nil {
+	if err := cmp.Or(in.Declare(paths...), models.Declare(), models.CheckOutput(job.Path())); err != nil {
 		return err
 	}
 	ctx, stop := context.WithCancel(ctx)
@@ -64,8 +65,11 @@ func runAnnotate(ctx context.Context, c *cli.Command) error {
 	switch {
 	case len(labels) > 0:
 		models.NoteUnusedLabels(labels)
-	case err == nil && !models.Tags():
+	case err != nil || models.Tags():
+	case models.Links():
 		console.Notef("there was no entity to link: name a tagger with -model to find them")
+	default:
+		console.Notef("there was no entity: name a tagger with -model to find them")
 	}
 	if !models.Tags() {
 		labels = nil

@@ -186,7 +186,20 @@ func TestResultsOfVersion1ThatLackUsersKeysAreMadeAgain(t *testing.T) {
 	inBatchFolder(t, map[string]string{"in.jsonl": `{"id":7,"text":"","ward":3}`, "out.jsonl.partial": headerOfVersion1 + `{"id":"7"}` + "\n"})
 	_, _, err := runMedspan(t, "annotate -model tagger -resume -o out.jsonl in.jsonl")
 	fixture.Check(t, err)
-	corpustest.Equal(t, read(t, "out.jsonl"), `{"id":7,"text":"","ward":3}`+"\n")
+	corpustest.Equal(t, read(t, "out.jsonl"), `{"id":7,"text":"","language":"unknown","ward":3}`+"\n")
+
+	inBatchFolder(t, map[string]string{"in.jsonl": `{"id":"7","language":"ca"}`, "out.jsonl.partial": headerOfVersion1 + `{"id":"7"}` + "\n"})
+	_, _, err = runMedspan(t, "annotate -model tagger -resume -o out.jsonl in.jsonl")
+	fixture.Check(t, err)
+	corpustest.Equal(t, read(t, "out.jsonl"), `{"id":"7","language":"ca"}`+"\n")
+}
+
+func TestAResumedJobWritesAllItsDocumentsInAnyFormat(t *testing.T) {
+	const first = `{"id":"a","text":"Refiere tos.","entities":[{"start":0,"end":7,"label":"EARLIER"}]}` + "\n"
+	inBatchFolder(t, map[string]string{"in.jsonl": `{"id":"a","text":"Refiere tos."}` + "\n" + `{"id":"b","text":"Refiere tos."}`, "out.tsv.partial": headerOfVersion1 + first})
+	_, _, err := runMedspan(t, "annotate -model tagger -resume -o out.tsv in.jsonl")
+	fixture.Check(t, err)
+	corpustest.Equal(t, strings.Split(read(t, "out.tsv"), "\n")[1:], []string{"a\tEARLIER\t0\t7\tRefiere", "b\tSINTOMA\t8\t11\ttos", ""})
 }
 
 func TestWhatCannotBeWrittenStopsTheJobBeforeTheModelLoads(t *testing.T) {

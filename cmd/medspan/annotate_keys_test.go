@@ -1,6 +1,7 @@
 package main
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/medspan/medspan/internal/testkit/corpustest"
@@ -13,6 +14,7 @@ func TestUsersKeysSurviveAnnotate(t *testing.T) {
 	for args, withEntities := range map[string]bool{"-model tagger -terms terms.txt": false, "-terms terms.txt": true} {
 		_, _, err := runMedspan(t, "annotate -o out.jsonl in.jsonl "+args)
 		fixture.Check(t, err)
-		corpustest.SameKeys(t, read(t, "out.jsonl"), input, withEntities)
+		output := strings.ReplaceAll(read(t, "out.jsonl"), `,"language":"es"`, "") // the one key that annotate adds
+		corpustest.SameKeys(t, output, input, withEntities)
 	}
 }

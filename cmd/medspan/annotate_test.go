@@ -44,8 +44,7 @@ func TestAnnotate(t *testing.T) {
 
 func TestAnnotateErrors(t *testing.T) {
 	for args, want := range map[string]string{
-		"notes":                                "name a tagger",
-		"-model tagger -encoder encoder notes": "name a terminology",
+		"-model tagger -encoder encoder notes":                    "name a terminology",
 		"-model tagger -to jsonl -o notes/a.txt notes/a.txt":      "is an input",
 		"-model encoder notes":                                    "no token-classification head",
 		"-model tagger missing.txt":                               "missing.txt",

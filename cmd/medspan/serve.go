@@ -18,7 +18,7 @@ Usage: medspan serve -model M [-terms FILE... | -linker DIR] [-encoder M] [-addr
 Serve annotates notes over HTTP. It takes the models as annotate does.
 
   GET  /           a page to paste a note into
-  POST /annotate   one document in JSON, as a line of JSONL has it
+  POST /annotate   one document in JSON, as a line of JSONL has it; it may give its "language"
   GET  /healthz    200 while the models can answer, and otherwise 503 with the cause
 
 It has no authentication and no TLS, so it listens on loopback unless -addr says
@@ -35,6 +35,9 @@ func runServe(ctx context.Context, c *cli.Command) error {
 	}
 	if err := service.CheckFlags(); err != nil {
 		return err
+	}
+	if !models.Tags() && !models.Links() {
+		return console.Usagef("name a tagger with -model")
 	}
 	stages, closeModels, err := models.Open(ctx, console.Progress())
 	if err != nil {

@@ -36,16 +36,18 @@ func New(name, help string, args []string) *Command {
 
 // The sections of the help, in their order.
 const (
-	mainSection    = "Main flags"
-	linkingSection = "Linking"
-	RecipeSection  = "Recipe"
-	termsSection   = "Reading terminologies"
-	inputSection   = "Reading corpora"
-	OutputSection  = "Writing"
-	engineSection  = "Speed and memory"
+	mainSection     = "Main flags"
+	languageSection = "Language"
+	taggingSection  = "Tagging"
+	linkingSection  = "Linking"
+	RecipeSection   = "Recipe"
+	termsSection    = "Reading terminologies"
+	inputSection    = "Reading corpora"
+	OutputSection   = "Writing"
+	engineSection   = "Speed and memory"
 )
 
-var sectionOrder = []string{mainSection, linkingSection, RecipeSection, OutputSection, termsSection, inputSection, engineSection}
+var sectionOrder = []string{mainSection, languageSection, taggingSection, linkingSection, RecipeSection, OutputSection, termsSection, inputSection, engineSection}
 
 // Section lists the flags that are registered from now on under a title, until end is called.
 func (c *Command) Section(title string) (end func()) {
@@ -100,6 +102,16 @@ func (c *Command) printHelp() {
 			fmt.Printf("\n%s:\n%s", title, &text)
 		}
 	}
+}
+
+// givenIn returns the name of a flag of the command line that is in a section, or "".
+func (c *Command) givenIn(section string) (name string) {
+	c.Flags.Visit(func(f *flag.Flag) {
+		if c.sections[f.Name] == section {
+			name = f.Name
+		}
+	})
+	return name
 }
 
 // given returns the flags of the command line that keep accepts, as -name=value and sorted by name.

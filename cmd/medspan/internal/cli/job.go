@@ -35,6 +35,9 @@ func JobFlags(c *Command, in *Input) *Job {
 	return j
 }
 
+// Path returns the path of -o.
+func (j *Job) Path() string { return j.out.Path() }
+
 // Start checks the outputs as [Output.Check] does, and starts to read the paths,
 // without their annotations if bare is set. The caller closes the job.
 func (j *Job) Start(ctx context.Context, paths []string, bare bool, others ...corpusio.Output) (err error) {
@@ -81,7 +84,7 @@ var (
 	fileFlags = []string{
 		"model", "encoder", "linker", "save", "terms", "train", "dev", "system", "languages", "sources", "note-codes",
 		"from", "texts", "columns", "encoding", "train-from", "train-texts", "train-columns", "train-encoding",
-		"terms-format", "terms-columns", "terms-encoding",
+		"terms-format", "terms-columns", "terms-encoding", "lang-data",
 	}
 )
 

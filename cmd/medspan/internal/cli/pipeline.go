@@ -3,6 +3,9 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
+	"slices"
+	"strings"
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/internal/files/console"
@@ -10,53 +13,84 @@ import (
 	"github.com/medspan/medspan/pipeline"
 )
 
-// Pipeline makes a tagger, a linker or both, as the flags say.
+// Pipeline makes a sectionizer and, as the flags say, a tagger and a linker.
 type Pipeline struct {
 	*Linker
-	tagger string
-	engine *Engine
+	tagger   string
+	reading  ner.Config // the tagger's settings that are not the engine's
+	language languageFlags
+	engine   *Engine
 }
 
-// PipelineFlags registers -model, [LinkerFlags] and [EngineFlags].
+// PipelineFlags registers -model and its settings, -lang, -lang-data, [LinkerFlags] and [EngineFlags].
 func PipelineFlags(c *Command, in *Input) *Pipeline {
 	p := &Pipeline{Linker: LinkerFlags(c, in), engine: EngineFlags(c)}
 	c.Flags.StringVar(&p.tagger, "model", "", "the `tagger`: a folder or a Hugging Face id")
+	p.language.register(c)
+
+	defer c.Section(taggingSection)()
+	c.Flags.BoolVar(&p.reading.WholeDocument, "whole-document", false, "give the tagger as much text at once as it holds, if it learnt from whole documents (default: as its medspan.json says, or by sentence)")
+	c.Flags.BoolVar(&p.reading.KeepCase, "keep-case", false, "give the tagger stretches of capitals as they are, if it learnt from them")
+	c.Flags.Func("scheme", "the `scheme` of the tagger's B and I tags: IOB2, IOB1 or IO (default: as its medspan.json says, or as it shows)", p.setScheme)
 	return p
+}
+
+func (p *Pipeline) setScheme(name string) error {
+	p.reading.Scheme = ner.Scheme(strings.ToUpper(name))
+	if !slices.Contains([]ner.Scheme{ner.IOB2, ner.IOB1, ner.IO}, p.reading.Scheme) {
+		return errors.New("want IOB2, IOB1 or IO; IOBES and BILOU are known by their tags")
+	}
+	return nil
 }
 
 // Tags reports whether the flags name a tagger.
 func (p *Pipeline) Tags() bool { return p.tagger != "" }
 
-// Declare names all that the pipeline is made from, so that the outputs can be checked against it.
-func (p *Pipeline) Declare() error { return cmp.Or(p.in.Files.AddModels(p.tagger), p.Linker.Declare()) }
+// Links reports whether the flags name terms or a linker.
+func (p *Pipeline) Links() bool { return p.wanted() }
+
+// Declare checks the flags, and names all that the pipeline is made from, so that the
+// outputs can be checked against it.
+func (p *Pipeline) Declare() error {
+	if name := p.command.givenIn(taggingSection); name != "" && !p.Tags() {
+		return console.Usagef("-%s is for a tagger, and needs -model", name)
+	}
+	return cmp.Or(p.in.Files.AddModels(p.tagger), p.language.declare(p.in.Files), p.Linker.Declare())
+}
+
+// CheckOutput refuses what the check against the inputs allows, but the pipeline does not.
+func (p *Pipeline) CheckOutput(path string) error { return p.language.checkOutput(path) }
 
 // Identity returns what the pipeline was made from, once it is open.
 func (p *Pipeline) Identity() *pipeline.Identity {
 	p.identity.AddModel("tagger", p.tagger)
 	p.identity.AddModel("encoder", p.options.EncoderName)
 	p.identity.AddModel("linker", p.saved)
+	p.identity.AddLanguageData(p.language.data())
 	return &p.identity
 }
 
 // Open returns the pipeline, and a function that closes its parts.
 func (p *Pipeline) Open(ctx context.Context, progress func(medspan.Progress)) (stages medspan.Pipeline, closeAll func(), err error) {
-	if !p.Tags() && !p.wanted() {
-		return nil, nil, console.Usagef("name a tagger with -model")
-	}
 	if name := p.linkingFlag(); name != "" && !p.wanted() {
 		return nil, nil, console.Usagef("-%s is for linking, and needs -terms or -linker", name)
 	}
 	if err := cmp.Or(p.Declare(), p.in.Files.Check(p.Outputs()...)); err != nil {
 		return nil, nil, err
 	}
+	stages, sectionizer, err := p.language.open()
+	if err != nil {
+		return nil, nil, err
+	}
 	closeTagger := func() {}
 	if p.Tags() {
-		tagger, err := ner.Load(ctx, p.tagger, p.engine.Tagger(progress))
+		tagger, err := ner.Load(ctx, p.tagger, p.taggerConfig(progress))
 		if err != nil {
 			return nil, nil, err
 		}
 		stages, closeTagger = append(stages, tagger), func() { tagger.Close() }
 	}
+	stages = append(stages, sectionizer)
 	if !p.wanted() {
 		return stages, closeTagger, nil
 	}
@@ -66,4 +100,11 @@ func (p *Pipeline) Open(ctx context.Context, progress func(medspan.Progress)) (s
 		return nil, nil, err
 	}
 	return append(stages, linker), func() { closeLinker(); closeTagger() }, nil
+}
+
+func (p *Pipeline) taggerConfig(progress func(medspan.Progress)) *ner.Config {
+	cfg := p.engine.Tagger(progress)
+	cfg.WholeDocument, cfg.Scheme, cfg.KeepCase = p.reading.WholeDocument, p.reading.Scheme, p.reading.KeepCase
+	cfg.LanguageData = p.language.data()
+	return cfg
 }

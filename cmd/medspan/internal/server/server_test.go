@@ -76,6 +76,14 @@ func expectAnswer(t *testing.T, method, url, body string, status int, want strin
 	}
 }
 
+func TestARequestMayGiveItsLanguage(t *testing.T) {
+	s := newService(t)
+	s.annotator = medspan.Pipeline{s.annotator, new(medspan.Sectionizer)}
+	url, _ := start(t, s)
+	expectAnswer(t, "POST", url+"/annotate", `{"text":"AF: Refiere tos.","language":"es-MX"}`, 200, `"section":"family-history"}],"language":"es-MX"}`)
+	expectAnswer(t, "POST", url+"/view", "text=tos&language=pt", 200, "language: pt")
+}
+
 func TestRequests(t *testing.T) {
 	s := newService(t)
 	s.maxBody = 200

@@ -112,7 +112,7 @@ func writeJSONError(w http.ResponseWriter, message string, status int) {
 
 func readForm(body []byte) (*medspan.Document, error) {
 	form, err := url.ParseQuery(string(body))
-	return &medspan.Document{ID: "Note", Text: form.Get("text")}, err
+	return &medspan.Document{ID: "Note", Text: form.Get("text"), Language: form.Get("language")}, err
 }
 
 func readDocument(body []byte) (*medspan.Document, error) {

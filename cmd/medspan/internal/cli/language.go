@@ -1,0 +1,113 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/corpusio"
+	"github.com/medspan/medspan/internal/files/console"
+	"github.com/medspan/medspan/internal/files/save"
+	"github.com/medspan/medspan/internal/text/language"
+)
+
+// languageFlags say what language the notes are in, and where the user's language data are.
+type languageFlags struct {
+	code, folder string
+}
+
+func (l *languageFlags) register(c *Command) {
+	defer c.Section(languageSection)()
+	c.Flags.Func("lang", "the `language` of all the documents, such as es (default: each one's own, or else recognised)", l.setCode)
+	c.Flags.StringVar(&l.folder, "lang-data", "", "a `folder` of your own headings and abbreviations, with files such as es/headings.txt")
+}
+
+func (l *languageFlags) setCode(tag string) error {
+	l.code = language.BaseCode(strings.TrimSpace(tag))
+	if l.code == "" {
+		return errors.New("want a language's code, such as " + strings.Join(language.Builtin().Codes(), ", "))
+	}
+	return nil
+}
+
+// data returns the folder of -lang-data, or nil.
+func (l *languageFlags) data() fs.FS {
+	if l.folder == "" {
+		return nil
+	}
+	return os.DirFS(l.folder)
+}
+
+// declare adds the folder to the inputs.
+func (l *languageFlags) declare(files *corpusio.Files) error {
+	if info, err := os.Stat(l.folder); err == nil && !info.IsDir() {
+		return console.Usagef("-lang-data names the file %s: name the folder that holds es/headings.txt and the like", l.folder)
+	}
+	return files.AddInputs(l.folder)
+}
+
+// checkOutput refuses any output in the folder, which could then no longer be read.
+func (l *languageFlags) checkOutput(path string) error {
+	if l.folder == "" || path == corpusio.Standard {
+		return nil
+	}
+	folder, folderErr := save.Resolve(l.folder)
+	output, outputErr := save.Resolve(path)
+	if within, err := filepath.Rel(folder, output); err == nil && filepath.IsLocal(within) {
+		return console.Usagef("%s would lie among the files of %s, which is an input: %w", path, l.folder, corpusio.ErrIsInput)
+	}
+	return errors.Join(folderErr, outputErr)
+}
+
+// open returns the stages that come before and after the tagger.
+func (l *languageFlags) open() (first medspan.Pipeline, last medspan.Annotator, err error) {
+	sectionizer, err := medspan.NewSectionizer(l.data())
+	if fault, ok := errors.AsType[*medspan.ParseError](err); ok {
+		fault.File = filepath.Join(l.folder, fault.File)
+		return nil, nil, err
+	}
+	if err != nil {
+		return nil, nil, fmt.Errorf("%s: %w", l.folder, err)
+	}
+	if l.code == "" {
+		return nil, sectionizer, nil
+	}
+	if known, err := language.Load(l.data()); err == nil && known.Of("", l.code).Code == "" {
+		console.Notef("there are no headings or abbreviations for -lang %s, so those of %s are used (-lang-data adds a language)", l.code, strings.Join(known.Codes(), ", "))
+	}
+	return medspan.Pipeline{givenLanguage(l.code)}, sectionizer, nil
+}
+
+// A givenLanguage is an annotator that gives every document that language.
+type givenLanguage string
+
+func (code givenLanguage) Annotate(_ context.Context, docs ...*medspan.Document) error {
+	for _, doc := range docs {
+		if language.BaseCode(doc.Language) == string(code) { // es-MX says more
+			continue
+		}
+		if doc.Language != "" && doc.Language != language.Unknown {
+			keepOwnLanguage(doc)
+		}
+		doc.Language = string(code)
+	}
+	return nil
+}
+
+// keepOwnLanguage moves the user's value aside, as JSONL does for any key that medspan needs.
+func keepOwnLanguage(doc *medspan.Document) {
+	if doc.Custom == nil {
+		doc.Custom = map[string]json.RawMessage{}
+	}
+	key := "user_language"
+	for doc.Custom[key] != nil {
+		key = "user_" + key
+	}
+	doc.Custom[key], _ = json.Marshal(doc.Language) // a string always marshals
+}
