@@ -15,6 +15,12 @@ var listFiles = []*listFile{headingsFile, abbreviationsFile, wordsFile, accentsF
 // folders holds the entries of each language, by file name.
 type folders map[string]map[string][]entry
 
+// onlyClues reports whether a language is there only so as not to be taken for another.
+func (f folders) onlyClues(code string) bool {
+	_, hasClues := f[code][cluesFile.name]
+	return hasClues && len(f[code]) == 1
+}
+
 // read adds the lists in a folder of languages.
 func (f folders) read(data fs.FS) error {
 	names, err := dataNames(data, ".")

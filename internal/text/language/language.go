@@ -10,11 +10,13 @@
 //	Carga familiar | CF:
 //	!AF
 //
-// A # starts a comment, a line in brackets starts a group, and | separates the
-// entries on a line. A later entry overrides an earlier one. An entry after !
-// is withdrawn, and !* withdraws all that came before it, so a file that starts
-// with it replaces the built-in one. Case and accents do not matter. The files
-// in data/en explain their groups.
+// A # starts a comment, and a line in brackets starts a group. A |, ; or tab
+// separates entries, as do spaces and commas in every list but that of headings.
+// A later entry overrides an earlier one. An entry after ! is withdrawn, and !*
+// withdraws all that came before it, so a file that starts with it replaces the
+// built-in one. The files in data/en explain their groups.
+//
+// A new kind of list is one more listFile in listFiles.
 package language
 
 import (
@@ -30,6 +32,7 @@ type Language struct {
 	Code string
 
 	headings      []*headings // one table, or those of the languages that the text may be in
+	wider         *Language   // has the tables to try next, or is nil
 	abbreviations abbreviations
 	words         map[string]wordClass
 	accents       accents
@@ -54,7 +57,10 @@ func newUnknown(languages []*Language) *Language {
 	for _, l := range languages {
 		unknown.headings = append(unknown.headings, l.headings...)
 		for word, class := range l.words {
-			unknown.words[word] = max(unknown.words[word], class)
+			// The Portuguese "no" is a connective, but a Spanish or English item may end in it.
+			if unknown.words[word] != common {
+				unknown.words[word] = class
+			}
 		}
 	}
 	unknown.abbreviations.merge(languages)

@@ -82,7 +82,7 @@ func (r *listReader) readLine(line string) error {
 		return r.startGroup(line)
 	}
 	for text := range strings.FieldsFuncSeq(line, r.separates) {
-		for _, form := range forms(strings.TrimSpace(text)) {
+		for _, form := range forms(strings.TrimFunc(text, isSpaceOrQuote)) {
 			if err := r.add(form); err != nil {
 				return err
 			}
@@ -90,6 +90,8 @@ func (r *listReader) readLine(line string) error {
 	}
 	return nil
 }
+
+func isSpaceOrQuote(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`"“”«»`, r) }
 
 // forms returns "word" and "words" for "word(s)".
 func forms(text string) []string {
@@ -109,7 +111,7 @@ func dropInvisible(r rune) rune {
 }
 
 func (r *listReader) separates(c rune) bool {
-	return c == '|' || c == ';' || !r.phrases && (c == ',' || unicode.IsSpace(c))
+	return c == '|' || c == ';' || c == '\t' || !r.phrases && (c == ',' || unicode.IsSpace(c))
 }
 
 func (r *listReader) startGroup(line string) error {

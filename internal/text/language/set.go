@@ -63,8 +63,7 @@ func newSet(lists folders) *Set {
 	s := &Set{languages: map[string]*Language{}, recogniser: newRecogniser(lists)}
 	var all []*Language
 	for _, code := range slices.Sorted(maps.Keys(lists)) {
-		// A language that has nothing but clues is there so as not to be taken for another.
-		if len(lists[code]) > 1 || lists[code][cluesFile.name] == nil {
+		if !lists.onlyClues(code) {
 			s.languages[code] = newLanguage(code, lists[code])
 			all = append(all, s.languages[code])
 		}
@@ -102,8 +101,8 @@ func (s *Set) Of(text, given string) *Language {
 // among returns the language of a text that may be in any of the candidates.
 func (s *Set) among(candidates languageBits) *Language {
 	var tables []*headings
-	for code := range s.recogniser.codesOf(candidates) {
-		l, ok := s.languages[code]
+	for place := range candidates.places() {
+		l, ok := s.languages[s.recogniser.codes[place]]
 		if ok && candidates.count() == 1 {
 			return l
 		}
@@ -116,7 +115,7 @@ func (s *Set) among(candidates languageBits) *Language {
 	}
 	// "AF: asma" may be Spanish, Portuguese or Italian, but its AF is not the English fibrillation.
 	narrowed := *s.unknown
-	narrowed.headings = tables
+	narrowed.headings, narrowed.wider = tables, s.unknown
 	return &narrowed
 }
 
