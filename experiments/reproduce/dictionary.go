@@ -14,8 +14,8 @@ type dictionary struct {
 	deviations []string
 }
 
-// describe returns the dictionary's cell in a table. Names that differ only in
-// case or spacing count once, as they do for a linker.
+// describe returns the dictionary's cell in a table. Names that fold
+// alike count once, as they do for a linker.
 func (d dictionary) describe() string {
 	names := map[string]bool{}
 	for _, term := range d.terms {

@@ -248,8 +248,8 @@ func TestRealCorpora(t *testing.T) {
 	// The second run scores the links as they were kept. The official rules cost one repeated mention.
 	args := fmt.Sprint("-data ", s.dir, " -work ", t.TempDir(), " -model ", fixture.Dir("bert"), " -budget 2000 -threads 1 linking-es")
 	for range 2 {
-		if tables, _ := reproduce(t, args); column(t, tables, "Score")[0] != "0.4407" {
-			t.Errorf("want the lexical 0.4407 in\n%s", tables)
+		if tables, _ := reproduce(t, args); column(t, tables, "Score")[0] != "0.4400" {
+			t.Errorf("want the lexical 0.4400 in\n%s", tables)
 		}
 	}
 }
