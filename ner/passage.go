@@ -152,11 +152,11 @@ func (s splitter) cost(word string) (cost float64) {
 	const characters = 1000 // a vocabulary may start with so many, however rare they are
 	unknown, hasUnknown := s.tokenizer.Unknown()
 	for _, token := range s.tokenizer.Encode(" " + word) {
-		id := int(token.ID)
-		if hasUnknown && token.ID == unknown {
-			id = s.tokenizer.Size() * characters
+		if hasUnknown && token.ID == unknown { // as if it were spelt with the rarest tokens
+			cost += float64(token.End-token.Start) * math.Log(float64(s.tokenizer.Size()+characters))
+		} else {
+			cost += math.Log(float64(token.ID + characters))
 		}
-		cost += math.Log(float64(id + characters))
 	}
 	return cost
 }

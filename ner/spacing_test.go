@@ -57,3 +57,13 @@ func TestATaggerThatLearntFromTokensTagsRunningText(t *testing.T) {
 		expectTagged(t, annotator, "y ([diabetes](ENFERMEDAD)).")
 	}
 }
+
+func TestARecipeCanGiveTheSpacing(t *testing.T) {
+	for text, ofCorpus := range map[string]bool{"Tos , fiebre .": true, "Tos, fiebre.": false} {
+		for spacing, want := range map[Spacing]bool{SpacingOfCorpus: ofCorpus, SpacedOut: true, AsWritten: false} {
+			if got := (&Recipe{Spacing: spacing}).settings(parse(text)).Spaced; got != want {
+				t.Errorf("%v on %q: spaced is %v", spacing, text, got)
+			}
+		}
+	}
+}
