@@ -63,8 +63,8 @@ type splitter struct {
 	bySentence bool
 	// spaced puts a space between any two words before they are tokenised.
 	spaced bool
-	// keepCase leaves stretches of capitals as they are.
-	keepCase bool
+	// spellings is nil if stretches of capitals stay as they are.
+	spellings *reading.Spellings
 	// verbatim reads texts with no cleaning and no layout; see verbatim.go.
 	verbatim bool
 	// languages is nil for the built-in data.
@@ -81,6 +81,7 @@ func newSplitter(m *model.Model, saved settings, window, overlap int) (splitter,
 	longest, special := m.Config().Window(), model.FrameLen(m.Tokenizer())
 	window = cmp.Or(window, longest)
 	s := splitter{tokenizer: m.Tokenizer(), bySentence: saved.Cut == cutSentences, spaced: saved.Spaced, capacity: window - special}
+	s.spellings = &reading.Spellings{}
 	s.overlap, s.context = cmp.Or(overlap, s.capacity/4), min(saved.Context, s.capacity/4)
 	s.passage = min(saved.Passage, s.capacity-2*s.context)
 	switch {
@@ -102,7 +103,7 @@ func (s splitter) passages(text *reading.Text, part offsets.Span) []passage {
 	if s.verbatim {
 		return s.verbatimPassages(text.Source, part)
 	}
-	view := text.View(part, reading.Options{Cost: s.cost, Recase: !s.keepCase})
+	view := text.View(part, reading.Options{Cost: s.cost, Recase: s.spellings})
 	passages := s.cut(view, part, text.Sentences(part))
 	for i, p := range passages {
 		for u := 1; u < len(p.units); u++ {

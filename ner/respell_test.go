@@ -14,7 +14,7 @@ func TestARespeltExampleIsThatOfTheRespeltText(t *testing.T) {
 	for _, name := range []string{"bert", "roberta", "xlm-roberta"} {
 		d := datasetOf(t, name, parse(text), &Recipe{Head: CRFPerLabel, CaseNoise: 1, AccentNoise: 1})
 		verbatim := d.splitter
-		verbatim.keepCase = true
+		verbatim.spellings = nil
 		for how, respelt := range map[spelling]string{
 			{lowerCase, false}: "con [náusea](S) y [dolor torácico](E) (año 2).",
 			{upperCase, true}:  "CON [NAUSEA](S) Y [DOLOR TORACICO](E) (AÑO 2).",
@@ -53,6 +53,6 @@ func TestCaseNoiseTeachesCapitals(t *testing.T) {
 	recipe := quickRecipe(20)
 	recipe.CaseNoise, recipe.AccentNoise = 0.5, 0.3
 	tagger := mustTrain(t, "roberta", toyCorpus(), recipe)
-	tagger.splitter.keepCase = true
+	tagger.splitter.spellings = nil
 	expectTagged(t, tagger, "REFIERE [FIEBRE](SINTOMA).")
 }

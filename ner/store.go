@@ -179,7 +179,10 @@ func load(ctx context.Context, name string, cfg *Config) (*Tagger, error) {
 	if err != nil {
 		return nil, errors.Join(err, m.Close())
 	}
-	splitter.keepCase, splitter.languages = cfg.KeepCase, languages
+	splitter.languages = languages
+	if cfg.KeepCase {
+		splitter.spellings = nil
+	}
 	if cfg.NoOverlap {
 		splitter.overlap = 0
 	}

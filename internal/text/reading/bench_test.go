@@ -11,12 +11,16 @@ import (
 	"github.com/medspan/medspan/internal/text/segment"
 )
 
+var spellings reading.Spellings
+
 // read does all that an annotator does to a text before it looks at its words.
 func read(text string) (items int) {
 	t := reading.Read(text, "", nil)
 	for part := range t.Parts() {
-		view := t.View(part, reading.Options{Cost: func(word string) float64 { return float64(len(word)) }, Recase: true})
-		items += len(segment.Words(view.Text))
+		view := t.View(part, reading.Options{Cost: func(word string) float64 { return float64(len(word)) }, Recase: &spellings})
+		for range segment.EachWord(view.Text) {
+			items++
+		}
 		for range t.Sentences(part) {
 			items++
 		}

@@ -1,12 +1,10 @@
 package reading
 
 import (
-	"iter"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/medspan/medspan/internal/text/language"
 	"github.com/medspan/medspan/internal/text/offsets"
 )
 
@@ -17,85 +15,86 @@ import (
 // The lengths of acronyms, in letters. Few are as long as SCASEST.
 const longestAcronym, longestUsualAcronym = 7, 4
 
-// A recaser rewrites the stretches of capitals of a view.
+// A recaser rewrites the stretches of capitals of a cleaned view.
 type recaser struct {
 	rewriter
-	language *language.Language
-	cost     func(word string) float64
-	// spellings has the words that were respelt already.
-	spellings map[string]string
+	speller
+	source *Text
+	view   View
 }
 
-// recase returns a cleaned view's text with its stretches of capitals recased.
-func (t *Text) recase(v View, within offsets.Span, cost func(string) float64) (string, []edit) {
-	r := recaser{rewriter{text: v.Text}, t.Language, cost, map[string]string{}}
-	allCapitals := isMostlyCapitals(v.Text)
-	var run []offsets.Span // words with no lower-case letter
-	for source := range t.Sentences(within) {
-		sentence := v.Locate(source)
-		opening := sentence.Start + strings.IndexFunc(v.Text[sentence.Start:sentence.End], unicode.IsLetter)
-		endRun := func() {
-			if len(run) > 0 && (allCapitals || r.isStretch(run)) {
-				for _, word := range run {
-					r.respell(word, word.Start == opening)
-				}
-			}
-			run = run[:0]
+func recase(source *Text, view View, s speller) (string, []edit) {
+	r := recaser{rewriter{text: view.Text}, s, source, view}
+	allCapitals := isMostlyCapitals(r.text)
+	var run []offsets.Span // words in capitals, with no other between them
+	endRun := func() {
+		if len(run) > 0 && (allCapitals || r.isStretch(run)) {
+			r.respellRun(run)
 		}
-		for word, capitals := range letterWords(v.Text, sentence) {
-			if capitals {
-				run = append(run, word)
-			} else {
-				endRun()
-			}
-		}
-		endRun()
+		run = run[:0]
 	}
+	for word := nextInCapitals(r.text, 0); word.Start < word.End; word = nextInCapitals(r.text, word.End) {
+		if len(run) > 0 && !allCapitals && endsRun(r.text[run[len(run)-1].End:word.Start]) {
+			endRun()
+		}
+		run = append(run, word)
+	}
+	endRun()
 	return r.result()
+}
+
+// endsRun reports whether what stands between two words in capitals parts them.
+func endsRun(between string) bool {
+	return strings.ContainsFunc(between, unicode.IsLower) || strings.Contains(between, "\n") || strings.Contains(between, ". ")
 }
 
 // isMostlyCapitals reports whether a text was typed in capitals, units and the like apart.
 func isMostlyCapitals(text string) bool {
+	const capitalsPerLower = 4
 	upper, lower := 0, 0
 	for _, r := range text {
-		if unicode.IsLower(r) {
-			lower++
-		} else if unicode.IsUpper(r) {
+		switch {
+		case r >= 'A' && r <= 'Z', r >= utf8.RuneSelf && unicode.IsUpper(r):
 			upper++
+		case r >= 'a' && r <= 'z', r >= utf8.RuneSelf && unicode.IsLower(r):
+			lower++
+			if capitalsPerLower*lower > len(text) {
+				return false
+			}
 		}
 	}
 	// A bare list of acronyms has a comma or a line for every few letters.
 	const fewestLetters, lettersPerItem = 20, 6
 	items := strings.Count(text, ",") + strings.Count(text, "\n") + 1
-	return upper > 4*lower && upper >= max(fewestLetters, lettersPerItem*items)
+	return upper > capitalsPerLower*lower && upper >= max(fewestLetters, lettersPerItem*items)
 }
 
-// letterWords yields the runs of letters in a span, and whether each is in capitals.
-// It leaves out those before a digit, as in HBA1C and T2, which are symbols.
-func letterWords(text string, within offsets.Span) iter.Seq2[offsets.Span, bool] {
-	return func(yield func(offsets.Span, bool) bool) {
-		start, capitals, symbol := within.Start, true, false
-		for at := within.Start; at <= within.End; {
-			r, size := utf8.DecodeRuneInString(text[at:within.End])
-			switch {
-			case r >= 'a' && r <= 'z':
-				capitals = false
-			case unicode.IsUpper(r):
-			case unicode.IsDigit(r) && at == start:
-				start += size // a number before its unit
-			case unicode.IsDigit(r):
-				symbol = true
-			case r >= utf8.RuneSelf && !isOutsideWord(r):
-				capitals = capitals && unicode.IsMark(r)
-			default:
-				if at > start && !symbol && !yield(offsets.Span{Start: start, End: at}, capitals) {
-					return
-				}
-				start, capitals, symbol = at+size, true, false
-			}
-			at += max(size, 1)
+// nextInCapitals returns the first word in capitals from an offset on, or an empty
+// span. A number may stand before it, as in 5MG, but HBA1C and T2 are symbols.
+func nextInCapitals(text string, at int) offsets.Span {
+	for at < len(text) {
+		if b := text[at]; b < utf8.RuneSelf && (b < 'A' || b > 'Z') {
+			at++
+			continue
+		}
+		start := at
+		at += len(text[at:]) - len(trimCapitals(text[at:]))
+		if at > start && firstWord(text[at:]) == "" && !strings.ContainsFunc(lastWord(text[:start]), unicode.IsLetter) {
+			return offsets.Span{Start: start, End: at}
+		}
+		_, size := utf8.DecodeRuneInString(text[at:])
+		at += max(size, len(firstWord(text[at:])))
+	}
+	return offsets.Span{}
+}
+
+func trimCapitals(text string) string {
+	for i, r := range text {
+		if (r < 'A' || r > 'Z') && (r < utf8.RuneSelf || !unicode.IsUpper(r)) {
+			return text[i:]
 		}
 	}
+	return ""
 }
 
 // isStretch tells words in capitals from a run of acronyms, such as "HTA, DM, EPOC".
@@ -123,29 +122,41 @@ func (r *recaser) isStretch(run []offsets.Span) bool {
 	return false
 }
 
-// respell replaces a word in capitals. The opening word of a sentence keeps its first one.
+// respellRun replaces some words in capitals. The first of a sentence keeps its initial.
+func (r *recaser) respellRun(run []offsets.Span) {
+	// The sentences are clipped to the span, so it starts at the letter before the run.
+	from := strings.LastIndexFunc(r.text[:run[0].Start], unicode.IsLetter)
+	for source := range r.source.Sentences(r.view.Source(offsets.Span{Start: max(from, 0), End: run[len(run)-1].End})) {
+		sentence := r.view.Locate(source)
+		opening := sentence.Start + strings.IndexFunc(r.text[sentence.Start:sentence.End], unicode.IsLetter)
+		for ; len(run) > 0 && run[0].Start < sentence.End; run = run[1:] {
+			r.respell(run[0], run[0].Start == opening)
+		}
+	}
+}
+
 func (r *recaser) respell(span offsets.Span, opening bool) {
 	word := r.text[span.Start:span.End]
-	spelling, known := r.spellings[word]
-	if !known {
-		spelling = r.likeliestSpelling(word)
-		r.spellings[word] = spelling
-	}
+	spelling := r.spelling(word)
 	switch {
 	case r.isUnitOrSuffix(span):
 		spelling = strings.ToLower(spelling)
 	case opening:
 		spelling = capitalize(spelling)
 	}
-	at := span.Start
-	for _, letter := range spelling { // a spelling has as many characters as its word
+	if len(spelling) == len(word) && len(word) == utf8.RuneCountInString(word) {
+		r.overwrite(span.Start, span.End, spelling)
+		return
+	}
+	for at := span.Start; spelling != ""; { // a spelling has as many characters as its word
 		_, size := utf8.DecodeRuneInString(r.text[at:])
-		if size == utf8.RuneLen(letter) {
-			r.overwrite(at, at+size, string(letter))
+		_, newSize := utf8.DecodeRuneInString(spelling)
+		if size == newSize {
+			r.overwrite(at, at+size, spelling[:newSize])
 		} else {
-			r.replace(at, at+size, string(letter))
+			r.replace(at, at+size, spelling[:newSize])
 		}
-		at += size
+		at, spelling = at+size, spelling[newSize:]
 	}
 }
 
@@ -154,33 +165,4 @@ func (r *recaser) isUnitOrSuffix(word offsets.Span) bool {
 	const longest = 2
 	last, _ := utf8.DecodeLastRuneInString(strings.TrimSuffix(r.text[:word.Start], " "))
 	return word.End-word.Start <= longest && (unicode.IsDigit(last) || strings.ContainsRune("/'’", last))
-}
-
-// likeliestSpelling chooses between an ordinary word, a name and an acronym.
-func (r *recaser) likeliestSpelling(word string) string {
-	lower, letters := strings.ToLower(word), utf8.RuneCountInString(word)
-	if accented, ok := r.language.Accented(lower); ok && utf8.RuneCountInString(accented) == letters {
-		return accented
-	}
-	switch {
-	case r.language.IsCommon(lower):
-		return lower
-	case letters == 1, letters <= longestUsualAcronym && r.cost(word) < r.cost(lower), r.isFarLikelier(word, lower):
-		return word
-	case r.isFarLikelier(capitalize(lower), lower):
-		return capitalize(lower)
-	}
-	return lower
-}
-
-// isFarLikelier reports whether the reader knows one spelling far better than
-// another, as when it takes half the tokens.
-func (r *recaser) isFarLikelier(spelling, other string) bool {
-	const share = 0.63
-	return r.cost(spelling) < share*r.cost(other)
-}
-
-func capitalize(word string) string {
-	first, size := utf8.DecodeRuneInString(word)
-	return string(unicode.ToUpper(first)) + word[size:]
 }

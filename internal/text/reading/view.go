@@ -29,8 +29,9 @@ type Options struct {
 	// hyphen at the end of a line belongs to its word, and the case of a word that
 	// is recased. It may be nil.
 	Cost func(word string) float64
-	// Recase puts stretches of capitals in the case of ordinary text. It needs Cost.
-	Recase bool
+	// Recase, if it is set, puts stretches of capitals in the case of ordinary text.
+	// It needs Cost, and always the same one.
+	Recase *Spellings
 }
 
 // View returns the cleaned view of a span of the text.
@@ -41,8 +42,10 @@ func (t *Text) View(within offsets.Span, options Options) View {
 	}
 	v := View{offset: within.Start}
 	v.apply(clean(t.Source[within.Start:within.End], startsBlock, options.Cost))
-	if options.Recase {
-		v.apply(t.recase(v, within, options.Cost))
+	if options.Recase != nil {
+		speller, release := options.Recase.speller(t.Language, options.Cost)
+		defer release()
+		v.apply(recase(t, v, speller))
 	}
 	return v
 }

@@ -27,7 +27,11 @@ func toyCost(word string) float64 {
 
 func viewOf(text string, recase bool) View {
 	read := Read(text, "es", nil)
-	return read.View(read.Whole(), Options{Cost: toyCost, Recase: recase})
+	options := Options{Cost: toyCost}
+	if recase {
+		options.Recase = &Spellings{}
+	}
+	return read.View(read.Whole(), options)
 }
 
 func TestCleaning(t *testing.T) {
