@@ -65,7 +65,7 @@ func checkAbbreviation(word string) error {
 		return fmt.Errorf("is longer than %d bytes: separate abbreviations with spaces", longestWord)
 	}
 	if !strings.HasSuffix(word, ".") || word == "." {
-		return errors.New("does not end in a full stop: write an abbreviation as notes do, such as Dr.")
+		return errors.New("does not end in a full stop: write it as notes do, with that stop")
 	}
 	return nil
 }

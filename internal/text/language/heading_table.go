@@ -67,6 +67,7 @@ func (t *headings) add(e entry) {
 		}
 		h.after[kindIndex(before)] = uint8(1 + kindIndex(group))
 		t.exact[key] = h
+		delete(t.refused, key)
 	default:
 		t.exact[key] = Heading{Kind: kinds[kindIndex(group)], NeedsColon: strings.HasSuffix(e.text, ":") || strings.HasSuffix(key, " *")}
 		delete(t.refused, key)

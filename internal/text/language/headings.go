@@ -15,6 +15,7 @@ var headingsFile = &listFile{
 	phrases: true,
 	key:     headingKey,
 	check:   checkHeading,
+	refused: "not-headings",
 }
 
 // longestHeading is the size in bytes beyond which no text is a heading.

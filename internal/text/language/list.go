@@ -38,6 +38,7 @@ type listFile struct {
 	phrases bool                // an entry may hold spaces and commas, which otherwise separate entries
 	key     func(string) string // is the same for entries that mean the same
 	check   func(string) error  // rejects an entry that could never match
+	refused string              // the group that takes a withdrawn entry, if others could still match in its place
 }
 
 // An entry is an item of a list.
@@ -53,15 +54,19 @@ func (f *listFile) read(data fs.FS, path string, earlier []entry) ([]entry, erro
 	defer file.Close()
 
 	list := listReader{listFile: f, entries: slices.Clone(earlier)}
-	number := 0
+	number, empty := 0, true
 	for line, err := range textio.SplitLines(file) {
 		number++
+		empty = empty && strings.TrimSpace(line) == ""
 		if err == nil {
 			err = list.readLine(line)
 		}
 		if err != nil {
 			return nil, &FileError{path, number, err}
 		}
+	}
+	if empty {
+		return nil, &FileError{File: path, Err: errors.New("the file is empty: remove it, or write !* in it to withdraw the built-in entries")}
 	}
 	return list.entries, nil
 }
@@ -149,9 +154,12 @@ func (r *listReader) add(text string) error {
 		// An entry that is not there is no error, or a folder would stop loading when a release drops that entry.
 		key := r.key(text)
 		r.entries = slices.DeleteFunc(r.entries, func(e entry) bool { return r.key(e.text) == key })
+		if r.refused != "" {
+			r.entries = append(r.entries, entry{r.refused, text})
+		}
 	case text == "":
 	case r.group == "" && len(r.groups) > 0:
-		return fmt.Errorf("an entry comes before any group: start a comment with #, or on a line above %s", r.groupAdvice())
+		return fmt.Errorf("an entry comes before any group: on a line above it, %s", r.groupAdvice())
 	default:
 		if err := r.check(text); err != nil {
 			return fmt.Errorf("%.60q %w", text, err)

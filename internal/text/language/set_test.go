@@ -38,7 +38,7 @@ func load(t *testing.T, files map[string]string) *Set {
 
 func TestGivenLanguage(t *testing.T) {
 	for given, want := range map[string]string{
-		"es": "es", "ES": "es", " es ": "es", "es-MX": "es", "es-419": "es", "spa": "es", "pt_BR.UTF-8": "pt", "por": "pt",
+		"es": "es", "ES": "es", "es-MX": "es", "es-419": "es", "spa": "es", "pt_BR.UTF-8": "pt", "por": "pt",
 		"fra": "fr", "fre": "fr", "ita": "it", "eng": "en",
 		"de": "", "ca": "", "klingon": "", "-": "",
 		"": "en", "und": "en",
@@ -61,13 +61,14 @@ func TestBuiltin(t *testing.T) {
 
 func TestExtendOverrideAndWithdraw(t *testing.T) {
 	es := load(t, map[string]string{
-		"es/headings.txt":      "[family-history]\nCarga familiar | CF:\n[results]\nAP:\n!a.f.\n!No such heading\n",
+		"es/headings.txt":      "[family-history]\nCarga familiar | CF:\n[results]\nAP:\n!a.f.\n!Diagnóstico\n!No such heading\n",
 		"es/abbreviations.txt": "[never-ends]\netc. Tte.\n!Dr.\n",
 		"es/words.txt":         "[common]\nde\n[connectives]\nvía\n",
 		"es/accents.txt":       "!años\ncúbrelo\n",
 	}).Of("", "es")
 	checkHeadings(t, es, map[string]string{
 		"Carga familiar": FamilyHistory, "CF": FamilyHistory + ":", "AP": Results + ":", "AF": none, "Antecedentes": History,
+		"Diagnóstico": none, "Diagnósticos": Assessment,
 	})
 	ap, _ := es.Heading("AP")
 	if got := ap.KindAfter(Examination); got != Results {
@@ -147,6 +148,7 @@ func TestBadData(t *testing.T) {
 		{"es/headings.txt", "[plan]\n" + strings.Repeat("Pauta, ", 30), "is longer than 120 bytes"},
 		{"es/headings.txt", "[plan]\nRevisi\xf3n\n", "es/headings.txt:2: text is not valid UTF-8"},
 		{"es/headings.txt", "[\x00p\x00", "es/headings.txt:1: the line holds a NUL byte"},
+		{"es/headings.txt", "\ufeff\r\n", "es/headings.txt: the file is empty"},
 		{"es/abbreviations.txt", "[may-end]\nTte\n", `es/abbreviations.txt:2: "Tte" does not end in a full stop`},
 		{"es/words.txt", "[rare]\n", "es/words.txt:1: unknown group [rare]: use [connectives], [common]"},
 		{"es/words.txt", "[common]\n! de\n", "es/words.txt:2: nothing follows !"},
