@@ -37,7 +37,8 @@ func (c *claim) extend(text string, previous, block Span, above gap) {
 	under := !apart && (deeper || m.size > 0 && !sibling)
 	short := !apart && !sibling && len(s) <= longestItem
 	before := lastRune(text[:previous.End])
-	listed := short && !isTerminator(before) && (!isTerminator(lastRune(s)) || len(s) <= longestItem/3)
+	// Only a list that has begun may end with a full stop.
+	listed := short && !isTerminator(before) && (!isTerminator(lastRune(s)) || previous.Start > c.headingEnd && len(s) <= longestItem/3)
 	for _, test := range [...]struct {
 		end    *int
 		passed bool

@@ -19,21 +19,24 @@ const (
 	mayEnd               // "mg.", and the letter of "hepatitis C." or "38 ºC."
 )
 
-// stoppedWord classifies the end of before, which a full stop follows.
-func (r *reader) stoppedWord(before string) stopped {
-	rest, word := lastWord(before)
+// stoppedWord classifies the last word of s, which ends in a full stop.
+func (r *reader) stoppedWord(s string) stopped {
+	rest, word := lastWord(s[:len(s)-1])
 	if word == "" || unicode.IsDigit(lastRune(word)) {
 		return wholeWord
 	}
-	dotted, letters := word, isOneLetter(word)
+	letters, parts := isOneLetter(word), 1
 	for range 6 { // take in the other parts of "p.ej" or "H.T.A"
-		earlier, part := lastWord(strings.TrimSuffix(rest, "."))
-		if !strings.HasSuffix(rest, ".") || part == "" || len(part) > 4 || startsDigit(part) {
+		if !strings.HasSuffix(rest, ".") {
 			break
 		}
-		rest, dotted, letters = earlier, part+"."+dotted, letters && isOneLetter(part)
+		earlier, part := lastWord(rest[:len(rest)-1])
+		if part == "" || len(part) > 4 || startsDigit(part) {
+			break
+		}
+		rest, letters, parts = earlier, letters && isOneLetter(part), parts+1
 	}
-	if letters && dotted == word {
+	if letters && parts == 1 {
 		glued := rest != "" && !unicode.IsSpace(lastRune(rest)) && !strings.ContainsRune(openers+":,;", lastRune(rest))
 		previous := strings.TrimRight(trimRight(rest), "º°")
 		if glued || unicode.IsDigit(lastRune(previous)) && !isGenus(word) || namesLetter(rest) {
@@ -41,7 +44,8 @@ func (r *reader) stoppedWord(before string) stopped {
 		}
 		return initial
 	}
-	switch r.lang.Abbreviation(dotted + ".") {
+	dotted := withoutHidden(s[len(rest):])
+	switch r.lang.Abbreviation(dotted) {
 	case language.NeverEnds:
 		return neverEnds
 	case language.BeforeNumber:
@@ -51,6 +55,10 @@ func (r *reader) stoppedWord(before string) stopped {
 			return mayEnd
 		}
 	case language.NotAbbreviation:
+		// Among capitals, "DR." may be "Dr." as well as an acronym.
+		if len(dotted) <= 4 && !hasLower(tail(s, nearby)) && r.lang.Abbreviation(strings.ToLower(dotted)) == language.NeverEnds {
+			return acronym
+		}
 	}
 	if letters {
 		return acronym
@@ -61,17 +69,17 @@ func (r *reader) stoppedWord(before string) stopped {
 // isGenus reports whether a letter after a number is likelier a microbe's initial than a unit.
 func isGenus(letter string) bool { return letter == "E" || letter == "K" || letter == "P" }
 
-// fullStopEnds judges a full stop before a capital, a digit or a sign. body is
+// fullStopEnds judges the full stop that ends s, before a capital, a digit or a sign. body is
 // next from its first letter or digit.
-func (r *reader) fullStopEnds(before, next, body string) bool {
-	kind := r.stoppedWord(before)
+func (r *reader) fullStopEnds(s, next, body string) bool {
+	kind := r.stoppedWord(s)
 	if kind == wholeWord {
 		return true
 	}
 	word, rest := firstWord(body)
 	first := firstRune(next)
 	// A capital shows something only in text that has lower case.
-	cased := hasLower(word) || hasLower(tail(before, 12)) && hasLower(head(body, longestWord))
+	cased := hasLower(word) || hasLower(tail(s, nearby)) && hasLower(head(body, 2*nearby))
 	switch {
 	case isBullet(first):
 		return true
@@ -95,15 +103,15 @@ func (r *reader) fullStopEnds(before, next, body string) bool {
 	return !r.lang.IsConnective(word) || articles.has(word)
 }
 
-// endsInLowerCase judges a full stop in a block that is typed without capitals.
-// A short word may be an abbreviation that we do not know.
-func (r *reader) endsInLowerCase(before, next string) bool {
+// endsInLowerCase judges the full stop that ends s, in a block that is typed without
+// capitals. A short word may be an abbreviation that we do not know.
+func (r *reader) endsInLowerCase(s, next string) bool {
 	const longestAbbreviation = 7
-	if linkers.has(next) || isNumbering(before) {
+	if linkers.has(next) || isNumbering(s) {
 		return false
 	}
-	_, word := lastWord(before)
-	switch r.stoppedWord(before) {
+	_, word := lastWord(s[:len(s)-1])
+	switch r.stoppedWord(s) {
 	case wholeWord:
 		return len(word) > longestAbbreviation || r.lang.IsCommon(next)
 	case mayEnd:
@@ -113,15 +121,16 @@ func (r *reader) endsInLowerCase(before, next string) bool {
 	}
 }
 
-// endingAtFullStop classifies a line that ends in before and a full stop. An
+// endingAtFullStop classifies a line that ends in a full stop. An
 // abbreviation may end a list's item, so alone it says nothing.
-func (r *reader) endingAtFullStop(before, next string) ending {
-	kind := r.stoppedWord(before)
-	if kind != initial && kind != neverEnds && kind != beforeNumber || !startsLower(next) && r.fullStopEnds(before, next, next) {
+func (r *reader) endingAtFullStop(s, next string) ending {
+	kind := r.stoppedWord(s)
+	if kind != initial && kind != neverEnds && kind != beforeNumber || !startsLower(next) && r.fullStopEnds(s, next, next) {
 		return stop
 	}
-	rest, _ := lastWord(before)
-	if r.endsInConnective(trimRight(rest)) || kind == beforeNumber && startsDigit(next) {
+	rest, word := lastWord(s[:len(s)-1])
+	isSideOrClass := strings.ContainsAny(word, "ADILRVXadilrvx")
+	if kind == initial && !isSideOrClass || r.endsInConnective(trimRight(rest)) || kind == beforeNumber && startsDigit(next) {
 		return goesOn // "por S.⏎Aureus"
 	}
 	return open

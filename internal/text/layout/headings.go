@@ -2,6 +2,7 @@ package layout
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"github.com/medspan/medspan/internal/text/language"
 )
@@ -32,6 +33,10 @@ func titleOf(s string) title {
 		}
 	}
 	t.marker = markerOf(s)
+	if n := len(s); t.marker.size == 0 && n > 0 && isAlphanumeric(s[0]) && isAlphanumeric(s[n-1]) {
+		t.name = s
+		return t
+	}
 	s = strings.TrimRightFunc(strings.TrimLeftFunc(s[t.marker.size:], isDecoration), isDecoration)
 	s, t.colon = strings.CutSuffix(s, ":")
 	s, t.stop = strings.CutSuffix(s, ".")
@@ -40,7 +45,15 @@ func titleOf(s string) title {
 }
 
 func isDecoration(r rune) bool {
-	return isBlank(r) || !inWord(r) && strings.ContainsRune(decorations, r)
+	if r < utf8.RuneSelf && isAlphanumeric(byte(r)) {
+		return false
+	}
+	return isBlank(r) || strings.ContainsRune(decorations, r)
+}
+
+// isSentence reports whether a line has too many words for a heading with a full stop.
+func isSentence(line string) bool {
+	return strings.HasSuffix(line, ".") && strings.Count(line, " ") > 4
 }
 
 // headingAlone looks up a title that has its line to itself.
@@ -61,75 +74,4 @@ func (r *reader) startsWithHeading(s string) bool {
 	}
 	_, ok := r.lang.Heading(titleOf(label).name)
 	return ok
-}
-
-// An inline is a heading with a colon that other text may share a line with.
-type inline struct {
-	Span
-	language.Heading
-	// midSentence is set if no sentence started with it.
-	midSentence bool
-}
-
-// inlineAt finds the heading that ends at a colon. Its sentence starts at
-// start, and afterLabel says whether that has had a heading already.
-func (r *reader) inlineAt(start, colon int, afterLabel bool) (inline, bool) {
-	before := r.text[start:colon]
-	if !afterLabel && len(before) <= longestHeading {
-		name := titleOf(before).name
-		if h, ok := r.lang.Heading(name); ok {
-			return inline{Span: Span{Start: start, End: colon + 1}, Heading: h}, true
-		}
-	}
-	// Try the last words, and keep the longest that make a heading.
-	const mostWords = 5
-	var found inline
-	named := strings.TrimRightFunc(tail(before, longestHeading), isDecoration)
-	rest := named
-	for range mostWords {
-		var word string
-		rest, word = lastWord(trimRight(rest))
-		if word == "" || startsDigit(word) {
-			break
-		}
-		name := trimLeft(named[len(rest):])
-		if startsUpper(word) || afterLabel && isShortForm(name) {
-			lead := before[:len(before)-len(tail(before, longestHeading))+len(named)-len(name)]
-			if h, ok := r.lang.Heading(name); ok && r.setsOff(lead, name, afterLabel) {
-				found = inline{Span: Span{Start: start + len(strings.TrimRight(lead, "*_")), End: colon + 1}, Heading: h, midSentence: true}
-			}
-		}
-	}
-	return found, found.End > 0
-}
-
-// setsOff reports whether a name in mid-sentence is a heading, given the text
-// that leads to it: "PMH: HTN FH:" has one, and "se inicia tratamiento:" has not.
-func (r *reader) setsOff(lead, name string, afterLabel bool) bool {
-	visible := trimRight(strings.TrimRight(lead, "*_"))
-	space, last := lead[len(visible):], lastRune(visible)
-	recent := tail(visible, longestHeading)
-	switch {
-	case strings.LastIndexByte(recent, '(') > strings.LastIndexByte(recent, ')'):
-		return false
-	case visible == "":
-		return afterLabel
-	case last == '.' || last == ';' || last == '|':
-		return true
-	case space == "" || r.endsInConnective(visible):
-		return false
-	case strings.Contains(space, "\t") || strings.Contains(space, "  ") && gapOf(space).breaks == 0:
-		return true
-	case isShortForm(name):
-		return afterLabel || len(name) > 2
-	case hasLower(recent) && startsUpper(name):
-		return true
-	}
-	// Without case to go by, only a few words may lie between two headings.
-	return afterLabel && strings.Count(recent, " ") < 5 && !r.lang.IsCommon(wordBefore(visible))
-}
-
-// isShortForm reports whether a heading is an abbreviation such as "AP" or "PMHx".
-func isShortForm(name string) bool {
-	return len(name)-strings.Count(name, ".") <= 3 || len(name) == 4 && (name[3]|0x20 == 'x' || name[3]|0x20 == 'h')
 }

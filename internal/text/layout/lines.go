@@ -22,16 +22,6 @@ type line struct {
 	after verdict
 }
 
-// An ending is what a line's last characters say about the break after them.
-type ending uint8
-
-const (
-	open   ending = iota // nothing
-	goesOn               // a comma, a connective, half a word
-	stop                 // the end of a sentence
-	colon
-)
-
 const (
 	tabWidth           = 8
 	softHyphen         = "\u00ad"
@@ -61,11 +51,12 @@ func breakAt(s string) int {
 // measure returns the length in bytes and the width in columns of the first line of s.
 func measure(s string) (length, width int) {
 	for length < len(s) {
-		start := length
-		for length < len(s) && s[length]-' ' < 0x7f-' ' {
-			length++
+		plain := printableRun(s[length:])
+		length, width = length+plain, width+plain
+		if length+1 < len(s) && s[length] == 0xc3 && !utf8.RuneStart(s[length+1]) { // most accented letters
+			length, width = length+2, width+1
+			continue
 		}
-		width += length - start
 		if length == len(s) || breakAt(s[length:]) > 0 {
 			break
 		}
@@ -82,6 +73,9 @@ func measure(s string) (length, width int) {
 }
 
 func widthOf(s string) int {
+	if s == "" {
+		return 0
+	}
 	_, width := measure(s)
 	return width
 }
@@ -140,60 +134,4 @@ func gapOf(blank string) gap {
 		}
 		blank = blank[breakAt(blank):]
 	}
-}
-
-// endingOf classifies the end of a line. next is the line under it, or "".
-func (r *reader) endingOf(l *line, next string) ending {
-	s := r.text[l.Start:l.End]
-	last, size := utf8.DecodeLastRuneInString(s)
-	switch {
-	case inWord(last):
-		if strings.HasPrefix(r.text[l.End:], softHyphen) || r.endsInConnective(s) || r.cutsClassName(s, next) {
-			return goesOn
-		}
-	case strings.ContainsRune(",([{¿¡", last):
-		return goesOn
-	case last == '-' || last == '‐':
-		_, half := lastWord(s[:len(s)-size])
-		if unicode.IsLetter(lastRune(half)) || unicode.IsMark(lastRune(half)) {
-			return goesOn
-		}
-	}
-	bare := strings.TrimRightFunc(s, isCloser)
-	switch last = lastRune(bare); {
-	case last == ':':
-		return colon
-	case last == '.' && bare == s && next != "":
-		return r.endingAtFullStop(s[:len(s)-1], next)
-	case isTerminator(last):
-		return stop
-	case closesBracket(s, next):
-		return goesOn
-	}
-	return open
-}
-
-// cutsClassName reports a break such as the one in "tipo⏎2" or "hepatitis⏎C".
-func (r *reader) cutsClassName(s, next string) bool {
-	name, rest := firstWord(next)
-	if !isClassName(name) || !classifiers.has(wordBefore(s)) {
-		return false
-	}
-	// In a list, "hepatitis⏎E. coli" and "gripe⏎2 abortos" are two items each.
-	following, _ := firstWord(trimLeft(strings.TrimPrefix(rest, ".")))
-	if strings.HasPrefix(rest, ".") {
-		return following == "" || r.lang.IsCommon(following)
-	}
-	return !startsDigit(name) || following == "" || r.lang.IsCommon(following) || !strings.HasSuffix(strings.ToLower(following), "s")
-}
-
-// closesBracket reports whether s leaves a bracket open that next closes.
-func closesBracket(s, next string) bool {
-	s = tail(s, widestMargin)
-	opened := strings.LastIndexByte(s, '(')
-	if opened < 0 || strings.Contains(s[opened:], ")") {
-		return false
-	}
-	inside, _, closed := strings.Cut(head(next, widestMargin), ")")
-	return closed && !strings.Contains(inside, "(")
 }

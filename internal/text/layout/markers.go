@@ -30,6 +30,7 @@ func isBullet(r rune) bool {
 
 // markerOf returns the marker with which s starts.
 func markerOf(s string) marker {
+	s = head(s, widestMargin)
 	sign, size := utf8.DecodeRuneInString(s)
 	if sign == '(' || inWord(sign) {
 		return numberingOf(s)
@@ -55,11 +56,11 @@ func numberingOf(s string) marker {
 	for depth := 0; depth < 3 && startsDigit(word) && strings.HasPrefix(rest, ".") && startsDigit(rest[1:]); depth++ {
 		word, rest = firstWord(rest[1:])
 	}
-	afterSign := strings.TrimLeft(head(rest, 3), ".)-")
-	signs := head(rest, 3)[:len(head(rest, 3))-len(afterSign)]
-	if signs == "" {
+	if rest == "" || rest[0] != '.' && rest[0] != ')' && rest[0] != '-' {
 		return marker{}
 	}
+	signs := head(rest, 3)
+	signs = signs[:len(signs)-len(strings.TrimLeft(signs, ".)-"))]
 	number, body := numberOf(word), trimLeft(rest[len(signs):])
 	spaced := strings.ContainsFunc(rest[len(signs):len(rest)-len(body)], unicode.IsSpace)
 	if number == 0 || !spaced && (!startsDigit(word) || !unicode.IsLetter(firstRune(body))) {
@@ -82,6 +83,9 @@ func numberOf(word string) int {
 	case len(word) == 1 && 'a' <= word[0]|0x20 && word[0]|0x20 <= 'h':
 		return int(word[0]|0x20-'a') + 1
 	}
+	if !strings.ContainsAny(word[:1], "ivxIVX") {
+		return 0
+	}
 	for i, numeral := range romanNumerals {
 		if strings.EqualFold(word, numeral) {
 			return i + 1
@@ -90,13 +94,14 @@ func numberOf(word string) int {
 	return 0
 }
 
+const farthestSibling = 12 // lines
+
 // hasSibling reports whether a nearby line is an item of the same list as
 // lines[i]: with the same bullet, or with the number before or after.
 func hasSibling(lines []line, i int) bool {
-	const farthest = 12 // lines
 	l := &lines[i]
 	for _, step := range [...]int{-1, 1} {
-		for j := i + step; 0 <= j && j < len(lines) && (j-i)*step <= farthest; j += step {
+		for j := i + step; 0 <= j && j < len(lines) && (j-i)*step <= farthestSibling; j += step {
 			other := &lines[j]
 			aligned := max(other.indent-l.indent, l.indent-other.indent) <= 1
 			if !aligned || other.marker.sign != l.marker.sign {
@@ -110,47 +115,19 @@ func hasSibling(lines []line, i int) bool {
 	return false
 }
 
+// isRepeated reports whether the next numbered line has the number of lines[i],
+// which is then the end of the item above: "1. Diabetes tipo⏎2. Dieta⏎2. Asma".
+func isRepeated(lines []line, i int) bool {
+	for _, other := range lines[i+1 : min(i+1+farthestSibling, len(lines))] {
+		if other.marker.number > 0 {
+			return other.marker.number == lines[i].marker.number
+		}
+	}
+	return false
+}
+
 // isRule reports whether a line is drawn, as "-----" and "|---|---|" are.
 func isRule(s string) bool {
-	return len(s) >= 3 && !inWord(firstRune(s)) && strings.TrimFunc(s, isBlankOr("-=_*~#+|:.─━═—–")) == ""
-}
-
-// A shape is a form that the lines of a list without markers may share.
-type shape uint8
-
-const (
-	plain  shape = iota
-	row          // cells between tabs, bars or runs of spaces
-	field        // "Peso: 70 kg"
-	amount       // "Enalapril 10 mg"
-)
-
-func (r *reader) shapeOf(s string) shape {
-	s = head(s, widestMargin)
-	if strings.Contains(s, "\t") || strings.Contains(s, "|") || strings.Contains(s, "   ") {
-		return row
-	}
-	if hasLabel(s) {
-		return field
-	}
-	previous, words := "", 0
-	for word := range strings.FieldsSeq(s) {
-		switch {
-		case words > 0 && startsDigit(word) && !r.lang.IsCommon(previous):
-			return amount
-		case words == 3 || !unicode.IsLetter(firstRune(word)) || strings.ContainsAny(word, ",.;"):
-			return plain
-		}
-		previous = word
-		words++
-	}
-	return plain
-}
-
-// hasLabel reports whether s starts with a few words and a colon.
-func hasLabel(s string) bool {
-	label, value, found := strings.Cut(head(s, longestWord), ":")
-	isTime := startsDigit(value) && unicode.IsDigit(lastRune(label))
-	return found && !isTime && unicode.IsLetter(firstRune(label)) && strings.Count(label, " ") <= 4 &&
-		!strings.Contains(label, ", ") && !strings.Contains(label, ". ") && !strings.Contains(label, ";")
+	return len(s) >= 3 && !isAlphanumeric(s[0]) &&
+		!strings.ContainsFunc(s, func(r rune) bool { return !isBlank(r) && !strings.ContainsRune("-=_*~#+|:.─━═—–", r) })
 }

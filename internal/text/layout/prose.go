@@ -2,103 +2,16 @@ package layout
 
 import "strings"
 
-// judgeRun decides the breaks that are left between lines first and last, where
-// neither the text's margin nor the lines' ends settle them. It cuts the run
-// after each line that is short for it, and weighs each chain of the others.
-func (p *page) judgeRun(first, last int) {
-	width, goingOn, pending := 0, 0, false
-	for i := first; i <= last; i++ {
-		l := &p.lines[i]
-		width, pending = max(width, l.width), pending || l.after == undecided
-		if l.ending == goesOn && !p.margin.fills(l) {
-			goingOn++
-		}
-	}
-	if !pending {
-		return
-	}
-	shortest := width * 3 / 4 // the least reach of a line that wrapping cut
-	switch closed := p.lines[last].ending == stop; {
-	case p.margin.exact && width > p.margin.width*3/4:
-		shortest = max(width, p.margin.width)
-	case p.margin.exact:
-	case closed && p.casingOf(first, last) == oneCapital:
-		shortest = 0
-	case closed && goingOn > 0: // broken by hand
-		shortest = width * 2 / 5
-	}
-	start := first
-	for i := first; i <= last; i++ {
-		l := &p.lines[i]
-		if l.after == undecided && l.reach <= shortest && !p.hasStrayBreak(i) {
-			l.after = split
-		}
-		if l.after == split {
-			p.judgeChain(start, i, start > first)
-			start = i + 1
-		}
-	}
-}
-
-// hasStrayBreak reports whether line i is a paragraph of an unwrapped text that stops in mid-sentence.
-func (p *page) hasStrayBreak(i int) bool {
-	return p.margin.width == 0 && (p.lines[i].width > widestMargin/2 || p.lines[i].width > narrowestMargin && strings.Contains(p.textOf(i), ". "))
-}
-
-// judgeChain takes the undecided breaks of a chain all for wrapping, or all for a list's.
-func (p *page) judgeChain(first, last int, afterItem bool) {
-	v := undecided
-	for i := first; i < last; i++ {
-		if p.lines[i].after != undecided {
-			continue
-		}
-		if v == undecided {
-			v = split
-			if p.proseScore(first, last, afterItem) >= 0 {
-				v = wrap
-			}
-		}
-		p.lines[i].after = v
-	}
-}
-
 // proseScore weighs the signs that a chain of lines is a paragraph against the
 // signs that it is a list. The weights are rough log odds.
 func (p *page) proseScore(first, last int, afterItem bool) float64 {
-	var score, bare, commas, stops float64
-	width := 0
-	for i := first; i < last; i++ {
-		s := p.textOf(i)
-		width = max(width, p.lines[i].width)
-		switch {
-		case p.lines[i].after == wrap:
-			score += 2
-		case !strings.Contains(s, " "):
-			score -= 2
-		case p.startsWithConnective(i+1) && !strings.EqualFold(firstToken(s), firstToken(p.textOf(i+1))):
-			score++
-		default:
-			bare++
-		}
-		commas += weigh(strings.Contains(s, ", "), 1)
-		stops += weigh(strings.Contains(s, ". "), 1)
-	}
-	score += min(commas, 2)/2 + min(stops, 2)*1.5 - min(bare, 6)/2 + min(6*p.connectiveShare(first, last), 1.5)
-	score += weigh(width >= narrowestMargin, 1) + weigh(width >= 45, 1) - 2
-	score += weigh(p.lines[last].ending == stop || p.lines[last].ending == colon, 2.5)
+	score := p.scoreBreaks(first, last) + p.scoreLines(first, last) + p.scoreCasing(first, last)
+	score += weigh(p.lines[last].ending == stop || p.lines[last].ending == colon, 2.5) - 2
 	score -= weigh(afterItem, 1) + weigh(p.margin.width > 0, 3)
-	if p.lines[first].marker.size > 0 {
+	if item := p.lines[first].marker; item.size > 0 {
 		// A line between two items belongs to the first. One after the last item starts anew.
-		between := !p.lines[last].last && last+1 < len(p.lines) && p.lines[last+1].marker.sign == p.lines[first].marker.sign
+		between := !p.lines[last].last && last+1 < len(p.lines) && p.lines[last+1].marker.sign == item.sign
 		score += weigh(between, 3.5) - 1
-	}
-	switch p.casingOf(first, last) {
-	case oneCapital:
-		score += 1.5
-	case allCapitals:
-		word, _ := firstWord(p.textOf(last))
-		score -= 2.5 + weigh(p.lang.IsCommon(word), 4)
-	case noCasing:
 	}
 	return score
 }
@@ -110,14 +23,91 @@ func weigh(present bool, weight float64) float64 {
 	return 0
 }
 
-// connectiveShare returns the share of connectives among the first words of some lines.
+// scoreBreaks weighs the words beside each break. Wrapping often falls beside a
+// function word, and a list's breaks seldom do.
+func (p *page) scoreBreaks(first, last int) float64 {
+	var score, bare float64
+	for i := first; i < last; i++ {
+		s := p.textOf(i)
+		switch {
+		case p.lines[i].after == wrap:
+			score += 2
+		case !strings.Contains(s, " "), strings.EqualFold(firstToken(s), firstToken(p.textOf(i+1))), startsWithVerb(s) && startsWithVerb(p.textOf(i+1)):
+			score -= 2
+		case p.endsInVerb(i) || p.startsWithConnective(i+1):
+			score++
+		default:
+			bare++
+		}
+	}
+	return score - min(bare, 6)/2
+}
+
+// scoreLines weighs the lines' widths, and what they hold of prose.
+func (p *page) scoreLines(first, last int) float64 {
+	var commas, stops float64
+	width := 0
+	for i := first; i < last; i++ {
+		width = max(width, p.lines[i].width)
+		commas += weigh(strings.Contains(p.textOf(i), ", "), 1)
+		stops += weigh(strings.Contains(p.textOf(i)[p.lines[i].marker.size:], ". "), 1)
+	}
+	connectives := p.connectiveShare(first, last)
+	score := min(commas, 2)/2 + min(stops, 2)*1.5 + min(6*connectives, 1.5) + weigh(p.hasVerb(first, last), 1.5)
+	score += weigh(width >= narrowestMargin, 1) + weigh(width >= 45, 1)
+
+	// A paragraph's last line is a remainder, and a list's is like the others.
+	remainder, phrased := p.lines[last].width, commas > 0 || connectives > 0
+	introduced := first > 0 && p.lines[first-1].ending == colon
+	switch {
+	case remainder*2 <= width:
+		score += weigh(phrased, 0.5)
+	case remainder*5 >= width*4 && width <= widestMargin/2:
+		score -= weigh(last-first > 1, 1.75) + weigh(introduced, 0.5) + weigh(last-first == 1 && remainder > width+2, 1)
+	}
+	return score - weigh(!phrased && last-first > 1, 1)
+}
+
+// connectiveShare returns the share of connectives among the first words of a chain.
 func (p *page) connectiveShare(first, last int) float64 {
 	var words, connectives float64
-	for word := range strings.FieldsSeq(head(p.text[p.lines[first].Start:p.lines[last].End], widestMargin)) {
+	for word := range strings.FieldsSeq(p.opening(first, last)) {
 		words++
 		connectives += weigh(!isOneLetter(word) && p.lang.IsConnective(word) || strings.EqualFold(word, "y"), 1)
 	}
 	return connectives / words
+}
+
+// hasVerb looks at the first words of a chain, but not at its last line, which
+// may be a sentence under a list.
+func (p *page) hasVerb(first, last int) bool {
+	for word := range strings.FieldsSeq(p.opening(first, last-1)) {
+		if verbs.has(word) {
+			return true
+		}
+	}
+	return false
+}
+
+// opening returns the start of some lines.
+func (p *page) opening(first, last int) string {
+	return head(p.text[p.lines[first].Start:p.lines[last].End], widestMargin)
+}
+
+func (p *page) endsInVerb(i int) bool { return verbs.has(wordBefore(p.textOf(i))) }
+
+func startsWithVerb(s string) bool { return verbs.has(firstToken(s)) }
+
+func (p *page) scoreCasing(first, last int) float64 {
+	switch p.casingOf(first, last) {
+	case oneCapital:
+		return 1.5
+	case allCapitals:
+		word, _ := firstWord(p.textOf(last))
+		return -3.5 - weigh(isTitled(word) && p.lang.IsCommon(word) || isOneLetter(word) && p.lang.IsConnective(word), 6) // no name has that capital
+	default:
+		return 0
+	}
 }
 
 // A casing is how the lines of a run start. It breaks ties, in text that has both cases.
@@ -130,7 +120,7 @@ const (
 )
 
 func (p *page) casingOf(first, last int) casing {
-	if !hasLower(head(p.text[p.lines[first].Start:p.lines[last].End], widestMargin)) {
+	if !hasLower(p.opening(first, last)) {
 		return noCasing
 	}
 	lower, upper := 0, 0

@@ -19,11 +19,18 @@ const (
 func isBlank(r rune) bool { return !segment.Visible(r) }
 
 // isHidden reports whether r takes no room, as a soft hyphen or a zero-width space does.
-func isHidden(r rune) bool { return isBlank(r) && !unicode.IsSpace(r) }
+func isHidden(r rune) bool {
+	if ' ' <= r && r < 0x7f || 'À' <= r && r < '\u0600' {
+		return false
+	}
+	return isBlank(r) && !unicode.IsSpace(r)
+}
+
+func isAlphanumeric(c byte) bool { return (c|0x20)-'a' < 26 || c-'0' < 10 }
 
 func inWord(r rune) bool {
 	if r < utf8.RuneSelf {
-		return 'a' <= r|0x20 && r|0x20 <= 'z' || '0' <= r && r <= '9'
+		return isAlphanumeric(byte(r))
 	}
 	return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) || isHidden(r)
 }
@@ -38,15 +45,24 @@ func lastRune(s string) rune {
 	return r
 }
 
+// isPlain reports whether c is a visible ASCII character.
+func isPlain(c byte) bool { return ' ' < c && c < 0x7f }
+
 func trimLeft(s string) string {
-	if s != "" && ' ' < s[0] && s[0] < 0x7f {
+	for s != "" && (s[0] == ' ' || s[0] == '\n') {
+		s = s[1:]
+	}
+	if s == "" || isPlain(s[0]) {
 		return s
 	}
 	return strings.TrimLeftFunc(s, isBlank)
 }
 
 func trimRight(s string) string {
-	if s != "" && ' ' < s[len(s)-1] && s[len(s)-1] < 0x7f {
+	for s != "" && (s[len(s)-1] == ' ' || s[len(s)-1] == '\n') {
+		s = s[:len(s)-1]
+	}
+	if s == "" || isPlain(s[len(s)-1]) {
 		return s
 	}
 	return strings.TrimRightFunc(s, isBlank)
@@ -76,8 +92,14 @@ func withoutHidden(s string) string {
 
 // firstWord returns the letters and digits with which s starts, and the rest.
 func firstWord(s string) (word, rest string) {
-	end := 0
-	for end < min(len(s), longestWord) {
+	end, limit := 0, min(len(s), longestWord)
+	for end < limit && isAlphanumeric(s[end]) {
+		end++
+	}
+	if end == limit || s[end] < utf8.RuneSelf {
+		return s[:end], s[end:]
+	}
+	for end < limit {
 		r, size := utf8.DecodeRuneInString(s[end:])
 		if !inWord(r) {
 			break
@@ -89,8 +111,14 @@ func firstWord(s string) (word, rest string) {
 
 // lastWord returns the letters and digits with which s ends, and what is before them.
 func lastWord(s string) (before, word string) {
-	start := len(s)
-	for start > max(0, len(s)-longestWord) {
+	start, limit := len(s), max(0, len(s)-longestWord)
+	for start > limit && isAlphanumeric(s[start-1]) {
+		start--
+	}
+	if start == limit || s[start-1] < utf8.RuneSelf {
+		return s[:start], s[start:]
+	}
+	for start > limit {
 		r, size := utf8.DecodeLastRuneInString(s[:start])
 		if !inWord(r) {
 			break
@@ -110,7 +138,18 @@ func wordBefore(s string) string {
 func head(s string, size int) string { return s[:min(len(s), size)] }
 func tail(s string, size int) string { return s[max(0, len(s)-size):] }
 
-func hasLower(s string) bool { return strings.ContainsFunc(s, unicode.IsLower) }
+// nearby is how many bytes around a word show whether the text there is in capitals.
+const nearby = 16
+
+func hasLower(s string) bool {
+	for _, r := range s {
+		// The ordinal signs of "1ª" and "38 ºC" are typed among capitals too.
+		if 'a' <= r && r <= 'z' || r >= 'à' && r != 'μ' && unicode.IsLower(r) {
+			return true
+		}
+	}
+	return false
+}
 
 func startsLower(s string) bool { return unicode.IsLower(firstRune(s)) }
 func startsUpper(s string) bool { return unicode.IsUpper(firstRune(s)) }
@@ -122,9 +161,4 @@ func isTitled(word string) bool { return startsUpper(word) && hasLower(word) }
 func isOneLetter(word string) bool {
 	r, size := utf8.DecodeRuneInString(word)
 	return size == len(word) && (unicode.IsUpper(r) || unicode.IsLower(r))
-}
-
-// isBlankOr returns a test for blank space and the given characters.
-func isBlankOr(characters string) func(rune) bool {
-	return func(r rune) bool { return isBlank(r) || strings.ContainsRune(characters, r) }
 }

@@ -1,6 +1,8 @@
 package layout
 
-import "strings"
+import (
+	"slices"
+)
 
 // A sectioner finds the sections of a text, block by block.
 type sectioner struct {
@@ -15,6 +17,8 @@ type sectioner struct {
 		kind  string
 		style style
 		end   int
+		// hasLabels is set if its first line is one such as "Madre:", so that others like it are no headings.
+		hasLabels bool
 	}
 	// claim is the paragraph or list of the open section's heading.
 	claim claim
@@ -33,7 +37,7 @@ func (s *sectioner) read(block Span) {
 // readHeadingLine opens a section if the block is a heading and no more.
 func (s *sectioner) readHeadingLine(block Span, above gap) bool {
 	text := s.text[block.Start:block.End]
-	if len(text) > 2*longestHeading || isRule(text) {
+	if len(text) > longestHeading*3/2 || isSentence(text) || isRule(text) {
 		return false
 	}
 	t := titleOf(text)
@@ -57,51 +61,27 @@ func (s *sectioner) readHeadingLine(block Span, above gap) bool {
 	if known {
 		s.outer.style = style
 	}
-	s.outer.found, s.outer.kind, s.outer.end = true, kind, block.End
+	s.outer.found, s.outer.kind, s.outer.end, s.outer.hasLabels = true, kind, block.End, false
 	return true
 }
 
-// readInline opens a section at each heading with a colon in the block.
-func (s *sectioner) readInline(block Span, above gap) {
-	start, afterLabel := block.Start, false // the sentence, or what follows its last heading
-	for from := block.Start; ; {
-		i := strings.IndexByte(s.text[from:block.End], ':')
-		if i < 0 {
-			return
-		}
-		colon := from + i
-		for next := s.sentenceStarts.next(from+1, colon); next < colon; next = s.sentenceStarts.next(next+1, colon) {
-			start, afterLabel = next, false
-		}
-		from = colon + 1
-		if s.text[max(colon-1, 0)] == ':' {
-			continue
-		}
-		h, ok := s.inlineAt(start, colon, afterLabel)
-		// In "Rx de tórax AP:", a form with several meanings is part of another label.
-		if !ok || h.midSentence && h.KindAfter(s.kind()) != h.Kind {
-			continue
-		}
-		h.End = block.End - len(strings.TrimLeft(s.text[h.End:block.End], "*_"))
-		s.blockStarts.add(h.Start)
-		s.sentenceStarts.add(h.Start)
-		s.open(h.Span, h.KindAfter(s.kind()))
-		s.claim = claim{headingEnd: h.End, marker: markerOf(s.text[block.Start:block.End]), indent: above.indent}
-		start, from, afterLabel = h.End, h.End, true
-	}
-}
+func (s *sectioner) last() *Section { return &s.sections[len(s.sections)-1] }
 
 // kind returns that of the last heading.
 func (s *sectioner) kind() string {
 	if len(s.sections) == 0 {
 		return ""
 	}
-	return s.sections[len(s.sections)-1].Kind
+	return s.last().Kind
 }
 
 func (s *sectioner) open(heading Span, kind string) {
 	s.headings++
 	s.close(heading.Start)
+	if n := len(s.sections); n >= 1024 && n+2 > cap(s.sections) {
+		// Growing step by step would allocate five times the final size.
+		s.sections = slices.Grow(s.sections, max(n/4, int(float64(n)*float64(len(s.text)-heading.Start)/float64(heading.Start)*1.05)))
+	}
 	s.sections = append(s.sections, Section{Span: heading, Heading: heading, Kind: kind})
 }
 
@@ -110,7 +90,7 @@ func (s *sectioner) close(end int) {
 	if len(s.sections) == 0 {
 		return
 	}
-	section := &s.sections[len(s.sections)-1]
+	section := s.last()
 	section.End = end
 	early := s.claim.end(section.Kind, s.headings > 1, s.outer.found)
 	if early == 0 || early >= end {

@@ -6,24 +6,15 @@ import (
 	"unicode/utf8"
 )
 
-// mayTerminate holds the bytes with which a terminator may start. Beyond ASCII,
-// there is none before the Armenian script.
-var mayTerminate = func() (table [256]bool) {
-	for c := range table {
-		table[c] = c == '.' || c == '!' || c == '?' || c >= 0xd6
-	}
-	return table
-}()
-
 func isTerminator(r rune) bool {
 	if r < utf8.RuneSelf {
-		return mayTerminate[r]
+		return r == '.' || r == '!' || r == '?'
 	}
 	return unicode.Is(unicode.Sentence_Terminal, r)
 }
 
 func isCloser(r rune) bool {
-	return strings.ContainsRune(closers, r) || isHidden(r)
+	return r != ' ' && r != '.' && (strings.ContainsRune(closers, r) || isHidden(r))
 }
 
 // findSentences marks the start of each sentence of a block. It looks only
@@ -33,19 +24,19 @@ func (r *reader) findSentences(block Span) {
 	text, start := r.text[:block.End], block.Start
 	inLowerCase := startsLower(text[start:])
 	for i := start; i < len(text); {
-		for i < len(text) && !mayTerminate[text[i]] {
-			i++
-		}
+		i += runWithoutTerminator(text[i:])
 		terminator, size := utf8.DecodeRuneInString(text[i:])
 		if !isTerminator(terminator) || startsDigit(text[i+size:]) && terminator == '.' {
 			i += size
 			continue
 		}
-		before := text[start:i]
-		rest := strings.TrimLeftFunc(text[i+size:], func(r rune) bool { return isTerminator(r) || isCloser(r) })
+		sentence, rest := text[start:i+size], text[i+size:]
+		if !strings.HasPrefix(rest, " ") {
+			rest = strings.TrimLeftFunc(rest, func(r rune) bool { return isTerminator(r) || isCloser(r) })
+		}
 		punctuation, next := trimRight(text[i:len(text)-len(rest)]), trimLeft(rest)
 		i = len(text) - len(next)
-		if next != "" && r.endsSentence(before, punctuation, next, len(next) < len(rest), inLowerCase) {
+		if next != "" && r.endsSentence(sentence, punctuation, next, len(next) < len(rest), inLowerCase) {
 			start = i
 			r.sentenceStarts.add(start)
 		}
@@ -53,8 +44,8 @@ func (r *reader) findSentences(block Span) {
 }
 
 // endsSentence judges the punctuation, a terminator and any brackets and quotes
-// after it, between the sentence so far and the next visible text.
-func (r *reader) endsSentence(before, punctuation, next string, spaced, inLowerCase bool) bool {
+// after it, between the sentence up to that terminator and the next visible text.
+func (r *reader) endsSentence(sentence, punctuation, next string, spaced, inLowerCase bool) bool {
 	first := firstRune(next)
 	if !spaced {
 		// Chinese and Japanese sentences follow their own full stops directly.
@@ -73,16 +64,17 @@ func (r *reader) endsSentence(before, punctuation, next string, spaced, inLowerC
 		// A question in brackets is an aside.
 		return !strings.HasSuffix(punctuation, ")") || isTitled(word)
 	case startsLower(word) && !isBullet(first):
-		return inLowerCase && r.endsInLowerCase(before, word)
-	case isNumbering(before):
+		return inLowerCase && r.endsInLowerCase(sentence, word)
+	case isNumbering(sentence):
 		return false
 	case punctuation != "." && isTitled(word):
 		return true
 	}
-	return r.fullStopEnds(before, next, body)
+	return r.fullStopEnds(sentence, next, body)
 }
 
-// isNumbering reports whether a sentence so far is only an item's number.
+// isNumbering reports whether a sentence so far is only an item's number and a full stop.
 func isNumbering(s string) bool {
+	s = s[:len(s)-1]
 	return len(s) <= 8 && (numberOf(withoutHidden(s)) > 0 || startsDigit(s) && strings.Contains(s, ".") && strings.Trim(s, "0123456789.") == "")
 }

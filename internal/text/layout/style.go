@@ -12,8 +12,7 @@ type style struct {
 	number                int
 	capitals, colon       bool
 	underlined            bool
-	// apart is set under an empty line, and top at the start of the text.
-	apart, top bool
+	apart                 bool // under an empty line
 }
 
 func (s *sectioner) styleOf(t title, block Span, above gap) style {
@@ -21,7 +20,7 @@ func (s *sectioner) styleOf(t title, block Span, above gap) style {
 		decoration: t.decoration, numbering: t.marker.sign, number: t.marker.number,
 		capitals: !hasLower(t.name), colon: t.colon,
 		underlined: isRule(s.lineAfter(block)) && gapOf(s.blankAfter(block)).breaks == 1,
-		apart:      above.breaks > 1, top: s.previous.End == 0,
+		apart:      above.breaks > 1,
 	}
 }
 
@@ -48,15 +47,18 @@ func (s *sectioner) isUnknownHeading(t title, own style, block Span) bool {
 		return false
 	case own.decoration != 0 || own.underlined:
 		return true
-	case s.previous.End == s.outer.end || strings.ContainsFunc(t.name, unicode.IsDigit):
-		return false // the section's first line, or a finding
+	case s.previous.End == s.outer.end: // the section's first line
+		s.outer.hasLabels = own.colon
+		return false
+	case strings.ContainsFunc(t.name, unicode.IsDigit): // a finding
+		return false
 	case own.number > 0:
 		// The items of a numbered list under the heading count from 1 again.
 		return own.number > known.number && markerOf(s.text[s.previous.Start:s.previous.End]).number != own.number-1
 	case !own.apart && known.apart:
 		return false
 	case own.colon:
-		return own.apart || own.capitals && hasLower(below) || !known.top && s.headings > 1 && strings.Contains(t.name, " ")
+		return (own.apart || !s.outer.hasLabels) && strings.Count(t.name, " ") < 4
 	case own.capitals && hasLower(below):
 		// In a list, an acronym is in capitals too.
 		return len(t.name) > 5 && (own.apart || hasLower(s.text[s.previous.Start:s.previous.End]))

@@ -39,6 +39,10 @@ var (
 	// connectives, and in capitals nothing else tells them apart.
 	linkers  = newWordSet(`y e o u de del que cada and or of per every et ou du di della ed da do`)
 	articles = newWordSet(`el la los las the le les il lo gli os`)
+	// verbs, with their pronouns, are frequent in notes' sentences and rare in lists' items.
+	verbs = newWordSet(`se le es era fue ha han esta tiene refiere referia niega presenta presentaba presento acude ingresa muestra
+		is was were are has had have he she denies denied reports presents presented shows showed complains
+		est etait avait presente presentait nie riferisce nega presentava mostra foi tem refere apresenta apresentava`)
 )
 
 // endsInConnective reports whether s ends in an article, preposition or
@@ -52,7 +56,7 @@ func (r *reader) endsInConnective(s string) bool {
 	if before != "" && !unicode.IsSpace(glued) && !strings.ContainsRune(openers, glued) {
 		return false // "HLA-A", "mg/al"
 	}
-	if !hasLower(word) && hasLower(tail(before, longestWord)) {
+	if !hasLower(word) && hasLower(tail(before, nearby)) {
 		return false // "amiloidosis AL"
 	}
 	return !isOneLetter(word) || !namesLetter(before)
@@ -73,6 +77,8 @@ func namesLetter(s string) bool {
 
 // isClassName reports whether a word can follow a classifier: "2", "C", "IIIb".
 func isClassName(word string) bool {
-	numeral := strings.TrimRight(strings.ToUpper(head(word, 6)), "ABC")
-	return isOneLetter(word) || startsDigit(word) && len(word) <= 2 || numeral != "" && strings.Trim(numeral, "IV") == ""
+	if len(word) > 4 {
+		return false
+	}
+	return isOneLetter(word) || startsDigit(word) && len(word) <= 2 || numberOf(strings.TrimRight(word, "ABCabc")) > 0 && !startsDigit(word)
 }
