@@ -47,7 +47,7 @@ func TestAnnotateGivesLanguagesAndSections(t *testing.T) {
 func TestMistakesInTheFlagsOfReading(t *testing.T) {
 	inFolderOfNotes(t)
 	for args, want := range map[string]string{
-		"-lang spanish":                    "want a language's code, such as en, es",
+		"-lang spanish":                    "want a language's code, such as es, en",
 		"-lang unknown":                    "want a language's code",
 		"-lang=":                           "want a language's code",
 		"-whole-document":                  "needs -model",

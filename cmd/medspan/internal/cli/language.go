@@ -8,14 +8,18 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+
+	"golang.org/x/text/language"
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/corpusio"
 	"github.com/medspan/medspan/internal/files/console"
 	"github.com/medspan/medspan/internal/files/save"
-	"github.com/medspan/medspan/internal/text/language"
 )
+
+var builtinLanguages = []string{"es", "en", "fr", "it", "pt"}
 
 // languageFlags say what language the notes are in, and where the user's language data are.
 type languageFlags struct {
@@ -29,11 +33,22 @@ func (l *languageFlags) register(c *Command) {
 }
 
 func (l *languageFlags) setCode(tag string) error {
-	l.code = language.BaseCode(strings.TrimSpace(tag))
+	l.code = shortCode(tag)
 	if l.code == "" {
-		return errors.New("want a language's code, such as " + strings.Join(language.Builtin().Codes(), ", "))
+		return errors.New("want a language's code, such as " + strings.Join(builtinLanguages, ", "))
 	}
 	return nil
+}
+
+// shortCode returns "es" for "ES", "spa" or "es-MX", and "" for what is no language.
+func shortCode(tag string) string {
+	tag, _, _ = strings.Cut(strings.TrimSpace(tag), ".") // as in es_ES.UTF-8
+	parsed, err := language.All.Parse(tag)
+	base, _, _ := parsed.Raw()
+	if err != nil || base.String() == "und" {
+		return ""
+	}
+	return base.String()
 }
 
 // data returns the folder of -lang-data, or nil.
@@ -78,10 +93,17 @@ func (l *languageFlags) open() (first medspan.Pipeline, last medspan.Annotator, 
 	if l.code == "" {
 		return nil, sectionizer, nil
 	}
-	if known, err := language.Load(l.data()); err == nil && known.Of("", l.code).Code == "" {
-		console.Notef("there are no headings or abbreviations for -lang %s, so those of %s are used (-lang-data adds a language)", l.code, strings.Join(known.Codes(), ", "))
+	if !l.hasData() {
+		console.Notef("there are no headings or abbreviations for -lang %s, so those of the other languages are used (-lang-data adds a language)", l.code)
 	}
 	return medspan.Pipeline{givenLanguage(l.code)}, sectionizer, nil
+}
+
+// hasData reports whether there are lists for the language of -lang.
+func (l *languageFlags) hasData() bool {
+	own, _ := os.ReadDir(l.folder) // without a folder there are none
+	isIts := func(entry fs.DirEntry) bool { return shortCode(entry.Name()) == l.code }
+	return slices.Contains(builtinLanguages, l.code) || slices.ContainsFunc(own, isIts)
 }
 
 // A givenLanguage is an annotator that gives every document that language.
@@ -89,10 +111,10 @@ type givenLanguage string
 
 func (code givenLanguage) Annotate(_ context.Context, docs ...*medspan.Document) error {
 	for _, doc := range docs {
-		if language.BaseCode(doc.Language) == string(code) { // es-MX says more
+		if shortCode(doc.Language) == string(code) { // es-MX says more
 			continue
 		}
-		if doc.Language != "" && doc.Language != language.Unknown {
+		if doc.Language != "" && doc.Language != "unknown" {
 			keepOwnLanguage(doc)
 		}
 		doc.Language = string(code)
