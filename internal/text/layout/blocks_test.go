@@ -110,6 +110,11 @@ func TestAListInAWrappedNote(t *testing.T) {
 	checkBlocks(t, strings.Repeat(marked+"¶¶", pageSize/3))
 }
 
+func TestANarrowColumn(t *testing.T) {
+	checkBlocks(t, "EL INFORME⏎DEFINITIVO FUE⏎DE CARCINOMA DE⏎CELULAS RENALES⏎CLARAS, CON⏎INVASION DEL⏎HILIO RENAL Y DE⏎LA GRASA⏎PERIRRENAL, SIN⏎"+
+		"AFECTACION⏎GANGLIONAR NI⏎METASTASIS⏎HEPATICAS EN LA⏎TOMOGRAFIA⏎ABDOMINAL⏎POSTERIOR.")
+}
+
 func TestKindsOfLineBreak(t *testing.T) {
 	for _, lineBreak := range []string{"\n", "\r\n", "\r", "\r\r\n", "\f", "\n\f", "\v", "\u0085", "\u2028", " \u200b\n\ufeff"} {
 		for text, want := range map[string]int{"Refiere dolor\ntorácico.": 1, "Refiere dolor\n\ntorácico.": 2, "fiebre\ntos\nasma": 3} {

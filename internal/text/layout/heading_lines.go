@@ -9,6 +9,9 @@ func (p *page) isHeadingLine(i int) bool {
 		return false
 	}
 	// A full line is a paragraph's, unless it stands apart and the next one starts anew.
+	if word, rest := firstWord(p.textOf(i)); len(word) <= 3 && l.ending == open && strings.HasPrefix(rest, " ") && articles.has(word) {
+		return false
+	}
 	isCut := l.ending == open && !l.last && i+1 < len(p.lines)
 	if isCut && p.margin.fills(l) && (i > 0 && !p.lines[i-1].last || p.startsWithConnective(i+1) || p.isWrappedHeading(i)) {
 		return false

@@ -2,8 +2,11 @@ package layout
 
 import "strings"
 
-// Text is wrapped at a width between these, in columns.
+// Text is wrapped at a width between these, in columns. A narrower column, as
+// in a form, takes more lines to tell from a list.
 const narrowestMargin, widestMargin = 28, 200
+
+const narrowestColumn = 14
 
 // A margin is the width at which a text is wrapped. It is zero if the text is not.
 type margin struct {
@@ -38,7 +41,7 @@ func (r *reader) findMargin(lines []line) margin {
 	width, most, votes := 0, 0, 0
 	for w := range widestMargin + 1 {
 		votes += int(change[w])
-		if w >= narrowestMargin && votes > most {
+		if votes > most && (w >= narrowestMargin || w >= narrowestColumn && votes >= 12) {
 			width, most = w, votes
 		}
 	}

@@ -1,4 +1,4 @@
-// Package segment cuts text into words and sentences.
+// Package segment cuts text into words.
 package segment
 
 import (
