@@ -6,10 +6,12 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/medspan/medspan/internal/text/fold"
 )
 
 const (
-	softHyphen = '\u00ad'
+	softHyphen, zeroWidthSpace = '\u00ad', '\u200b'
 	// hyphens are the plain one, and those of word processors.
 	hyphens = "-\u2010\u2011"
 	// firstMark is the first character that needs a look, but for blank and invisible ones.
@@ -46,7 +48,7 @@ func (c *cleaner) character(at int) int {
 	r, size := utf8.DecodeRuneInString(c.text[at:])
 	switch {
 	case r > softHyphen && r < firstMark:
-	case isBlank(r) || unicode.Is(unicode.Cf, r) && !c.isSpelling(r, at):
+	case isBlank(r) || c.isInvisible(r, at):
 		return c.gap(at)
 	case r >= 'ﬀ' && r <= 'ﬆ':
 		c.replace(at, at+size, norm.NFKC.String(string(r)))
@@ -62,17 +64,19 @@ func (c *cleaner) character(at int) int {
 
 func isBlank(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }
 
-// isSpelling reports whether an invisible character is part of how its script is
-// written, as joiners are in Persian and zero-width spaces in Thai.
-func (c *cleaner) isSpelling(r rune, at int) bool {
+// isInvisible reports whether the character at an offset is neither seen nor spelling.
+func (c *cleaner) isInvisible(r rune, at int) bool {
+	if r < softHyphen {
+		return false
+	}
 	previous, _ := utf8.DecodeLastRuneInString(c.text[:at])
-	return r >= '\u200b' && r <= '\u200d' && previous >= firstMark && unicode.In(previous, unicode.L, unicode.M) &&
-		!unicode.In(previous, unicode.Latin, unicode.Greek, unicode.Cyrillic, unicode.Inherited)
+	partsWords := r == zeroWidthSpace && unicode.In(previous, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar)
+	return !partsWords && fold.Invisible(previous, r)
 }
 
 // compose joins the accents that start at an offset to the letter before them.
 func (c *cleaner) compose(at int) int {
-	end := len(c.text) - len(strings.TrimLeftFunc(c.text[at:], func(r rune) bool { return unicode.Is(unicode.Mn, r) }))
+	end := len(c.text) - len(strings.TrimLeftFunc(c.text[at:], func(r rune) bool { return unicode.Is(unicode.Mn, r) && !fold.Invisible(' ', r) }))
 	if letter, size := utf8.DecodeLastRuneInString(c.text[c.done:at]); unicode.IsLetter(letter) {
 		c.replace(at-size, end, norm.NFC.String(c.text[at-size:end]))
 	}
@@ -94,7 +98,7 @@ func (c *cleaner) measure(start int) gap {
 			g.lineBreaks, g.blank = g.lineBreaks+1, true
 		case isBlank(r):
 			g.blank = true
-		case r < softHyphen || !unicode.Is(unicode.Cf, r):
+		case !c.isInvisible(r, start+i):
 			g.end = start + i
 			return g
 		}

@@ -98,7 +98,7 @@ func TestAcronymsInOrdinaryTextKeepTheirCase(t *testing.T) {
 
 var untidy = rapid.Map(rapid.SliceOfN(rapid.SampledFrom([]string{
 	"tos", "FIBRILACION", "TORÁCICO", "DE", "İ", "Ⱥ", "19", "ñ", "e\u0301", "\u0301", "ﬁ", "ﬃ", "发", "😷", "AP:", "•", ".", ", ", "-", "\u2010",
-	" ", " ", "  ", "\t", "\u00a0", "\n", "\n", "\r\n", "\n\n", "\f", "-\n", "\u00ad", "\u00ad\n", "\u200b", "\ufeff", "\x00", "م\u200c",
+	" ", " ", "  ", "\t", "\u00a0", "\n", "\n", "\r\n", "\n\n", "\f", "-\n", "\u00ad", "\u00ad\n", "\u200b", "\ufeff", "\x00", "\ufe0f", "\u034f", "م\u200c",
 }), 0, 40), func(pieces []string) string { return strings.Join(pieces, "") })
 
 // letters returns what of a text no cleaning changes.
