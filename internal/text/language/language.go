@@ -35,6 +35,7 @@ type Language struct {
 	wider         *Language   // has the tables to try next, or is nil
 	abbreviations abbreviations
 	words         map[string]wordClass
+	roles         map[string]Role
 	accents       accents
 }
 

@@ -69,6 +69,10 @@ func newSet(lists folders) *Set {
 		}
 	}
 	s.unknown = newUnknown(all)
+	roles := newRoles(lists)
+	for _, l := range append(all, s.unknown) {
+		l.roles = roles
+	}
 	return s
 }
 

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/medspan/medspan/internal/text/language"
 )
 
 // An ending is what a line's last characters say about the break after them.
@@ -51,7 +53,7 @@ func (r *reader) endingOf(l *line, next string) ending {
 // cutsClassName reports a break such as the one in "tipo⏎2" or "hepatitis⏎C".
 func (r *reader) cutsClassName(s, next string) bool {
 	name, rest := firstWord(next)
-	if !isClassName(name) || !classifiers.has(wordBefore(s)) {
+	if !isClassName(name) || !r.lang.Is(language.Classifier, wordBefore(s)) {
 		return false
 	}
 	// In a list, "hepatitis⏎E. coli" and "gripe⏎2 abortos" are two items each.
@@ -60,7 +62,7 @@ func (r *reader) cutsClassName(s, next string) bool {
 		return following == "" || r.lang.IsCommon(following)
 	}
 	if !startsDigit(name) {
-		return !r.lang.IsConnective(name) || !articles.has(following) // "A los 20 años"
+		return !r.lang.IsConnective(name) || !r.lang.Is(language.Article, following) // "A los 20 años"
 	}
 	return following == "" || r.lang.IsCommon(following) || !strings.HasSuffix(strings.ToLower(following), "s")
 }

@@ -39,7 +39,7 @@ func (r *reader) stoppedWord(s string) stopped {
 	if letters && parts == 1 {
 		glued := rest != "" && !unicode.IsSpace(lastRune(rest)) && !strings.ContainsRune(openers+":,;", lastRune(rest))
 		previous := strings.TrimRight(trimRight(rest), "º°")
-		if glued || unicode.IsDigit(lastRune(previous)) && !isGenus(word) || namesLetter(rest) {
+		if glued || unicode.IsDigit(lastRune(previous)) && !isGenus(word) || r.namesLetter(rest) {
 			return mayEnd
 		}
 		return initial
@@ -90,7 +90,7 @@ func (r *reader) fullStopEnds(s, next, body string) bool {
 	case startsDigit(word) || first == '(' || word == "":
 		return false
 	case kind == mayEnd:
-		return cased || !linkers.has(word)
+		return cased || !r.lang.Is(language.Linker, word)
 	case isOneLetter(word) && strings.HasPrefix(rest, "."):
 		return false // "J. A. Pérez"
 	case !r.lang.IsCommon(word):
@@ -98,16 +98,16 @@ func (r *reader) fullStopEnds(s, next, body string) bool {
 	case cased:
 		return true
 	case kind == initial:
-		return !linkers.has(word)
+		return !r.lang.Is(language.Linker, word)
 	}
-	return !r.lang.IsConnective(word) || articles.has(word)
+	return !r.lang.IsConnective(word) || r.lang.Is(language.Article, word)
 }
 
 // endsInLowerCase judges the full stop that ends s, in a block that is typed without
 // capitals. A short word may be an abbreviation that we do not know.
 func (r *reader) endsInLowerCase(s, next string) bool {
 	const longestAbbreviation = 7
-	if linkers.has(next) || isNumbering(s) {
+	if r.lang.Is(language.Linker, next) || isNumbering(s) {
 		return false
 	}
 	_, word := lastWord(s[:len(s)-1])
@@ -115,7 +115,7 @@ func (r *reader) endsInLowerCase(s, next string) bool {
 	case wholeWord:
 		return len(word) > longestAbbreviation || r.lang.IsCommon(next)
 	case mayEnd:
-		return r.lang.IsCommon(next) && (!r.lang.IsConnective(next) || articles.has(next))
+		return r.lang.IsCommon(next) && (!r.lang.IsConnective(next) || r.lang.Is(language.Article, next))
 	default:
 		return false
 	}

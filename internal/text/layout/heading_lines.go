@@ -1,6 +1,10 @@
 package layout
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/medspan/medspan/internal/text/language"
+)
 
 // isHeadingLine reports whether line i, taken alone, reads as a heading.
 func (p *page) isHeadingLine(i int) bool {
@@ -9,7 +13,7 @@ func (p *page) isHeadingLine(i int) bool {
 		return false
 	}
 	// A full line is a paragraph's, unless it stands apart and the next one starts anew.
-	if word, rest := firstWord(p.textOf(i)); len(word) <= 3 && l.ending == open && strings.HasPrefix(rest, " ") && articles.has(word) {
+	if word, rest := firstWord(p.textOf(i)); len(word) <= 3 && l.ending == open && strings.HasPrefix(rest, " ") && p.lang.Is(language.Article, word) {
 		return false
 	}
 	isCut := l.ending == open && !l.last && i+1 < len(p.lines)
@@ -35,7 +39,7 @@ func (p *page) completes(i int) bool {
 	next := p.textOf(i + 1)
 	word, rest := firstWord(next)
 	sameCase := startsLower(next) || !hasLower(head(next, nearby))
-	return sameCase && inWord(lastRune(p.textOf(i))) && strings.HasPrefix(rest, " ") && linkers.has(word)
+	return sameCase && inWord(lastRune(p.textOf(i))) && strings.HasPrefix(rest, " ") && p.lang.Is(language.Linker, word)
 }
 
 // headingFollows reports whether the line after i starts with a heading, and

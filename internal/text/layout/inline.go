@@ -51,7 +51,7 @@ func (s *sectioner) fitsMidSentence(h inline, afterLabel bool) bool {
 	}
 	previous := wordBefore(s.text[:h.Start])
 	mustEnd := kind == language.History || kind == language.FamilyHistory || kind == language.Allergies
-	return !isTitled(previous) && !verbs.has(previous) && (mustEnd || !isFindings(h.Kind))
+	return !isTitled(previous) && !s.lang.Is(language.Verb, previous) && (mustEnd || !isFindings(h.Kind))
 }
 
 func isFindings(kind string) bool { return kind == language.Examination || kind == language.Results }

@@ -1,6 +1,10 @@
 package layout
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/medspan/medspan/internal/text/language"
+)
 
 // proseScore weighs the signs that a chain of lines is a paragraph against the
 // signs that it is a list. The weights are rough log odds.
@@ -32,7 +36,7 @@ func (p *page) scoreBreaks(first, last int) float64 {
 		switch {
 		case p.lines[i].after == wrap:
 			score += 2
-		case !strings.Contains(s, " "), strings.EqualFold(firstToken(s), firstToken(p.textOf(i+1))), startsWithVerb(s) && startsWithVerb(p.textOf(i+1)):
+		case !strings.Contains(s, " "), strings.EqualFold(firstToken(s), firstToken(p.textOf(i+1))), p.startsWithVerb(s) && p.startsWithVerb(p.textOf(i+1)):
 			score -= 2
 		case p.endsInVerb(i) || p.startsWithConnective(i+1):
 			score++
@@ -82,7 +86,7 @@ func (p *page) connectiveShare(first, last int) float64 {
 // may be a sentence under a list.
 func (p *page) hasVerb(first, last int) bool {
 	for word := range strings.FieldsSeq(p.opening(first, last-1)) {
-		if verbs.has(word) {
+		if p.lang.Is(language.Verb, word) {
 			return true
 		}
 	}
@@ -94,9 +98,9 @@ func (p *page) opening(first, last int) string {
 	return head(p.text[p.lines[first].Start:p.lines[last].End], widestMargin)
 }
 
-func (p *page) endsInVerb(i int) bool { return verbs.has(wordBefore(p.textOf(i))) }
+func (p *page) endsInVerb(i int) bool { return p.lang.Is(language.Verb, wordBefore(p.textOf(i))) }
 
-func startsWithVerb(s string) bool { return verbs.has(firstToken(s)) }
+func (r *reader) startsWithVerb(s string) bool { return r.lang.Is(language.Verb, firstToken(s)) }
 
 func (p *page) scoreCasing(first, last int) float64 {
 	switch p.casingOf(first, last) {

@@ -14,8 +14,8 @@ import (
 // is safe for concurrent use.
 type Spellings struct{ memos sync.Pool }
 
-// A memo is for one goroutine at a time.
-type memo map[*language.Language]map[string]string
+// A memo has spellings by language and word. It is for one goroutine at a time.
+type memo map[string]map[string]string
 
 // A speller chooses the spellings of words in capitals, for one language and reader.
 type speller struct {
@@ -27,14 +27,14 @@ type speller struct {
 // speller returns one that is the caller's alone until it calls release.
 func (s *Spellings) speller(lang *language.Language, cost func(string) float64) (_ speller, release func()) {
 	m, ok := s.memos.Get().(memo)
-	const mostLanguages, mostWords = 16, 50_000
-	if !ok || len(m) > mostLanguages {
+	const mostWords = 50_000
+	if !ok {
 		m = memo{}
 	}
-	if m[lang] == nil || len(m[lang]) > mostWords {
-		m[lang] = map[string]string{}
+	if m[lang.Code] == nil || len(m[lang.Code]) > mostWords {
+		m[lang.Code] = map[string]string{}
 	}
-	return speller{lang, cost, m[lang]}, func() { s.memos.Put(m) }
+	return speller{lang, cost, m[lang.Code]}, func() { s.memos.Put(m) }
 }
 
 func (s speller) spelling(word string) string {
