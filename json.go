@@ -2,6 +2,8 @@ package medspan
 
 import (
 	"encoding/json"
+	"math"
+	"slices"
 
 	"github.com/medspan/medspan/internal/text/offsets"
 )
@@ -39,10 +41,17 @@ type (
 // mention's text beside them, and the user's own keys last. A document that is
 // not valid is an error.
 func (d Document) MarshalJSON() ([]byte, error) {
-	if err := d.Validate(); err != nil {
+	out := newJSONWriter()
+	if err := d.writeJSON(out); err != nil {
 		return nil, err
 	}
-	out := newJSONWriter()
+	return out.Bytes(), nil
+}
+
+func (d *Document) writeJSON(out *jsonWriter) error {
+	if err := d.Validate(); err != nil {
+		return err
+	}
 	object := out.beginObject(d.Custom)
 	put(object, "id", d.ID, readScalar)
 	// Beside unknown keys, a reader would suspect that the text is under one of them.
@@ -59,10 +68,24 @@ func (d Document) MarshalJSON() ([]byte, error) {
 	put(object, "extra", mapSlice(d.Extra, storedRecord), readRecords)
 	put(object, "language", d.Language, readAs[string])
 	object.end()
-	if out.err != nil {
-		return nil, out.err
+	return out.err
+}
+
+// encodes reports whether writeJSON is sure to succeed for a valid document.
+func (d *Document) encodes() bool {
+	ok := true
+	checkCustom := func(custom jsonObject) {
+		for _, value := range custom {
+			ok = ok && json.Valid(value)
+		}
 	}
-	return out.Bytes(), nil
+	isFinite := func(score float64) bool { return !math.IsNaN(score) && !math.IsInf(score, 0) }
+	checkCustom(d.Custom)
+	for _, e := range d.Entities {
+		checkCustom(e.Custom)
+		ok = ok && isFinite(e.Score) && !slices.ContainsFunc(e.Links, func(link Link) bool { return !isFinite(link.Score) })
+	}
+	return ok
 }
 
 func (d *Document) writeEntities(out *jsonWriter) {
@@ -70,12 +93,10 @@ func (d *Document) writeEntities(out *jsonWriter) {
 	points := func(s Span) jsonSpan {
 		return jsonSpan{jsonOffset(index.Points(s.Start)), jsonOffset(index.Points(s.End))}
 	}
-	const sample = 1000 // entities, from which the size of the others is told
-	begin := out.Len()
 	out.WriteByte('[')
 	for i, e := range d.Entities {
-		if i == sample { // a buffer that doubles would take up to four times what it holds
-			out.Grow(min((out.Len()-begin)/sample*5/4, 1<<10) * (len(d.Entities) - sample))
+		if !out.spill() {
+			return
 		}
 		if i > 0 {
 			out.WriteByte(',')

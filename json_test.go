@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"math"
 	"os"
 	"strings"
 	"testing"
@@ -143,4 +144,27 @@ func FuzzReadJSONL(f *testing.F) {
 			checkJSONLRoundTrip(t, corpus)
 		}
 	})
+}
+
+// A long line is written in parts.
+func TestALongDocumentIsWrittenWholeOrNotAtAll(t *testing.T) {
+	doc := &medspan.Document{Text: strings.Repeat("é", 2000)}
+	for i := range 2000 {
+		doc.Entities = append(doc.Entities, medspan.Entity{Span: medspan.Span{Start: 2 * i, End: 2*i + 2}, Label: strings.Repeat("S", 1000)})
+	}
+	var file strings.Builder
+	fixture.Check(t, medspan.WriteJSONL(&file, doc))
+	want, err := doc.MarshalJSON()
+	corpustest.Equal(t, err == nil && file.String() == string(want)+"\n", true)
+
+	for _, bad := range []medspan.Entity{
+		{Score: math.NaN()}, {Links: []medspan.Link{{Score: math.Inf(1)}}}, {Custom: map[string]json.RawMessage{"mine": []byte("{")}},
+	} {
+		bad.Span = doc.Entities[1999].Span
+		doc.Entities[1999] = bad
+		file.Reset()
+		if err := medspan.WriteJSONL(&file, doc); err == nil || file.Len() > 0 {
+			t.Errorf("%v: got %v after %d bytes", bad, err, file.Len())
+		}
+	}
 }

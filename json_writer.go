@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"io"
 	"maps"
 	"slices"
 )
@@ -14,6 +15,9 @@ type jsonWriter struct {
 	bytes.Buffer
 	encoder *json.Encoder
 	err     error
+	// sink, if it is set, takes a long output in parts, and sinkErr is its first error.
+	sink    io.Writer
+	sinkErr error
 }
 
 func newJSONWriter() *jsonWriter {
@@ -21,6 +25,15 @@ func newJSONWriter() *jsonWriter {
 	w.encoder = json.NewEncoder(&w.Buffer)
 	w.encoder.SetEscapeHTML(false) // the caller's encoder does it if asked
 	return w
+}
+
+// spill empties a full buffer into the sink. It reports false once that has failed.
+func (w *jsonWriter) spill() bool {
+	const full = 1 << 20
+	if w.sink != nil && w.sinkErr == nil && w.Len() >= full {
+		_, w.sinkErr = w.WriteTo(w.sink)
+	}
+	return w.sinkErr == nil
 }
 
 func (w *jsonWriter) encode(value any) error {

@@ -82,17 +82,25 @@ func warnOfUnreadMentions(doc *Document, file string, line int, warn func(error)
 }
 
 // WriteJSONL writes each document on a line of its own. To stream, call it
-// once for each document.
+// once for each document. A line of up to 1 MiB is one call of w.Write, and nothing is
+// written of a document that fails.
 func WriteJSONL(w io.Writer, docs ...*Document) error {
 	for _, doc := range docs {
 		if doc == nil {
 			return doc.Validate()
 		}
-		line, err := doc.MarshalJSON()
-		if err != nil {
+		out := newJSONWriter()
+		if doc.encodes() { // or else it must fail before a part of it is written
+			out.sink = w
+		}
+		if err := doc.writeJSON(out); err != nil {
 			return &DocumentError{doc, err}
 		}
-		if _, err := w.Write(append(line, '\n')); err != nil {
+		if out.sinkErr != nil {
+			return out.sinkErr
+		}
+		out.WriteByte('\n')
+		if _, err := out.WriteTo(w); err != nil {
 			return err
 		}
 	}

@@ -1,6 +1,7 @@
 package el
 
 import (
+	"iter"
 	"regexp"
 	"slices"
 	"sort"
@@ -58,7 +59,7 @@ var (
 func findAbbreviations(text string) abbreviations {
 	const lookBack = 200 // bytes before the bracket
 	found := abbreviations{}
-	for _, match := range parenthesis.FindAllStringSubmatchIndex(text, -1) {
+	for match := range parentheses(text) {
 		start := max(0, match[0]-lookBack)
 		for !utf8.RuneStart(text[start]) {
 			start++
@@ -86,6 +87,22 @@ func findAbbreviations(text string) abbreviations {
 		found[short] = append(found[short], definition{match[0], long})
 	}
 	return found
+}
+
+// parentheses yields the matches of parenthesis, whose list can take 20 times the memory of the text.
+func parentheses(text string) iter.Seq[[]int] {
+	return func(yield func([]int) bool) {
+		for from := 0; ; {
+			match := parenthesis.FindStringSubmatchIndex(text[from:])
+			for i := range match {
+				match[i] += from
+			}
+			if match == nil || !yield(match) {
+				return
+			}
+			from = match[1]
+		}
+	}
 }
 
 // longForm returns the shortest run of words, at the end of words, that spells short, or "".

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -19,16 +20,12 @@ import (
 // concept's nearest name. A blank text has none. A text that is wrapped over
 // lines, even inside a word, links as it does on one line.
 func (l *Linker) Link(ctx context.Context, texts ...string) ([][]medspan.Link, error) {
-	requests := make([]request, len(texts))
+	links, requests := make([][]medspan.Link, len(texts)), make([]request, len(texts))
 	for i, text := range texts {
-		requests[i].text = text
+		requests[i] = request{text: text, links: &links[i]}
 	}
-	if err := l.link(ctx, requests); err != nil {
+	if err := l.link(ctx, slices.Values(requests)); err != nil {
 		return nil, err
-	}
-	links := make([][]medspan.Link, len(texts))
-	for i, r := range requests {
-		links[i] = r.links
 	}
 	return links, nil
 }
@@ -42,7 +39,7 @@ func (l *Linker) Link(ctx context.Context, texts ...string) ([][]medspan.Link, e
 func (l *Linker) LinkMentions(ctx context.Context, mentions []medspan.Mention, texts medspan.Corpus) error {
 	requests, byDocument := make([]request, len(mentions)), map[string][]int{}
 	for i, m := range mentions {
-		requests[i] = request{text: m.Text, label: m.Label, links: m.Links}
+		requests[i] = request{text: m.Text, label: m.Label, links: &mentions[i].Links}
 		id := strings.TrimSuffix(m.Document, ".txt")
 		byDocument[id] = append(byDocument[id], i)
 	}
@@ -55,13 +52,7 @@ func (l *Linker) LinkMentions(ctx context.Context, mentions []medspan.Mention, t
 			}
 		}
 	}
-	if err := l.link(ctx, requests); err != nil {
-		return err
-	}
-	for i := range mentions {
-		mentions[i].Links = requests[i].links
-	}
-	return nil
+	return l.link(ctx, slices.Values(requests))
 }
 
 func (l *Linker) glossaryOf(doc *medspan.Document) glossary {
@@ -73,7 +64,9 @@ func (l *Linker) glossaryOf(doc *medspan.Document) glossary {
 	return readGlossary(doc)
 }
 
-func (l *Linker) link(ctx context.Context, requests []request) error {
+// link sets the links of all the requests, or of none. It keeps little of each, since a
+// long document has many mentions and few distinct ones.
+func (l *Linker) link(ctx context.Context, requests iter.Seq[request]) error {
 	release, err := l.hold()
 	if err != nil {
 		return err
@@ -86,15 +79,27 @@ func (l *Linker) link(ctx context.Context, requests []request) error {
 		}
 	}
 
-	queries := make([]query, len(requests))
-	for i, r := range requests {
+	type target struct {
+		links *[]medspan.Link
+		query int
+	}
+	var (
+		targets []target
+		queries []query // the distinct ones
+	)
+	places := map[query]int{}
+	for r := range requests {
 		if err := limit.Document.Check("the text", len(r.text)); err != nil {
-			return fmt.Errorf("mention %d: %w", i, err)
+			return fmt.Errorf("mention %d: %w", len(targets), err)
 		}
 		if !utf8.ValidString(r.text) {
-			return fmt.Errorf("mention %d: %w", i, medspan.ErrInvalidUTF8)
+			return fmt.Errorf("mention %d: %w", len(targets), medspan.ErrInvalidUTF8)
 		}
-		queries[i] = l.queryOf(r)
+		q := l.queryOf(r)
+		if _, seen := places[q]; !seen {
+			places[q], queries = len(queries), append(queries, q)
+		}
+		targets = append(targets, target{r.links, places[q]})
 	}
 	found := map[query][]medspan.Link{}
 	err = l.eachSearch(ctx, queries, dense, func(s index.Search) error {
@@ -107,9 +112,9 @@ func (l *Linker) link(ctx context.Context, requests []request) error {
 	if err != nil {
 		return err
 	}
-	for i, q := range queries {
-		if l.index.Serves(q.label) {
-			requests[i].links = append([]medspan.Link(nil), found[q]...)
+	for _, t := range targets {
+		if q := queries[t.query]; l.index.Serves(q.label) {
+			*t.links = append([]medspan.Link(nil), found[q]...)
 		}
 	}
 	return nil
@@ -146,30 +151,28 @@ func (l *Linker) eachSearch(ctx context.Context, queries []query, dense bool, ru
 //
 // With no documents it only checks that the linker and its encoder can still answer.
 func (l *Linker) Annotate(ctx context.Context, docs ...*medspan.Document) error {
-	var (
-		entities []*medspan.Entity
-		requests []request
-		failures []error
-	)
+	var failures []error
+	glossaries := map[*medspan.Document]glossary{} // of the documents to link
 	for _, doc := range docs {
 		if err := doc.Validate(); err != nil {
 			failures = append(failures, &medspan.DocumentError{Document: doc, Err: err})
-			continue
+		} else if len(doc.Entities) > 0 {
+			glossaries[doc] = l.glossaryOf(doc)
 		}
-		if len(doc.Entities) == 0 {
-			continue
-		}
-		defined := l.glossaryOf(doc)
-		for i, e := range doc.Entities {
-			entities = append(entities, &doc.Entities[i])
-			requests = append(requests, request{text: doc.TextOf(e), label: e.Label, links: e.Links, defined: defined, at: e.Start})
+	}
+	requests := func(yield func(request) bool) {
+		for _, doc := range docs {
+			defined, wanted := glossaries[doc]
+			for i := 0; wanted && i < len(doc.Entities); i++ {
+				e := &doc.Entities[i]
+				if !yield(request{text: doc.TextOf(*e), label: e.Label, links: &e.Links, defined: defined, at: e.Start}) {
+					return
+				}
+			}
 		}
 	}
 	if err := l.link(ctx, requests); err != nil {
 		return err
-	}
-	for i, e := range entities {
-		e.Links = requests[i].links
 	}
 	return errors.Join(failures...)
 }

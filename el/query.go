@@ -13,8 +13,8 @@ import (
 // A request is a mention to link, with what its document says of it.
 type request struct {
 	text, label string
-	// links are the mention's own until it is linked.
-	links []medspan.Link
+	// links is where the result goes.
+	links *[]medspan.Link
 	// defined has the abbreviations of the document, in which the mention starts at the offset at.
 	defined glossary
 	at      int

@@ -62,13 +62,13 @@ func (t *Tagger) Annotate(ctx context.Context, docs ...*medspan.Document) error 
 		return err
 	}
 
-	found, failures := make([][]medspan.Entity, len(docs)), make([]error, len(docs))
+	found, failures := make([]packedEntities, len(docs)), make([]error, len(docs))
 	for round := range t.splitter.rounds(docs, failures) {
 		if err := t.tag(ctx, round); err != nil {
 			return err
 		}
 		for _, p := range round {
-			found[p.doc] = append(found[p.doc], p.entities...)
+			found[p.doc].add(p.entities)
 			failures[p.doc] = cmp.Or(failures[p.doc], p.err)
 		}
 	}
@@ -79,7 +79,7 @@ func (t *Tagger) Annotate(ctx context.Context, docs ...*medspan.Document) error 
 		if failures[i] != nil {
 			failures[i] = &medspan.DocumentError{Document: doc, Err: failures[i]}
 		} else {
-			addNew(doc, found[i])
+			addNew(doc, found[i].unpack())
 		}
 	}
 	return errors.Join(failures...)

@@ -3,7 +3,9 @@ package pipeline_test
 import (
 	"context"
 	"errors"
+	"math"
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/medspan/medspan"
@@ -82,5 +84,36 @@ func TestTheProgressOfAResumedJobStartsAfterTheEarlierRun(t *testing.T) {
 	fixture.Check(t, err)
 	if len(done) == 0 || done[0] < 2 {
 		t.Errorf("got the reports %v", done)
+	}
+}
+
+// longLabels gives each document a result of megabytes, and the second a score that JSON cannot hold.
+type longLabels struct{}
+
+func (longLabels) Annotate(_ context.Context, docs ...*medspan.Document) error {
+	for _, doc := range docs {
+		for i := range len(doc.Text) {
+			doc.Add(medspan.Entity{Span: medspan.Span{Start: i, End: i + 1}, Label: strings.Repeat("S", 1<<20)})
+		}
+		if doc.ID == "2" {
+			doc.Entities[2].Score = math.NaN()
+		}
+	}
+	return nil
+}
+
+func TestLongResultsAroundOneThatCannotBeWritten(t *testing.T) {
+	fixture.InFolder(t, map[string]string{"in.jsonl": `{"id":"1","text":"tos"}` + "\n" + `{"id":"2","text":"tos"}` + "\n" + `{"id":"3","text":"sed"}`})
+	for _, output := range []string{"out.jsonl", "out.xml"} {
+		var files corpusio.Files
+		job, err := pipeline.StartJob(&files, files.Scan(nil, "in.jsonl"), output, &pipeline.JobConfig{Failed: func(error) {}})
+		fixture.Check(t, err)
+		summary, err := job.Run(t.Context(), longLabels{}, nil)
+		job.Close()
+		fixture.Check(t, err)
+		corpustest.Equal(t, summary, pipeline.Summary{Written: 2, Failed: 1})
+		written, err := files.Read(nil, output)
+		fixture.Check(t, err)
+		corpustest.Equal(t, []any{len(written), written[1].ID, len(written.Mentions())}, []any{2, "3", 6})
 	}
 }

@@ -3,6 +3,7 @@ package pipeline
 import (
 	"context"
 	"errors"
+	"io"
 	"iter"
 	"os"
 
@@ -12,25 +13,26 @@ import (
 
 var errNoResult = errors.New("no document could be annotated")
 
-// A result is an annotated document with its JSON, or else a failure.
-type result struct {
-	doc     *medspan.Document
-	json    []byte
-	failure error
+// A store takes the results of a job, in order.
+type store struct {
+	// add returns a [*medspan.DocumentError] if it cannot take a document, and then keeps nothing of it.
+	add        func(*medspan.Document) error
+	addFailure func(error) error
 }
 
 func (j *Job) runToStream(ctx context.Context, annotator medspan.Annotator) error {
 	var held medspan.Corpus
-	err := j.annotate(ctx, annotator, j.input, func(r result) (err error) {
-		switch {
-		case r.failure != nil:
-		case j.isJSONL && j.path == corpusio.Standard: // each line at once, for the next program of a pipe
-			_, err = os.Stdout.Write(append(r.json, '\n'))
-		default:
-			held = append(held, r.doc)
+	add := func(doc *medspan.Document) error {
+		if j.isJSONL && j.path == corpusio.Standard { // each line at once, for the next program of a pipe
+			return medspan.WriteJSONL(os.Stdout, doc)
+		}
+		err := medspan.WriteJSONL(io.Discard, doc) // it fails as it would in a journal
+		if err == nil {
+			held = append(held, doc)
 		}
 		return err
-	})
+	}
+	err := j.annotate(ctx, annotator, j.input, store{add, func(error) error { return nil }})
 	if err != nil || held == nil {
 		return err
 	}
@@ -56,13 +58,12 @@ func (j *Job) runToJournal(ctx context.Context, annotator medspan.Annotator, id 
 		hold(doc, failure)
 		return j.count(failure)
 	})
-	err = j.annotate(ctx, annotator, pending, func(r result) error {
-		hold(r.doc, r.failure)
-		if r.failure != nil {
-			return j.journal.AddFailure(r.failure)
-		}
-		return j.journal.Add(r.json)
-	})
+	add := func(doc *medspan.Document) error {
+		err := j.journal.Add(doc)
+		hold(doc, err)
+		return err
+	}
+	err = j.annotate(ctx, annotator, pending, store{add, j.journal.AddFailure})
 	switch {
 	case err != nil:
 		return err
@@ -72,8 +73,8 @@ func (j *Job) runToJournal(ctx context.Context, annotator medspan.Annotator, id 
 	return j.files.Write(j.path, held, j.cfg.Write)
 }
 
-// annotate gives keep the result of each document, in order.
-func (j *Job) annotate(ctx context.Context, annotator medspan.Annotator, docs iter.Seq2[*medspan.Document, error], keep func(result) error) error {
+// annotate gives the store the result of each document, in order.
+func (j *Job) annotate(ctx context.Context, annotator medspan.Annotator, docs iter.Seq2[*medspan.Document, error], results store) error {
 	if !j.cfg.Resume { // a first report of 0 would make the earlier run's documents look like speed
 		j.reportProgress()
 	}
@@ -85,17 +86,7 @@ func (j *Job) annotate(ctx context.Context, annotator medspan.Annotator, docs it
 		if doc == nil { // the input or the context failed, and not one document
 			return failure
 		}
-		r := result{doc: doc, failure: failure}
-		if failure == nil {
-			var err error
-			if r.json, err = doc.MarshalJSON(); err != nil {
-				r.failure = &medspan.DocumentError{Document: doc, Err: err}
-			}
-		}
-		if err := j.count(r.failure); err != nil {
-			return err
-		}
-		if err := keep(r); err != nil {
+		if err := j.keep(results, doc, failure); err != nil {
 			return err
 		}
 		j.reportProgress()
@@ -106,6 +97,20 @@ func (j *Job) annotate(ctx context.Context, annotator medspan.Annotator, docs it
 		return errNoResult
 	}
 	return nil
+}
+
+// keep counts and stores an annotated document, or its failure.
+func (j *Job) keep(results store, doc *medspan.Document, failure error) error {
+	if failure == nil {
+		failure = results.add(doc)
+		if _, isOwn := errors.AsType[*medspan.DocumentError](failure); failure != nil && !isOwn {
+			return failure
+		}
+	}
+	if err := j.count(failure); err != nil || failure == nil {
+		return err
+	}
+	return results.addFailure(failure)
 }
 
 // count counts a document. It returns its failure if that ends the job.

@@ -34,7 +34,8 @@ var shapes = []shape{
 	{"one-letter lines", "in.txt", "", "A\n", 1e6},
 	{"punctuation", "in.txt", "", `.,;"<&)(`, 1e6},
 	{"non-ASCII", "in.txt", "", "Жалобы на кашель. 患者咳嗽。ﬁ\u00adé ", 1e6},
-	{"brackets", "in.txt", "", `(a)." Dr. X (DM) p.ej. `, 1e6},
+	{"brackets", "in.txt", "", `(a)."`, 1e6},
+	{"abbreviations", "in.txt", "", "Dr. X (DM) p.ej. i.v. (ab) ", 1e6},
 	{"documents", "in.jsonl", "", `{"id":"1","text":"` + note + `"}` + "\n", 10_000},
 }
 

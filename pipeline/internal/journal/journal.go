@@ -193,45 +193,8 @@ func (j *Journal) truncate(offset int64) error {
 	return errors.Join(err, j.file.Truncate(offset))
 }
 
-// Add records the result of the next document of [Journal.Pending], given as JSON on one line.
-func (j *Journal) Add(result []byte) error {
-	if j.newHeader != nil {
-		if err := j.replaceHeader(); err != nil {
-			return err
-		}
-	}
-	out := bufio.NewWriter(j.file) // it copies a short result only, and keeps its first error
-	fmt.Fprintf(out, "[%q,", j.digests[0])
-	_, _ = out.Write(result)
-	fmt.Fprint(out, "]\n")
-	j.digests = j.digests[1:]
-	return out.Flush()
-}
-
-// AddFailure records that the next document failed.
-func (j *Journal) AddFailure(cause error) error {
-	result, _ := json.Marshal(cause.Error()) // a string always marshals
-	return j.Add(result)
-}
-
 func (j *Journal) lines() *bufio.Reader {
 	return bufio.NewReader(io.NewSectionReader(j.file, j.start, math.MaxInt64-j.start))
-}
-
-// WriteResults writes a line of JSON for each document that did not fail.
-func (j *Journal) WriteResults(w io.Writer) error {
-	for lines := j.lines(); ; {
-		line, err := lines.ReadBytes('\n')
-		if errors.Is(err, io.EOF) {
-			return nil
-		}
-		if _, result := splitLine(line); err == nil && !isFailure(result) {
-			_, err = w.Write(append(result, '\n'))
-		}
-		if err != nil {
-			return err
-		}
-	}
 }
 
 // Close removes the journal if the job is finished or has no result, and reports whether it stays.

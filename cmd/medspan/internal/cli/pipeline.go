@@ -82,6 +82,7 @@ func (p *Pipeline) Open(ctx context.Context, progress func(medspan.Progress)) (s
 	if err != nil {
 		return nil, nil, err
 	}
+	stages = append(stages, earlyCollection{})
 	closeTagger := func() {}
 	if p.Tags() {
 		tagger, err := ner.Load(ctx, p.tagger, p.taggerConfig(progress))

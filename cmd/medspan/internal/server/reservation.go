@@ -1,6 +1,7 @@
 package server
 
 import (
+	"bufio"
 	"context"
 	"io"
 	"net/http"
@@ -96,13 +97,28 @@ func (r *reservation) Write(part []byte) (int, error) {
 }
 
 // send writes an answer. Content-Length lets a client notice if it is cut off.
-func (r *reservation) send(w http.ResponseWriter, answer []byte) {
-	w.Header().Set("Content-Length", strconv.Itoa(len(answer)))
-	for part := range slices.Chunk(answer, chunkSize) {
-		stop := r.evictIfSlow(func() { _ = http.NewResponseController(w).SetWriteDeadline(time.Now()) })
-		_, _ = w.Write(part) // it fails only if the client has gone, or was cut off
+func (r *reservation) send(w http.ResponseWriter, a *answer) {
+	w.Header().Set("Content-Length", strconv.Itoa(a.length))
+	out := bufio.NewWriterSize(sender{r, w}, min(a.length, chunkSize))
+	_, _ = a.writeTo(out), out.Flush() // they fail only if the client has gone, or was cut off
+}
+
+// A sender cuts off a client that is too slow to take a chunk.
+type sender struct {
+	reservation *reservation
+	w           http.ResponseWriter
+}
+
+func (s sender) Write(p []byte) (int, error) {
+	for part := range slices.Chunk(p, chunkSize) {
+		stop := s.reservation.evictIfSlow(func() { _ = http.NewResponseController(s.w).SetWriteDeadline(time.Now()) })
+		_, err := s.w.Write(part)
 		stop()
+		if err != nil {
+			return 0, err
+		}
 	}
+	return len(p), nil
 }
 
 // evictIfSlow calls evict if a transfer is overdue while others wait for the reserved

@@ -84,6 +84,15 @@ func TestARequestMayGiveItsLanguage(t *testing.T) {
 	expectAnswer(t, "POST", url+"/view", "text=tos&language=pt", 200, "language: pt")
 }
 
+func TestALongAnswerArrivesWhole(t *testing.T) {
+	url, _ := start(t, Service{annotator: medspan.Pipeline{}, timeout: longTimeout, maxBody: 3 * chunkSize, maxInFlight: defaultInFlight})
+	note := `{"text":"` + strings.Repeat("a", chunkSize+100) + `"}`
+	got, err := ask(t.Context(), http.DefaultClient, "POST", url+"/annotate", note)
+	if err != nil || got != "200 "+note+"\n" {
+		t.Errorf("got %d bytes and %v", len(got), err)
+	}
+}
+
 func TestRequests(t *testing.T) {
 	s := newService(t)
 	s.maxBody = 200

@@ -87,7 +87,7 @@ func (s Service) handler(limiter *limiter, f format) http.HandlerFunc {
 	}
 }
 
-func (s Service) answer(r *http.Request, reservation *reservation, f format) ([]byte, error) {
+func (s Service) answer(r *http.Request, reservation *reservation, f format) (*answer, error) {
 	body, err := reservation.receive(r)
 	if err != nil {
 		return nil, err
@@ -99,9 +99,7 @@ func (s Service) answer(r *http.Request, reservation *reservation, f format) ([]
 	if doc, err = s.annotate(r.Context(), doc); err != nil {
 		return nil, err
 	}
-	var answer bytes.Buffer
-	err = f.write(&answer, doc)
-	return answer.Bytes(), err
+	return newAnswer(func(w io.Writer) error { return f.write(w, doc) })
 }
 
 func writeJSONError(w http.ResponseWriter, message string, status int) {
