@@ -31,6 +31,9 @@ type Config struct {
 	// EncoderName is the folder or the Hugging Face id of the encoder. A saved
 	// linker records it for [LoadEncoder].
 	EncoderName string
+	// TargetSystem gives the links in this system, through their concepts'
+	// cross-references. A mention whose best concept has none there gets no link.
+	TargetSystem string
 	// Explicit names the settings above that apply even when they are zero.
 	Explicit Explicit
 
@@ -46,7 +49,7 @@ type Config struct {
 // Explicit marks the settings of a [Config] whose zero value is meant literally,
 // and so replaces the default or the value of a saved linker.
 type Explicit struct {
-	DenseWeight, Threshold, KeepAbbreviations, MaxTokens, EncoderName bool
+	DenseWeight, Threshold, KeepAbbreviations, MaxTokens, EncoderName, TargetSystem bool
 }
 
 // settings are the options that a saved linker remembers. Here zero means zero.
@@ -57,6 +60,7 @@ type settings struct {
 	Threshold         float64 `json:"threshold"`
 	KeepAbbreviations bool    `json:"keep_abbreviations"`
 	Encoder           string  `json:"encoder,omitempty"`
+	TargetSystem      string  `json:"target_system,omitempty"`
 }
 
 const settingsVersion = 1
@@ -70,6 +74,7 @@ func (s settings) with(cfg *Config, dense bool) (settings, error) {
 	s.Threshold = max(0, override(s.Threshold, cfg.Threshold, cfg.Explicit.Threshold))
 	s.KeepAbbreviations = override(s.KeepAbbreviations, cfg.KeepAbbreviations, cfg.Explicit.KeepAbbreviations)
 	s.Encoder = override(s.Encoder, cfg.EncoderName, cfg.Explicit.EncoderName)
+	s.TargetSystem = override(s.TargetSystem, cfg.TargetSystem, cfg.Explicit.TargetSystem)
 	switch {
 	case s.Candidates < 1:
 		return s, fmt.Errorf("the number of candidates is %d, and must be at least 1", s.Candidates)

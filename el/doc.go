@@ -16,6 +16,9 @@
 //	defer linker.Close()
 //	err = medspan.Pipeline{tagger, linker}.Annotate(ctx, doc)
 //
+// Package terminology also reads a source's hierarchy, cross-references and
+// version. [ForTerminology] makes a linker that keeps them.
+//
 // With a nil encoder the linker compares characters alone, which needs no
 // model and is hard to beat by much. An encoder adds the synonyms that are
 // spelled differently, if it was trained to put them close together. [Train]

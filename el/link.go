@@ -105,7 +105,8 @@ func (l *Linker) link(ctx context.Context, requests iter.Seq[request]) error {
 	err = l.eachSearch(ctx, queries, dense, func(s index.Search) error {
 		links, err := l.index.Search(ctx, s)
 		for i := range links {
-			found[query{s.Texts[i], s.Label}] = slices.DeleteFunc(links[i], func(link medspan.Link) bool { return link.Score < l.settings.Threshold })
+			kept := slices.DeleteFunc(links[i], func(link medspan.Link) bool { return link.Score < l.settings.Threshold })
+			found[query{s.Texts[i], s.Label}] = l.inTargetSystem(kept)
 		}
 		return err
 	})

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"sync"
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/internal/search/index"
+	"github.com/medspan/medspan/terminology"
 	"github.com/medspan/medspan/transformer"
 )
 
@@ -36,6 +36,12 @@ type Linker struct {
 // New indexes a terminology. The linker borrows the encoder, which must stay
 // open while it is used. With a nil encoder it compares characters alone.
 func New(ctx context.Context, encoder *transformer.Encoder, terms []medspan.Term, cfg *Config) (*Linker, error) {
+	return ForTerminology(ctx, encoder, &terminology.Terminology{Terms: terms}, cfg)
+}
+
+// ForTerminology is [New] for terms with their concepts and versions, which the
+// linker keeps and saves: see [Linker.Concept].
+func ForTerminology(ctx context.Context, encoder *transformer.Encoder, t *terminology.Terminology, cfg *Config) (*Linker, error) {
 	cfg = cmp.Or(cfg, &Config{})
 	l := &Linker{threads: cfg.Threads}
 	var err error
@@ -45,13 +51,28 @@ func New(ctx context.Context, encoder *transformer.Encoder, terms []medspan.Term
 	if l.embedder, err = newEmbedder(encoder, cfg.MaxTokens); err != nil {
 		return nil, err
 	}
-	return l.build(ctx, terms, knownVectors{}, cfg)
+	return l.build(ctx, t, knownVectors{}, cfg)
 }
 
 // Extend returns a new linker with this one's terms and then more. It embeds
 // only the names that are new, and links as one that [New] made from all the
 // terms. It has this one's settings, except those that cfg sets.
 func (l *Linker) Extend(ctx context.Context, more []medspan.Term, cfg *Config) (*Linker, error) {
+	t, err := l.Terminology()
+	if err = cmp.Or(err, index.Check(more)); err != nil {
+		return nil, err
+	}
+	if len(t.Concepts) > 0 { // which may have other codes, or be groups
+		t = t.With(more)
+	} else {
+		t.Terms = append(t.Terms, more...)
+	}
+	return l.WithTerminology(ctx, t, cfg)
+}
+
+// WithTerminology is [Linker.Extend] for a terminology that replaces the linker's,
+// such as a part of it, or its next release.
+func (l *Linker) WithTerminology(ctx context.Context, t *terminology.Terminology, cfg *Config) (*Linker, error) {
 	release, err := l.hold()
 	if err != nil {
 		return nil, err
@@ -67,10 +88,7 @@ func (l *Linker) Extend(ctx context.Context, more []medspan.Term, cfg *Config) (
 	if extended.settings, err = l.settings.with(cfg, l.embedder != nil); err != nil {
 		return nil, err
 	}
-	if err := index.Check(more); err != nil {
-		return nil, err
-	}
-	return extended.build(ctx, slices.Concat(l.index.Terms(), more), vectorsByText(l.index, l.index.Name), cfg)
+	return extended.build(ctx, t, vectorsByText(l.index, l.index.Name), cfg)
 }
 
 // Terms returns the terms that the linker was given.
@@ -84,8 +102,11 @@ func (l *Linker) Terms() ([]medspan.Term, error) {
 }
 
 // build indexes the terms for a new linker.
-func (l *Linker) build(ctx context.Context, terms []medspan.Term, known knownVectors, cfg *Config) (_ *Linker, err error) {
-	if l.index, err = index.New(terms); err != nil {
+func (l *Linker) build(ctx context.Context, t *terminology.Terminology, known knownVectors, cfg *Config) (_ *Linker, err error) {
+	if l.index, err = index.New(t.Terms); err != nil {
+		return nil, err
+	}
+	if err := cmp.Or(l.index.SetConcepts(t.Concepts, t.Versions), l.checkTargetSystem()); err != nil {
 		return nil, err
 	}
 	if l.embedder != nil {

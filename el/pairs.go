@@ -14,6 +14,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/internal/files/table"
+	"github.com/medspan/medspan/internal/files/textfile"
 	"github.com/medspan/medspan/internal/files/textio"
 	"github.com/medspan/medspan/internal/search/index"
 	"github.com/medspan/medspan/internal/text/codes"
@@ -81,6 +83,8 @@ func sample(random *rand.Rand, n, size int) []int {
 	return slices.Sorted(maps.Keys(picked))
 }
 
+var isCodeHeading = table.Headings(table.Column{Names: []string{"code", "codigo", "codice", "concept_id", "cui", "sctid", "id"}})
+
 // A PairsConfig says how to read pairs. Nil means the defaults.
 type PairsConfig struct {
 	// Skip makes reading lenient, as in [TermsConfig].
@@ -92,7 +96,7 @@ type PairsConfig struct {
 func ReadPairs(r io.Reader, cfg *PairsConfig) ([]Pair, error) {
 	var pairs []Pair
 	width := 0 // of the first line; a later line of another width has most likely lost a name
-	err := eachLine(r, cmp.Or(cfg, &PairsConfig{}).Skip, func(line string) error {
+	err := textfile.EachLine(r, cmp.Or(cfg, &PairsConfig{}).Skip, func(line string) error {
 		cells := strings.Split(line, pipes)
 		for i := range cells {
 			cells[i] = strings.TrimSpace(cells[i])
@@ -101,13 +105,13 @@ func ReadPairs(r io.Reader, cfg *PairsConfig) ([]Pair, error) {
 			width = len(cells)
 		}
 		switch {
-		case strings.Join(cells, "") == "", len(cells) == 3 && isHeading(cells[0]):
+		case strings.Join(cells, "") == "", len(cells) == 3 && isCodeHeading(cells[0]):
 		case len(cells) != width || slices.Contains(cells, ""):
 			return errors.New("the line is not code||name||name, or name||name in a file of translations")
 		case width == 2:
 			pairs = append(pairs, Pair{"", cells[0], cells[1]})
 		default:
-			if err := checkCode(cells[0]); err != nil {
+			if err := codes.Check(cells[0]); err != nil {
 				return err
 			}
 			pairs = append(pairs, Pair{cells[0], cells[1], cells[2]})

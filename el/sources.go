@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/internal/text/codes"
+	"github.com/medspan/medspan/terminology"
 )
 
 // Sources are what a linker's terms are gathered from. Where codes share a name,
@@ -22,7 +24,8 @@ type Sources struct {
 }
 
 // Terms returns the terms of the terminologies and then those of the mentions,
-// each with its priority.
+// each with its priority. Terminologies that share codes by chance are kept apart, as
+// [terminology.Join] does it.
 func (s Sources) Terms() (terms []medspan.Term, err error) {
 	priority := 0
 	for _, term := range s.Earlier {
@@ -30,12 +33,17 @@ func (s Sources) Terms() (terms []medspan.Term, err error) {
 	}
 	terms = slices.Concat(s.Terminologies...)
 	rest := terms
-	for _, terminology := range s.Terminologies {
-		for i := range terminology {
+	var sources []*terminology.Terminology
+	for _, source := range s.Terminologies {
+		for i := range source {
 			rest[i].Priority = priority
 		}
-		rest = rest[len(terminology):]
+		sources = append(sources, &terminology.Terminology{Terms: rest[:len(source)]})
+		rest = rest[len(source):]
 		priority--
+	}
+	if len(sources) > 1 {
+		terms = terminology.Join(sources...).Terms
 	}
 
 	hasLabel := func(term medspan.Term) bool { return term.Label != "" }
@@ -54,7 +62,7 @@ func (s Sources) Terms() (terms []medspan.Term, err error) {
 func (s Sources) linkedMentions(byLabel bool) (groups [][]medspan.Mention) {
 	places := map[string]int{}
 	for _, m := range s.Mentions {
-		if m.Code() == "" {
+		if codes.OfMention(m.Code()) == "" {
 			continue
 		}
 		if !byLabel {

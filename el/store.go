@@ -107,6 +107,8 @@ func load(ctx context.Context, dir string, encoder *transformer.Encoder, cfg *Co
 	l.settings, err = saved.with(cfg, encoder != nil)
 	if err == nil && l.index.Outdated() {
 		err = l.upgrade(ctx, cfg)
+	} else if err == nil && cfg.TargetSystem != "" {
+		err = l.checkTargetSystem()
 	}
 	return l, err
 }

@@ -3,6 +3,8 @@ package el
 import (
 	"context"
 	"errors"
+
+	"github.com/medspan/medspan/terminology"
 )
 
 // upgrade replaces an index of version 1 with the one that [New] makes of its terms.
@@ -16,6 +18,6 @@ func (l *Linker) upgrade(ctx context.Context, cfg *Config) error {
 		return err
 	}
 	known := vectorsByText(old, func(name int) string { return lowerCase(old.Spelling(name)) })
-	_, err := l.build(ctx, old.Terms(), known, &Config{Progress: cfg.Progress})
+	_, err := l.build(ctx, &terminology.Terminology{Terms: old.Terms()}, known, &Config{Progress: cfg.Progress})
 	return errors.Join(err, old.Close())
 }

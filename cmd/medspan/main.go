@@ -35,6 +35,7 @@ var subcommands = []subcommand{
 	{"Train models", "vectors", "train, convert or query word vectors", vectorsHelp, runVectors},
 	{"Work with corpora", "convert", "write a corpus in another format, or count it", convertHelp, runConvert},
 	{"Work with corpora", "evaluate", "score predictions against gold annotations", evaluateHelp, runEvaluate},
+	{"Other", "terms", "say what a terminology holds, and look words up in it", termsHelp, runTerms},
 	{"Other", "version", "print the version", versionHelp, runVersion},
 }
 

@@ -18,6 +18,8 @@ import (
 // ErrNoTerms is the error about an empty terminology.
 var ErrNoTerms = errors.New("the terminology has no terms")
 
+var errTooLarge = errors.New("the terminology has more than 2 GB of distinct names and codes")
+
 // Check returns an error about the first term that cannot be indexed.
 func Check(terms []medspan.Term) error {
 	for i, t := range terms {
@@ -33,42 +35,12 @@ func Check(terms []medspan.Term) error {
 	return nil
 }
 
-// Concepts groups terms into concepts. For each term, it returns the index of the
-// term that represents its concept. A term joins another's concept if the labels are
-// equal, its code is the other's code or one of the other's ids, and it has the same
-// system or none.
+// Concepts groups terms into concepts, as [codes.Group] does. For each term, it returns
+// the index of the term that represents its concept.
 func Concepts(terms []medspan.Term) []uint32 {
-	type key struct{ label, system, id string }
-	concepts, conceptByID := make([]uint32, len(terms)), map[key]uint32{}
-	// Terms with a system, then terms with several ids, go first, whatever the order of the sources.
-	var rounds [4][]int
-	for i, t := range terms {
-		round := 0
-		if t.System == "" {
-			round += 2
-		}
-		if !strings.Contains(t.Code, "|") {
-			round++
-		}
-		rounds[round] = append(rounds[round], i)
-	}
-	for _, i := range slices.Concat(rounds[:]...) {
-		t := terms[i]
-		ids := codes.IDs(t.Code)
-		code := strings.Join(ids, "|")
-		if first, ok := conceptByID[key{t.Label, t.System, code}]; ok {
-			concepts[i] = first
-			continue
-		}
-		concepts[i] = uint32(i)
-		for _, id := range append(ids, code) {
-			for _, k := range []key{{t.Label, t.System, id}, {t.Label, "", id}} {
-				if _, ok := conceptByID[k]; !ok {
-					conceptByID[k] = uint32(i)
-				}
-			}
-		}
-	}
+	concepts, _ := codes.Group(len(terms), func(i int) codes.Ref {
+		return codes.Ref{Label: terms[i].Label, System: terms[i].System, Code: terms[i].Code}
+	})
 	return concepts
 }
 
@@ -80,16 +52,8 @@ func New(terms []medspan.Term) (*Index, error) {
 	if err := Check(terms); err != nil {
 		return nil, err
 	}
-	x := &Index{gpuCopy: new(gpuCopy), ends: []uint32{0, 0}, terms: make([]term, len(terms))}
-	numbers := map[string]uint32{"": 0}
-	number := func(s string) uint32 {
-		n, ok := numbers[s]
-		if !ok {
-			n, x.text = uint32(len(numbers)), append(x.text, s...)
-			numbers[s], x.ends = n, append(x.ends, uint32(len(x.text)))
-		}
-		return n
-	}
+	x := &Index{gpuCopy: new(gpuCopy), lookup: new(lookup), ends: []uint32{0, 0}, terms: make([]term, len(terms))}
+	number := x.stringAdder()
 
 	var (
 		names   []string
@@ -111,12 +75,25 @@ func New(terms []medspan.Term) (*Index, error) {
 		termsOf[name] = append(termsOf[name], uint32(i))
 	}
 	if len(x.text) > math.MaxInt32 {
-		return nil, errors.New("the terminology has more than 2 GB of distinct names and codes")
+		return nil, errTooLarge
 	}
 	slices.SortFunc(x.sorted, func(a, b uint32) int { return strings.Compare(names[a], names[b]) })
 	x.addSenses(termsOf, Concepts(terms))
 	x.lexical = lexical.New(names)
 	return x, nil
+}
+
+// stringAdder returns a function that adds a string to the index, once, and gives its number.
+func (x *Index) stringAdder() func(string) uint32 {
+	numbers := map[string]uint32{"": 0}
+	return func(s string) uint32 {
+		n, ok := numbers[s]
+		if !ok {
+			n, x.text = uint32(len(x.ends)-1), append(x.text, s...)
+			numbers[s], x.ends = n, append(x.ends, uint32(len(x.text)))
+		}
+		return n
+	}
 }
 
 // addSenses ranks each name's concepts: by priority, then by how many of their terms
@@ -127,14 +104,16 @@ func (x *Index) addSenses(termsOf [][]uint32, conceptOf []uint32) {
 		priority, count int32
 	}
 	var senses []sense
+	places := make([]int, len(conceptOf)) // in senses, of each concept that the current name has
 	x.starts = []uint32{0}
 	for _, terms := range termsOf {
 		senses = senses[:0]
 		for _, t := range terms {
 			priority := x.terms[t].priority
-			i := slices.IndexFunc(senses, func(s sense) bool { return s.concept == conceptOf[t] })
-			if i < 0 {
+			i := places[conceptOf[t]]
+			if i >= len(senses) || senses[i].concept != conceptOf[t] {
 				i, senses = len(senses), append(senses, sense{concept: conceptOf[t], priority: priority})
+				places[conceptOf[t]] = i
 			}
 			senses[i].priority, senses[i].count = max(senses[i].priority, priority), senses[i].count+1
 		}

@@ -20,6 +20,8 @@ type Index struct {
 	Vectors nearest.Quantized
 	// Origin says what made the vectors. It is saved, and not read here.
 	Origin map[string]string
+	// Versions has the release of each code system. It is saved, and not read here.
+	Versions map[string]string
 
 	// String i is text[ends[i]:ends[i+1]], and string 0 is empty.
 	text []byte
@@ -33,6 +35,11 @@ type Index struct {
 	// A name has concepts[starts[name]:starts[name+1]], the preferred one first.
 	// A concept is the index of the term that represents it.
 	starts, concepts []uint32
+
+	// records has what the terminology said of its concepts, and relations their lists.
+	records   []record
+	relations []relation
+	lookup    *lookup
 
 	lexical lexical.Index
 	gpuCopy *gpuCopy

@@ -43,7 +43,7 @@ func Open(path string) (*Index, error) {
 	if err != nil {
 		return nil, err
 	}
-	x := &Index{gpuCopy: new(gpuCopy), file: &file{source: source, free: func() {}}}
+	x := &Index{gpuCopy: new(gpuCopy), lookup: new(lookup), file: &file{source: source, free: func() {}}}
 	if err := x.readHeader(); err != nil {
 		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), x.Close())
 	}
@@ -88,10 +88,11 @@ func (x *Index) readHeader() error {
 		return err
 	}
 	var h header
-	if extentOf(text) != p.Header || json.Unmarshal(text, &h) != nil || len(h.Arrays) != len(x.arrays()) {
+	arrays := len(x.arrays())
+	if extentOf(text) != p.Header || json.Unmarshal(text, &h) != nil || len(h.Arrays) != arrays && len(h.Arrays) != arrays-conceptArrays {
 		return fmt.Errorf("%w: its header does not match its checksum", ErrDamaged)
 	}
-	x.Vectors.Dimension, x.Origin = h.Dimension, h.Origin
+	x.Vectors.Dimension, x.Origin, x.Versions = h.Dimension, h.Origin, h.Versions
 	f.start, f.extents = f.end, h.Arrays
 	for _, e := range h.Arrays {
 		if !fits(e) {
@@ -120,7 +121,7 @@ func (x *Index) readArrays() error {
 		return err
 	}
 
-	for i, a := range x.arrays() {
+	for i, a := range x.arrays()[:len(f.extents)] {
 		e := f.extents[i]
 		part := memory[:e.Size]
 		if extentOf(part) != e {

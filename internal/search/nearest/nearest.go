@@ -98,6 +98,9 @@ func (s Search) keepBest(hits []Hit, scores []float32, first int) []Hit {
 			continue
 		}
 		for _, group := range s.Groups(first + i) {
+			if len(hits) == s.K && score <= hits[len(hits)-1].Score {
+				break // the item may have very many groups
+			}
 			hits = s.insertHit(hits, Hit{first + i, int(group), score})
 		}
 	}

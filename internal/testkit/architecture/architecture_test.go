@@ -38,7 +38,7 @@ var floors = []string{
 	". internal/search/nearest",
 	"internal/files/textfile",
 	"internal/files/table internal/hf/tokenizer",
-	"brat conll pubtator eval embed internal/engine/nn internal/search/lexical internal/files/console corpusio/internal/jsonstream",
+	"brat conll pubtator terminology eval embed internal/engine/nn internal/search/lexical internal/files/console corpusio/internal/jsonstream",
 	"corpusio/internal/bioc corpusio/internal/labelstudio pipeline/internal/journal internal/engine/head",
 	"corpusio augment internal/engine/model internal/search/index",
 	"internal/engine/bridge",
@@ -55,7 +55,7 @@ var floors = []string{
 }
 
 // light are the packages that a user can import without linking gorgonia.
-var light = []string{".", "brat", "conll", "pubtator", "corpusio", "eval", "embed", "augment"}
+var light = []string{".", "brat", "conll", "pubtator", "corpusio", "eval", "embed", "augment", "terminology"}
 
 // areas are the folders of internal.
 var areas = []string{"engine", "hf", "text", "search", "files", "testkit"}

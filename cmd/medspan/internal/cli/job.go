@@ -84,7 +84,7 @@ var (
 	fileFlags = []string{
 		"model", "encoder", "linker", "save", "terms", "train", "dev", "system", "languages", "sources", "note-codes",
 		"from", "texts", "columns", "encoding", "train-from", "train-texts", "train-columns", "train-encoding",
-		"terms-format", "terms-columns", "terms-encoding", "lang-data",
+		"terms-format", "terms-columns", "terms-encoding", "map", "lang-data",
 	}
 )
 

@@ -7,12 +7,14 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/corpusio"
 	"github.com/medspan/medspan/el"
 	"github.com/medspan/medspan/internal/files/console"
 	"github.com/medspan/medspan/pipeline"
+	"github.com/medspan/medspan/terminology"
 	"github.com/medspan/medspan/transformer"
 )
 
@@ -33,6 +35,8 @@ type Linker struct {
 	options el.Config
 	// identity gains the terms and validation mentions as they are read.
 	identity pipeline.Identity
+	// Terminology is what [Linker.Open] read, or nil if a saved linker is used as it is.
+	Terminology *terminology.Terminology
 }
 
 // LinkerFlags registers [TermsFlags], and those that open, set and save a linker.
@@ -48,6 +52,7 @@ func LinkerFlags(c *Command, in *Input) *Linker {
 	c.Flags.Float64Var(&l.options.DenseWeight, "dense-weight", 0, "the encoder's `share` of a score, from 0 to 1 (default 0.5, or the best on -dev)")
 	c.Flags.IntVar(&l.options.MaxTokens, "max-tokens", 0, "the most tokens of a name that the encoder sees (default: all)")
 	c.Flags.BoolVar(&l.options.KeepAbbreviations, "keep-abbreviations", false, "do not spell out the abbreviations that a document defines; =false overrides a saved linker")
+	c.Flags.StringVar(&l.options.TargetSystem, "to-system", "", "give the links in this `system`, such as \"SNOMED CT\", through the cross-references")
 	return l
 }
 
@@ -57,7 +62,7 @@ func (l *Linker) explicit() el.Explicit {
 	l.command.Flags.Visit(func(f *flag.Flag) { given[f.Name] = true })
 	return el.Explicit{
 		DenseWeight: given["dense-weight"], Threshold: given["threshold"],
-		KeepAbbreviations: given["keep-abbreviations"], MaxTokens: given["max-tokens"],
+		KeepAbbreviations: given["keep-abbreviations"], MaxTokens: given["max-tokens"], TargetSystem: given["to-system"],
 	}
 }
 
@@ -69,7 +74,7 @@ func (l *Linker) wanted() bool {
 // linkingFlag returns the name of a flag that was given and only a linker uses, or "".
 func (l *Linker) linkingFlag() (name string) {
 	l.command.Flags.Visit(func(f *flag.Flag) {
-		if l.command.sections[f.Name] == linkingSection || f.Name == "dev" {
+		if l.command.sections[f.Name] == linkingSection || slices.Contains([]string{"dev", "root", "leaves", "map"}, f.Name) {
 			name = f.Name
 		}
 	})
@@ -100,7 +105,7 @@ func (l *Linker) CachePath() string { return filepath.Clean(l.Save) + ".partial"
 // function that closes it with its encoder. The caller has checked [Linker.Outputs].
 func (l *Linker) Open(ctx context.Context, engine *Engine, progress func(medspan.Progress)) (linker *el.Linker, closeAll func(), err error) {
 	l.options.Explicit = l.explicit()
-	terms, dev, err := l.check()
+	dev, err := l.check()
 	if err != nil {
 		return nil, nil, err
 	}
@@ -118,7 +123,7 @@ func (l *Linker) Open(ctx context.Context, engine *Engine, progress func(medspan
 	if l.Save != "" && encoder != nil {
 		l.options.Cache = l.CachePath()
 	}
-	if linker, err = l.build(ctx, encoder, terms); err == nil {
+	if linker, err = l.build(ctx, encoder); err == nil {
 		if err = l.tuneAndSave(ctx, linker, dev); err == nil {
 			return linker, func() { linker.Close(); closeEncoder() }, nil
 		}
@@ -129,26 +134,54 @@ func (l *Linker) Open(ctx context.Context, engine *Engine, progress func(medspan
 }
 
 // check reads the files, and finds what is wrong before any slow work.
-func (l *Linker) check() (terms, dev []medspan.Term, err error) {
+func (l *Linker) check() (dev []medspan.Term, err error) {
 	switch {
 	case !l.Named() && l.saved == "":
-		return nil, nil, console.Usagef("name a terminology with -terms, or a saved linker with -linker")
+		return nil, console.Usagef("name a terminology with -terms, or a saved linker with -linker")
 	case len(l.dev) > 0 && l.options.Explicit.DenseWeight:
-		return nil, nil, console.Usagef("-dev chooses the dense weight: leave out one of -dev and -dense-weight")
+		return nil, console.Usagef("-dev chooses the dense weight: leave out one of -dev and -dense-weight")
 	case l.Save != "":
 		if err := el.CheckFolder(l.Save); err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 		if err := l.in.Files.MakeFolder(filepath.Dir(l.CachePath())); err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 	}
 	if dev, err = l.Dev(); err == nil && l.saved == "" {
-		terms, err = l.Read()
+		l.Terminology, err = l.readAfter(nil)
 	}
 	l.identity.AddTerms(dev)
-	l.identity.AddTerms(terms)
-	return terms, dev, err
+	l.addToIdentity()
+	return dev, err
+}
+
+// addToIdentity adds the terms that were read, and the codes that -to-system gives in their place.
+func (l *Linker) addToIdentity() {
+	if l.Terminology == nil {
+		l.identity.AddTerms(nil)
+		return
+	}
+	l.identity.AddTerms(l.Terminology.Terms)
+	if l.options.TargetSystem == "" && len(l.maps) == 0 {
+		return
+	}
+	var references []medspan.Term
+	for _, concept := range l.Terminology.Concepts {
+		for _, ref := range concept.CrossReferences {
+			references = append(references, medspan.Term{System: ref.System, Code: ref.Code, Name: concept.Code})
+		}
+	}
+	l.identity.AddTerms(references)
+}
+
+// HasFolder reports whether the flags name a saved linker, or ask to save one.
+func (l *Linker) HasFolder() bool { return l.saved != "" || l.Save != "" }
+
+// ReadTerminology reads -terms and -train into Terminology, and makes no linker of them.
+func (l *Linker) ReadTerminology() error {
+	_, err := l.check()
+	return err
 }
 
 func (l *Linker) loadEncoder(ctx context.Context, cfg *transformer.Config) (*transformer.Encoder, error) {
@@ -171,24 +204,29 @@ func (l *Linker) loadEncoder(ctx context.Context, cfg *transformer.Config) (*tra
 	return nil, nil
 }
 
-func (l *Linker) build(ctx context.Context, encoder *transformer.Encoder, terms []medspan.Term) (*el.Linker, error) {
+func (l *Linker) build(ctx context.Context, encoder *transformer.Encoder) (*el.Linker, error) {
 	if l.saved == "" {
-		return el.New(ctx, encoder, terms, &l.options)
+		return el.ForTerminology(ctx, encoder, l.Terminology, &l.options)
 	}
-	linker, err := el.Load(ctx, l.saved, encoder, &l.options)
-	if err != nil || !l.Named() {
-		return linker, err
+	if !l.Named() && !l.reshapes() {
+		return el.Load(ctx, l.saved, encoder, &l.options)
 	}
-	defer linker.Close()
-	earlier, err := linker.Terms()
+	loading := l.options
+	loading.TargetSystem, loading.Explicit.TargetSystem = "", false // its codes may be yet to come
+	linker, err := el.Load(ctx, l.saved, encoder, &loading)
 	if err != nil {
 		return nil, err
 	}
-	if terms, err = l.readAfter(earlier); err != nil {
+	defer linker.Close()
+	earlier, err := linker.Terminology()
+	if err != nil {
 		return nil, err
 	}
-	l.identity.AddTerms(terms)
-	return linker.Extend(ctx, terms, &l.options)
+	if l.Terminology, err = l.readAfter(earlier); err != nil {
+		return nil, err
+	}
+	l.addToIdentity()
+	return linker.WithTerminology(ctx, l.Terminology, &l.options)
 }
 
 func (l *Linker) tuneAndSave(ctx context.Context, linker *el.Linker, dev []medspan.Term) error {

@@ -2,14 +2,15 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/corpusio"
 	"github.com/medspan/medspan/el"
 	"github.com/medspan/medspan/internal/files/console"
 )
@@ -19,29 +20,55 @@ type Terms struct {
 	in                     *Input
 	tables, corpora        func() *Input
 	files, trainPaths, dev console.Strings
+	roots, maps            console.Strings
+	leaves                 bool
 	config                 el.TermsConfig
-	systems                map[string]string // by path; that of "." is for the other files
+	systems, versions      byFile
+}
+
+// byFile is a flag whose value is for all the files or, as FILE=VALUE, for one.
+type byFile map[string]string
+
+// otherFiles is the key of the value that names no file.
+const otherFiles = "."
+
+func (b byFile) set(value string) error {
+	at := strings.LastIndex(value, "=")
+	b[filepath.Clean(value[:max(at, 0)])] = value[at+1:]
+	return nil
+}
+
+func (b byFile) of(path string) string { return cmp.Or(b[filepath.Clean(path)], b[otherFiles]) }
+
+// check refuses a file that is not among those that are read.
+func (b byFile) check(flag string, paths []string) error {
+	for path := range b {
+		if path != otherFiles && !slices.ContainsFunc(paths, func(other string) bool { return filepath.Clean(other) == path }) {
+			return console.Usagef("-%s names the file %s, and -terms, -train and -dev do not", flag, path)
+		}
+	}
+	return nil
 }
 
 // TermsFlags registers the flags that name a terminology and validation mentions.
 func TermsFlags(c *Command, in *Input) *Terms {
-	t := &Terms{in: in, corpora: in.separateInput(c, "train"), systems: map[string]string{}}
+	t := &Terms{in: in, corpora: in.separateInput(c, "train"), systems: byFile{}, versions: byFile{}}
 	t.tables = TableFlags(c, in, &t.config)
-	c.Flags.Var(&t.files, "terms", "a terminology `file`, or LABEL=FILE for one label's entities: code||name lines, a table of code and term,\n"+
-		"OBO, MRCONSO.RRF or RF2 descriptions; may repeat, the first with the highest priority")
+	c.Flags.Var(&t.files, "terms", "a terminology `file`, or LABEL=FILE for one label's entities: a table of code and term, code||name lines, OBO, Babelon,\n"+
+		"ICD-10-CM, FHIR, MRCONSO.RRF, or the folder or zip of RF2 or OMOP; may repeat, the first with the highest priority")
 	c.Flags.Var(&t.trainPaths, "train", "`path` of a corpus whose linked mentions join the terminology, with priority over it; may repeat")
 	c.Flags.Var(&t.dev, "dev", "a `file` of validation mentions, as code||mention lines or a mention TSV; may repeat")
 	defer c.Section(termsSection)()
-	c.Flags.Func("system", "`name` of the code system, such as ICD-10, or FILE=NAME for one file's; may repeat", func(value string) error {
-		at := strings.LastIndex(value, "=")
-		t.systems[filepath.Clean(value[:max(at, 0)])] = value[at+1:]
-		return nil
-	})
+	c.Flags.Func("system", "`name` of the code system, such as ICD-10, or FILE=NAME for one file's; may repeat", t.systems.set)
+	c.Flags.Func("system-version", "`release` of the code system, or FILE=RELEASE for one file's (default: what the file says); may repeat", t.versions.set)
+	c.Flags.Var(&t.roots, "root", "keep only the concept with this `code`, and those under it; may repeat")
+	c.Flags.BoolVar(&t.leaves, "leaves", false, "keep only the concepts that have none under them")
+	c.Flags.Var(&t.maps, "map", "a `file` of two columns, or SYSTEM=FILE, that gives the concepts' codes in another system; may repeat")
 	list := func(items *[]string) func(string) error {
 		return func(value string) error { *items = append(*items, SplitList(value)...); return nil }
 	}
 	c.Flags.Func("languages", "keep the terms in the languages `es,en`, where a file says the language", list(&t.config.Languages))
-	c.Flags.Func("sources", "keep the UMLS vocabularies `MSH,SNOMEDCT_US`", list(&t.config.Sources))
+	c.Flags.Func("sources", "keep the UMLS or OMOP vocabularies `MSH,SNOMEDCT_US`", list(&t.config.Sources))
 	return t
 }
 
@@ -49,17 +76,25 @@ func TermsFlags(c *Command, in *Input) *Terms {
 // the result once they are parsed.
 func TableFlags(c *Command, in *Input, cfg *el.TermsConfig) func() *Input {
 	defer c.Section(termsSection)()
-	c.Flags.StringVar(&cfg.Format, "terms-format", "", "`format` of -terms: table, pipes, obo, umls or rf2 (default: by the content)")
-	cfg.Warn = func(err error) { console.Notef("%v (with -terms-columns)", err) }
+	c.Flags.StringVar(&cfg.Format, "terms-format", "", "`format` of -terms: table, pipes, obo, babelon, icd10cm, cms, fhir, omop, umls or rf2 (default: by the content)")
+	cfg.Warn = func(err error) {
+		if errors.Is(err, medspan.ErrColumns) {
+			err = fmt.Errorf("%w (with -terms-columns)", err)
+		}
+		console.Notef("%v", err)
+	}
 	return in.tableInput(c, "terms", "code=icd10,term=name")
 }
 
 // Named reports whether the flags name any terminology.
 func (t *Terms) Named() bool { return len(t.files)+len(t.trainPaths) > 0 }
 
+// reshapes reports whether the flags change a terminology that has been read.
+func (t *Terms) reshapes() bool { return t.leaves || len(t.roots)+len(t.maps) > 0 }
+
 func (t *Terms) paths(more ...string) []string {
 	paths := slices.Clone(t.trainPaths)
-	for _, file := range slices.Concat(t.files, t.dev, more) {
+	for _, file := range slices.Concat(t.files, t.dev, t.maps, more) {
 		_, path := SplitLabel(file)
 		paths = append(paths, path)
 	}
@@ -81,10 +116,6 @@ func (t *Terms) NoteUnusedLabels(labels []string) {
 	}
 }
 
-func (t *Terms) systemOf(path string) string {
-	return cmp.Or(t.systems[filepath.Clean(path)], t.systems["."])
-}
-
 // SplitLabel splits LABEL=FILE, unless a file has exactly that name.
 func SplitLabel(file string) (label, path string) {
 	if _, err := os.Stat(file); err != nil && strings.Contains(file, "=") {
@@ -94,81 +125,5 @@ func SplitLabel(file string) (label, path string) {
 	return "", file
 }
 
-// Read returns the terms of -terms, and then those of -train.
-func (t *Terms) Read() ([]medspan.Term, error) { return t.readAfter(nil) }
-
-// readAfter is [Terms.Read] for files whose priorities continue after those of earlier terms.
-func (t *Terms) readAfter(earlier []medspan.Term) (terms []medspan.Term, err error) {
-	for path := range t.systems {
-		if path != "." && !slices.ContainsFunc(t.paths(), func(other string) bool { return filepath.Clean(other) == path }) {
-			return nil, console.Usagef("-system names the file %s, and -terms, -train and -dev do not", path)
-		}
-	}
-	sources, cfg := el.Sources{Earlier: earlier, Skip: t.in.skipFunc()}, t.config
-	cfg.Columns = t.tables().Columns
-	for _, file := range t.files {
-		terminology, err := t.read(cfg, file)
-		if err != nil {
-			return nil, err
-		}
-		sources.Terminologies = append(sources.Terminologies, terminology)
-	}
-	if len(t.trainPaths) > 0 {
-		if sources.Mentions, sources.System, err = t.readTrain(); err != nil {
-			return nil, fmt.Errorf("-train: %w", err)
-		}
-	}
-	if terms, err = sources.Terms(); err != nil {
-		return nil, fmt.Errorf("-train: %w (-lenient skips such mentions)", err)
-	}
-	return terms, nil
-}
-
-func (t *Terms) readTrain() (mentions []medspan.Mention, system string, err error) {
-	system = t.systemOf(t.trainPaths[0])
-	if slices.ContainsFunc(t.trainPaths, func(path string) bool { return t.systemOf(path) != system }) {
-		return nil, "", console.Usagef("its corpora are read as one, so -system must give them one name")
-	}
-	mentions, err = t.corpora().Mentions(t.trainPaths...)
-	if err == nil && !slices.ContainsFunc(mentions, func(m medspan.Mention) bool { return m.Code() != "" }) {
-		err = console.Usagef("no mention has a code (-note-codes reads them from brat notes)")
-	}
-	return mentions, system, err
-}
-
-// Dev returns the mentions of -dev.
-func (t *Terms) Dev() ([]medspan.Term, error) { return t.ReadMore(t.dev...) }
-
-// ReadMore returns the terms of files that another flag names.
-func (t *Terms) ReadMore(paths ...string) ([]medspan.Term, error) {
-	cfg := t.config
-	cfg.Format = "" // -terms-format describes only the files of -terms
-	return t.read(cfg, paths...)
-}
-
-func (t *Terms) read(cfg el.TermsConfig, paths ...string) (terms []medspan.Term, err error) {
-	for _, path := range paths {
-		cfg.Label, path = SplitLabel(path)
-		cfg.System = t.systemOf(path)
-		err := t.tables().ReadFiles([]string{path}, func(r io.Reader, skip func(error)) error {
-			cfg.Skip = skip
-			more, err := el.ReadTerms(r, &cfg)
-			terms = append(terms, more...)
-			return err
-		})
-		if err != nil {
-			return nil, err
-		}
-	}
-	return terms, nil
-}
-
-// ReadPairs returns the pairs of files that another flag names.
-func (t *Terms) ReadPairs(paths ...string) (pairs []el.Pair, err error) {
-	err = t.tables().ReadFiles(paths, func(r io.Reader, skip func(error)) error {
-		more, err := el.ReadPairs(r, &el.PairsConfig{Skip: skip})
-		pairs = append(pairs, more...)
-		return err
-	})
-	return pairs, err
-}
+// ReadsStandardInput reports whether any of the files is standard input.
+func (t *Terms) ReadsStandardInput() bool { return slices.Contains(t.paths(), corpusio.Standard) }

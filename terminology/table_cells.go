@@ -1,4 +1,4 @@
-package el
+package terminology
 
 import (
 	"regexp"

@@ -1,6 +1,7 @@
-package el
+package terminology
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,8 +12,12 @@ import (
 // A layout says which of a table's columns hold what. A missing column is -1.
 type layout struct {
 	*table.Table
-	code, language, main, width int
-	names                       []int
+	code, language, main, parent, tree, system, width int
+	names                                             []int
+	// ancestors are the columns code_0, code_1 and so on, which go from a row's chapter down to its parent.
+	ancestors []int
+	// mentions is true where the names are a corpus's.
+	mentions bool
 	// oneName is true where a cell holds a single name, so that a | in it is no separator.
 	oneName bool
 	// codeCandidates are the other columns that could hold the code, when it is taken from one named id.
@@ -23,10 +28,13 @@ type layout struct {
 	unheaded []int
 	// first is the first row that has a code and a name.
 	first table.Row
+	// treeNumbers are those of the rows so far.
+	treeNumbers []treeNumber
 }
 
 func layoutOf(t *table.Table) (*layout, error) {
 	l := &layout{Table: t, code: t.Index(colCode), names: t.Indexes(colTerm), language: t.Index(colLanguage), main: t.Index(colMain)}
+	l.parent, l.tree, l.system = t.Index(colParent), t.Index(colTree), t.Index(colSystem)
 	findColumns := l.findByPosition
 	if t.Header != nil {
 		findColumns = l.findByHeader
@@ -47,6 +55,13 @@ func (l *layout) findByHeader() error {
 		return err
 	}
 	l.width, l.oneName = l.Header.Width(), isMention(l.Header.Cell(l.names[0]))
+	l.mentions = l.oneName
+	if !l.Named(colSystem) && table.SameName(l.Header.Cell(l.system), "system") { // it may be the body's
+		l.system = -1
+	}
+	for column(l.Table, "level") >= 0 && column(l.Table, fmt.Sprint("code_", len(l.ancestors))) >= 0 {
+		l.ancestors = append(l.ancestors, column(l.Table, fmt.Sprint("code_", len(l.ancestors))))
+	}
 	l.first, _ = l.firstRows()
 	if err := l.CheckTitle(func(row table.Row) bool { return l.looksLikeRow(row, l.first.Cell(l.code)) }); err != nil {
 		return err
@@ -92,7 +107,7 @@ func (l *layout) findByPosition() error {
 			return err
 		}
 	}
-	taken := slices.DeleteFunc(append([]int{l.code, l.language, l.main}, l.names...), func(i int) bool { return i < 0 })
+	taken := slices.DeleteFunc(append([]int{l.code, l.language, l.main, l.parent, l.tree, l.system}, l.names...), func(i int) bool { return i < 0 })
 	anyNamed := len(taken) > 0
 	takeFree := func() int {
 		i := 0

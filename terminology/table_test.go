@@ -1,4 +1,4 @@
-package el
+package terminology
 
 import (
 	"errors"
@@ -13,14 +13,14 @@ import (
 // readNamed takes the columns as the flag does, and tries each delimiter for ¦.
 func readNamed(t *testing.T, text, columns string, check func(text, terms string, err error)) {
 	t.Helper()
-	cfg := TermsConfig{Columns: map[string]string{}}
+	cfg := Config{Columns: map[string]string{}}
 	for pair := range strings.FieldsFuncSeq(columns, func(r rune) bool { return r == ',' }) {
 		role, column, _ := strings.Cut(pair, "=")
 		cfg.Columns[role] = column
 	}
 	for _, delimiter := range []string{"\t", ",", ";"} {
 		text := strings.ReplaceAll(text, "¦", delimiter)
-		terms, err := ReadTerms(strings.NewReader(text), &cfg)
+		terms, err := readTerms(strings.NewReader(text), &cfg)
 		check(text, summary(terms), err)
 	}
 }
@@ -139,7 +139,7 @@ func TestLenientReadingStillRefusesDoubtfulColumns(t *testing.T) {
 	for _, text := range []string{
 		"Mi lista\nCIE10,Literal\nR05,tos", "id,dx,name\n1,,asma\n2,R05,tos", "A1,tos\ncode,term\nB1,asma", "code,term\nA1,tos\nterm,code\nasma,B1",
 	} {
-		if terms, err := ReadTerms(strings.NewReader(text), &TermsConfig{Skip: func(error) {}}); err == nil {
+		if terms, err := readTerms(strings.NewReader(text), &Config{Skip: func(error) {}}); err == nil {
 			t.Errorf("%q gives %v", text, terms)
 		}
 	}
@@ -165,7 +165,7 @@ func TestStrayQuotesSwallowNoTerm(t *testing.T) {
 
 func TestAnUnwantedColumnHidesNoPartOfAName(t *testing.T) {
 	for _, text := range []string{"R07,dolor, torácico\nR05,tos", "R05,tos\nR07,dolor, torácico"} {
-		_, err := ReadTerms(strings.NewReader(text), &TermsConfig{Columns: map[string]string{"code": "1", "term": "2"}})
+		_, err := readTerms(strings.NewReader(text), &Config{Columns: map[string]string{"code": "1", "term": "2"}})
 		corpustest.ErrorAt(t, err, 2, "quote a name")
 	}
 }
@@ -180,9 +180,9 @@ func TestFormats(t *testing.T) {
 		{"umls", umls, "C0000001=Cough"},
 		{"rf2", rf2, "100=Cough"},
 		{"rf2", "code\tterm\nR05\ttos", "no header of RF2"},
-		{"xlsx", "R05\ttos", "table, pipes, obo, umls and rf2"},
+		{"xlsx", "R05\ttos", "table, pipes, obo, umls, rf2"},
 	} {
-		terms, err := ReadTerms(strings.NewReader(c.text), &TermsConfig{Format: c.format})
+		terms, err := readTerms(strings.NewReader(c.text), &Config{Format: c.format})
 		if got := fmt.Sprint(summary(terms), err); !strings.Contains(got, c.want) {
 			t.Errorf("%.30q as %q gives %s", c.text, c.format, got)
 		}
@@ -207,7 +207,7 @@ func TestOtherColumnsOfNamesAreTold(t *testing.T) {
 		"codice;nome;nome breve\nR05;tos;t": "nome breve", "code\tterm\tsinónimos\nR05\ttos\ttusis": "sinónimos",
 	} {
 		var told string
-		terms, err := ReadTerms(strings.NewReader(text), &TermsConfig{Warn: func(err error) { told = err.Error() }})
+		terms, err := readTerms(strings.NewReader(text), &Config{Warn: func(err error) { told = err.Error() }})
 		if err != nil || len(terms) != 1 || terms[0].Name != "tos" || !strings.Contains(told, unread) || (told == "") != (unread == "") {
 			t.Errorf("%q: got %v and %v, and was told %q", text, terms, err, told)
 		}

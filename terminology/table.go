@@ -1,4 +1,4 @@
-package el
+package terminology
 
 import (
 	"fmt"
@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/medspan/medspan/internal/files/table"
+	"github.com/medspan/medspan/internal/text/codes"
 )
 
 const (
@@ -14,6 +15,9 @@ const (
 	colTerm
 	colLanguage
 	colMain
+	colParent
+	colTree
+	colSystem
 )
 
 var termColumns = []table.Column{
@@ -21,9 +25,13 @@ var termColumns = []table.Column{
 	colTerm: {Several: true, Names: []string{
 		"term", "name", "description", "descripcion", "termino", "nombre", "text", "span", "mention",
 		"terme", "nom", "libelle", "termine", "nome", "descrizione", "termo", "descricao",
+		"display", "long_description", "long_common_name", "long_name", "libelle_long", "long",
 	}},
 	colLanguage: {Names: []string{"language", "language_code", "lang", "idioma", "langue", "lingua"}, Optional: true},
 	colMain:     {Names: []string{"mainterm", "preferred"}, Optional: true},
+	colParent:   {Names: []string{"parent", "parents", "parent_code", "parent_id", "is_a", "padre", "codigo_padre"}, Optional: true},
+	colTree:     {Names: []string{"tree", "tree_number", "tree_numbers"}, Optional: true},
+	colSystem:   {Names: []string{"system", "code_system", "coding_system", "vocabulary_id"}, Optional: true},
 }
 
 func (c *collector) readTable(r io.Reader) error {
@@ -32,7 +40,7 @@ func (c *collector) readTable(r io.Reader) error {
 		return err
 	}
 	if c.Format == "rf2" || c.Format == "" && isRF2(t) {
-		return c.readRF2(t)
+		return c.readRF2File(t)
 	}
 	l, err := layoutOf(t)
 	if err != nil {
@@ -56,6 +64,7 @@ func (c *collector) readTable(r io.Reader) error {
 			}
 		}
 	}
+	c.addTreeParents(l.treeNumbers)
 	return nil
 }
 
@@ -65,12 +74,18 @@ func (c *collector) addRow(row table.Row, l *layout) error {
 		return err
 	}
 	if l.isUnnamedMorphology(row) {
+		c.Report.leaveOut("codes with no name", 1)
 		return nil
 	}
 	if err := l.checkWidth(row); err != nil {
 		return err
 	}
-	rank, wanted := c.rank(row.Cell(l.language), isTrue(row.Cell(l.main)))
+	if l.mentions && code != "" && codes.OfMention(code) == "" {
+		c.Report.leaveOut("mentions with no code", 1)
+		return nil
+	}
+	c.system = row.Cell(l.system)
+	rank, wanted := c.rank(row.Cell(l.language), gradeOf(isTrue(row.Cell(l.main))))
 	if !wanted {
 		return nil
 	}
@@ -85,8 +100,56 @@ func (c *collector) addRow(row table.Row, l *layout) error {
 	err := c.add(code, rank, slices.Compact(names)...)
 	if err != nil && l.Header == nil && hasSpace(code) {
 		return table.Unclear("%v; or name the columns", err)
+	} else if err != nil {
+		return err
 	}
-	return err
+	for _, parent := range l.parentsOf(row) {
+		c.addParent(code, parent)
+	}
+	for _, number := range splitCodes(row.Cell(l.tree)) {
+		l.treeNumbers = append(l.treeNumbers, treeNumber{strings.Clone(number), c.place(code)})
+	}
+	return nil
+}
+
+// parentsOf returns the codes in a row's parent column, or the last in its columns of ancestors.
+func (l *layout) parentsOf(row table.Row) []string {
+	for _, column := range slices.Backward(l.ancestors) {
+		if row.Cell(column) != "" {
+			return []string{row.Cell(column)}
+		}
+	}
+	return splitCodes(row.Cell(l.parent))
+}
+
+// splitCodes cuts a list of codes. It drops words, which a column that is called parent may hold.
+func splitCodes(cell string) (found []string) {
+	for code := range strings.FieldsFuncSeq(cell, func(r rune) bool { return r == '|' || r == ',' || r == ';' }) {
+		code = strings.TrimSpace(code)
+		if code != "" && !hasSpace(code) {
+			found = append(found, code)
+		}
+	}
+	return found
+}
+
+// A treeNumber is one place of a concept in MeSH's tree: C08.618 is under C08.
+type treeNumber struct {
+	number  string
+	concept int
+}
+
+func (c *collector) addTreeParents(numbers []treeNumber) {
+	owners := map[string]string{}
+	for _, n := range numbers {
+		owners[n.number] = c.Concepts[n.concept].Code
+	}
+	for _, n := range numbers {
+		above := n.number[:max(0, strings.LastIndex(n.number, "."))]
+		if concept := &c.Concepts[n.concept]; owners[above] != "" && owners[above] != concept.Code {
+			concept.Parents = union(concept.Parents, owners[above])
+		}
+	}
 }
 
 func (l *layout) checkWidth(row table.Row) error {
