@@ -61,6 +61,9 @@ func SetLimits(l Limits) (previous Limits) {
 // checkNesting enforces Limits.Nesting on entities whose spans are not empty.
 // Without it, a short list of long mentions could quote a text any number of times.
 func checkNesting(entities []Entity) error {
+	if areApart(entities) { // as a tagger's are
+		return nil
+	}
 	starts, ends := make([]int, 0, len(entities)), make([]int, 0, len(entities))
 	for _, e := range entities {
 		if len(e.Fragments) == 0 {
@@ -80,4 +83,14 @@ func checkNesting(entities []Entity) error {
 		deepest = max(deepest, i+1-ended)
 	}
 	return limit.Nesting.Check("the document", deepest)
+}
+
+// areApart reports whether the entities are continuous, in order, and do not overlap.
+func areApart(entities []Entity) bool {
+	for i, e := range entities {
+		if len(e.Fragments) > 0 || i > 0 && e.Start < entities[i-1].End {
+			return false
+		}
+	}
+	return true
 }

@@ -21,21 +21,28 @@ import (
 // numbered anew. Labels and names are spelled as [Name] says, and two of one
 // document that would become the same are an error. The format has no place for scores, Meta or Origin.
 func Write(w io.Writer, doc *medspan.Document, cfg *WriteConfig) error {
+	annotations, err := render(doc, cfg)
+	if err == nil {
+		_, err = io.WriteString(w, annotations)
+	}
+	return err
+}
+
+func render(doc *medspan.Document, cfg *WriteConfig) (string, error) {
 	if cfg == nil {
 		cfg = &WriteConfig{}
 	}
 	if err := doc.Validate(); err != nil {
-		return &medspan.DocumentError{Document: doc, Err: err}
+		return "", &medspan.DocumentError{Document: doc, Err: err}
 	}
 	if err := checkNames(doc); err != nil {
-		return err
+		return "", err
 	}
 	out := &writer{doc: doc, cfg: cfg, taken: map[string]bool{}, counters: map[string]int{}, renamed: map[string]string{}}
 	if err := out.write(); err != nil {
-		return &medspan.DocumentError{Document: doc, Err: err}
+		return "", &medspan.DocumentError{Document: doc, Err: err}
 	}
-	_, err := io.WriteString(w, out.lines.String())
-	return err
+	return out.lines.String(), nil
 }
 
 type writer struct {

@@ -29,8 +29,8 @@ func WriteDir(dir string, corpus medspan.Corpus, cfg *WriteConfig) error {
 func Render(corpus medspan.Corpus, cfg *WriteConfig) (map[string]string, error) {
 	files, taken := map[string]string{}, map[string]bool{}
 	for _, doc := range corpus {
-		var annotations strings.Builder
-		if err := Write(&annotations, doc, cfg); err != nil {
+		annotations, err := render(doc, cfg)
+		if err != nil {
 			return nil, err
 		}
 		name, err := filepath.Localize(doc.ID)
@@ -42,7 +42,7 @@ func Render(corpus medspan.Corpus, cfg *WriteConfig) (map[string]string, error) 
 			return nil, &medspan.DocumentError{Document: doc, Err: errors.New("another document has the same ID, and so the same files")}
 		}
 		taken[folded] = true
-		files[name+".txt"], files[name+".ann"] = doc.Text, annotations.String()
+		files[name+".txt"], files[name+".ann"] = doc.Text, annotations
 	}
 	return files, checkNames(corpus...)
 }

@@ -24,7 +24,7 @@ func (l *Linker) Link(ctx context.Context, texts ...string) ([][]medspan.Link, e
 	for i, text := range texts {
 		requests[i] = request{text: text, links: &links[i]}
 	}
-	if err := l.link(ctx, slices.Values(requests)); err != nil {
+	if err := l.link(ctx, len(requests), slices.Values(requests)); err != nil {
 		return nil, err
 	}
 	return links, nil
@@ -52,7 +52,7 @@ func (l *Linker) LinkMentions(ctx context.Context, mentions []medspan.Mention, t
 			}
 		}
 	}
-	return l.link(ctx, slices.Values(requests))
+	return l.link(ctx, len(requests), slices.Values(requests))
 }
 
 func (l *Linker) glossaryOf(doc *medspan.Document) glossary {
@@ -66,7 +66,7 @@ func (l *Linker) glossaryOf(doc *medspan.Document) glossary {
 
 // link sets the links of all the requests, or of none. It keeps little of each, since a
 // long document has many mentions and few distinct ones.
-func (l *Linker) link(ctx context.Context, requests iter.Seq[request]) error {
+func (l *Linker) link(ctx context.Context, count int, requests iter.Seq[request]) error {
 	release, err := l.hold()
 	if err != nil {
 		return err
@@ -83,11 +83,8 @@ func (l *Linker) link(ctx context.Context, requests iter.Seq[request]) error {
 		links *[]medspan.Link
 		query int
 	}
-	var (
-		targets []target
-		queries []query // the distinct ones
-	)
-	places := map[query]int{}
+	var queries []query // the distinct ones
+	targets, places := make([]target, 0, count), map[query]int{}
 	for r := range requests {
 		if err := limit.Document.Check("the text", len(r.text)); err != nil {
 			return fmt.Errorf("mention %d: %w", len(targets), err)
@@ -153,12 +150,14 @@ func (l *Linker) eachSearch(ctx context.Context, queries []query, dense bool, ru
 // With no documents it only checks that the linker and its encoder can still answer.
 func (l *Linker) Annotate(ctx context.Context, docs ...*medspan.Document) error {
 	var failures []error
+	count := 0
 	glossaries := map[*medspan.Document]glossary{} // of the documents to link
 	for _, doc := range docs {
 		if err := doc.Validate(); err != nil {
 			failures = append(failures, &medspan.DocumentError{Document: doc, Err: err})
 		} else if len(doc.Entities) > 0 {
 			glossaries[doc] = l.glossaryOf(doc)
+			count += len(doc.Entities)
 		}
 	}
 	requests := func(yield func(request) bool) {
@@ -172,7 +171,7 @@ func (l *Linker) Annotate(ctx context.Context, docs ...*medspan.Document) error 
 			}
 		}
 	}
-	if err := l.link(ctx, requests); err != nil {
+	if err := l.link(ctx, count, requests); err != nil {
 		return err
 	}
 	return errors.Join(failures...)
