@@ -32,8 +32,12 @@ type Entity struct {
 	Score float64
 	// Fragments is set only when the mention is discontinuous.
 	Fragments []Span
-	// Links are ranked alternatives, best first.
+	// Links are the codes that the linker stands behind, best first.
 	Links []Link
+	// Candidates are the linker's other guesses, best first.
+	Candidates []Link
+	// Assertion says whether the mention holds. It is nil if nothing assessed that.
+	Assertion *Assertion
 	// Attrs holds properties such as brat attributes and notes.
 	Attrs map[string]string
 	// Custom holds the user's own JSON keys, as a [Document]'s does.
@@ -50,9 +54,31 @@ func (e Entity) Code() string {
 	return e.Links[0].Code
 }
 
+// Codes returns a code for each concept that the mention joins: two for "breast and
+// colon cancer", and for most mentions [Entity.Code] alone.
+func (e Entity) Codes() []string {
+	var codes []string
+	seen := map[int]bool{}
+	for _, link := range e.Links {
+		if !seen[link.Part] {
+			seen[link.Part], codes = true, append(codes, link.Code)
+		}
+	}
+	return codes
+}
+
+// Present reports whether the patient has or had what is mentioned: it is not negated,
+// hypothetical or a relative's. That is also true of an entity that nothing assessed.
+func (e Entity) Present() bool {
+	a := e.Assertion
+	return a == nil || !a.Negated && !a.Hypothetical && !a.Family
+}
+
 func (e Entity) clone() Entity {
 	e.Fragments = slices.Clone(e.Fragments)
 	e.Links = slices.Clone(e.Links)
+	e.Candidates = slices.Clone(e.Candidates)
+	e.Assertion = e.Assertion.clone()
 	e.Attrs = maps.Clone(e.Attrs)
 	e.Custom = cloneCustom(e.Custom)
 	return e
@@ -63,7 +89,13 @@ type Link struct {
 	// System names the terminology, such as "ICD-10". It may be empty.
 	System string `json:"system,omitempty"`
 	// Code is opaque: "8041/3/H", "NO_CODE" and "11+22" pass through unchanged.
-	Code  string  `json:"code,omitempty"`
-	Name  string  `json:"name,omitempty"`
+	Code string `json:"code,omitempty"`
+	Name string `json:"name,omitempty"`
+	// Score is how near the concept's nearest name is to the mention, up to 1.
 	Score float64 `json:"score,omitempty"`
+	// Confidence is the chance that the link is right, or 0 if that is not known.
+	Confidence float64 `json:"confidence,omitempty"`
+	// Part counts, from 1, the concepts that a mention such as "breast and colon
+	// cancer" joins. It is 0 for any other. Links of the same part are alternatives.
+	Part int `json:"part,omitempty"`
 }

@@ -21,14 +21,20 @@ type Mention struct {
 	// and an end in code points.
 	Fragments [][2]int `json:"fragments,omitempty"`
 	Text      string   `json:"text,omitempty"`
-	// Links are ranked alternatives, best first.
-	Links []Link `json:"links,omitempty"`
+	// Links and Candidates are as an [Entity]'s.
+	Links      []Link `json:"links,omitempty"`
+	Candidates []Link `json:"candidates,omitempty"`
+	// Assertion is as an [Entity]'s, without its cues.
+	Assertion *Assertion `json:"assertion,omitempty"`
 	// Attrs holds an entity's properties, or a table's other columns.
 	Attrs map[string]string `json:"attrs,omitempty"`
 }
 
 // Code returns the code of the mention's best link, or "" if it has none.
 func (m Mention) Code() string { return Entity{Links: m.Links}.Code() }
+
+// Codes returns a code for each concept that the mention joins: see [Entity.Codes].
+func (m Mention) Codes() []string { return Entity{Links: m.Links}.Codes() }
 
 // Mentions returns the entities of all documents, in order. Like
 // [Document.TextOf], it needs spans that pass [Document.Validate]. A mention
@@ -43,13 +49,18 @@ func (c Corpus) Mentions() []Mention {
 		index := offsets.New(doc.Text)
 		for _, e := range doc.Entities {
 			m := Mention{
-				Document: doc.ID,
-				Label:    e.Label,
-				Start:    index.Points(e.Start),
-				End:      index.Points(e.End),
-				Text:     doc.TextOf(e),
-				Links:    slices.Clone(e.Links),
-				Attrs:    maps.Clone(e.Attrs),
+				Document:   doc.ID,
+				Label:      e.Label,
+				Start:      index.Points(e.Start),
+				End:        index.Points(e.End),
+				Text:       doc.TextOf(e),
+				Links:      slices.Clone(e.Links),
+				Candidates: slices.Clone(e.Candidates),
+				Attrs:      maps.Clone(e.Attrs),
+			}
+			if e.Assertion != nil {
+				flags := *e.Assertion
+				flags.Cues, m.Assertion = nil, &flags
 			}
 			for _, f := range e.Fragments {
 				m.Fragments = append(m.Fragments, [2]int{index.Points(f.Start), index.Points(f.End)})
