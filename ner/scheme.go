@@ -53,9 +53,10 @@ func showsIOB1(classes []tags.Tag, logits [][]float32) bool {
 	for _, passage := range logits {
 		outside := true
 		for row := range slices.Chunk(passage, len(classes)) {
-			best := classes[max(0, slices.Index(row, slices.Max(row)))] // Index finds no NaN
+			best := likeliest(classes, row)
 			if outside && best.Sibling('B', classes) >= 0 {
-				b, i = b+massOf('B', classes, row), i+massOf('I', classes, row)
+				b += massOf(classes, row, func(tag tags.Tag) bool { return tag.Prefix == 'B' })
+				i += massOf(classes, row, func(tag tags.Tag) bool { return tag.Prefix == 'I' })
 			}
 			outside = best.Prefix == 'O'
 		}
@@ -63,10 +64,14 @@ func showsIOB1(classes []tags.Tag, logits [][]float32) bool {
 	return b < minShareOfB*(b+i)
 }
 
-// massOf returns the probability that a unit has a prefix, with any label.
-func massOf(prefix byte, classes []tags.Tag, row []float32) (mass float64) {
+func likeliest(classes []tags.Tag, row []float32) tags.Tag {
+	return classes[max(0, slices.Index(row, slices.Max(row)))] // Index finds no NaN
+}
+
+// massOf returns the probability that a row of logits gives to the tags that match.
+func massOf(classes []tags.Tag, row []float32, matches func(tags.Tag) bool) (mass float64) {
 	for class, tag := range classes {
-		if tag.Prefix == prefix {
+		if matches(tag) {
 			mass += softmax(row, class)
 		}
 	}

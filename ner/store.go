@@ -58,7 +58,6 @@ type Config struct {
 
 // settings is the file that records how a saved tagger reads text.
 type settings struct {
-	// Version 3 adds no key, but the values of needsVersion3.
 	Version int    `json:"version"`
 	Cut     string `json:"cut"`
 	Scheme  Scheme `json:"scheme"`
@@ -67,6 +66,9 @@ type settings struct {
 	Context int  `json:"context,omitzero"`
 	Head    Head `json:"head,omitzero"`
 	Spaced  bool `json:"spaced,omitzero"`
+	// Version 3 adds the schemes IOB1 and IO, and this: whether the tagger may have
+	// learnt from other words than ours; see words.go.
+	ForeignWords bool `json:"foreign_words,omitzero"`
 }
 
 const (
@@ -77,7 +79,7 @@ const (
 
 // externalSettings apply to a checkpoint with no settings file. Most have learnt
 // from sentences, and find little in a longer text.
-var externalSettings = settings{Version: 1, Cut: cutSentences, Scheme: schemeShown}
+var externalSettings = settings{Version: 3, Cut: cutSentences, Scheme: schemeShown, ForeignWords: true}
 
 // uninformed is what version 1 holds for any checkpoint from elsewhere. It says
 // nothing of how the tagger learnt, so it counts as no settings file.
@@ -92,18 +94,16 @@ func (s settings) with(cfg *Config) settings {
 	if cfg.WholeDocument {
 		s.Cut = cutNothing
 	}
-	if s.needsVersion3() {
+	if s.Scheme != IOB2 {
 		s.Version = 3
 	}
 	return s
 }
 
-func (s settings) needsVersion3() bool { return s == uninformed || s.Scheme == IOB1 || s.Scheme == IO }
-
 // settings returns the settings of a tagger trained with the recipe, in the lowest
 // format version that can hold them.
 func (r *Recipe) settings(training medspan.Corpus) settings {
-	s := settings{1, cutSentences, IOB2, r.Passage, r.Context, r.Head, r.Spacing.spacesOut(training)}
+	s := settings{1, cutSentences, IOB2, r.Passage, r.Context, r.Head, r.Spacing.spacesOut(training), false}
 	if s.Passage > 0 || s.Context > 0 || s.Head != PlainHead || s.Spaced {
 		s.Version = 2
 	}
@@ -175,6 +175,7 @@ func load(ctx context.Context, name string, cfg *Config) (*Tagger, error) {
 	if err != nil {
 		return nil, err
 	}
+	s.ForeignWords = s.ForeignWords && seesSpacing(m.Tokenizer())
 	splitter, err := newSplitter(m, s, cfg.Window, cfg.Overlap)
 	if err != nil {
 		return nil, errors.Join(err, m.Close())

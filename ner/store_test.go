@@ -32,7 +32,7 @@ func TestFormatVersion1(t *testing.T) {
 func TestFormatVersion2(t *testing.T) {
 	tagger := loadTagger(t, "testdata/tagger-version2", nil)
 	expectTagged(t, tagger, "Sin cambios. Tiene [dolor [torácico](ZONA)](SINTOMA).")
-	if want := (settings{2, cutSentences, IOB2, 24, 6, CRFPerLabel, false}); tagger.settings != want || tagger.splitter.context != 6 {
+	if want := (settings{2, cutSentences, IOB2, 24, 6, CRFPerLabel, false, false}); tagger.settings != want || tagger.splitter.context != 6 {
 		t.Errorf("got %+v, want %+v", tagger.settings, want)
 	}
 }
@@ -51,22 +51,30 @@ func TestFormatVersion3(t *testing.T) {
 	}
 }
 
+func TestFormatVersion3WithForeignWords(t *testing.T) {
+	tagger := loadTagger(t, "testdata/tagger-version3-words", nil)
+	expectTagged(t, tagger, "Tiene [diabetes](ENFERMEDAD). Refiere [dolor torácico](SINTOMA).")
+	if s := tagger.settings; !s.ForeignWords || s.Scheme != schemeShown {
+		t.Errorf("got %+v", s)
+	}
+}
+
 func TestASaveKeepsHowACheckpointFromElsewhereIsRead(t *testing.T) {
 	for _, c := range []struct {
-		cfg               Config
-		passages, version int
+		cfg      Config
+		passages int
 	}{
-		{Config{}, 2, 1},
-		{Config{Scheme: IOB2, WholeDocument: true}, 1, 1},
-		{Config{WholeDocument: true}, 1, 3},
-		{Config{Scheme: IOB1}, 2, 3},
-		{Config{Scheme: IO}, 2, 3},
+		{Config{}, 2},
+		{Config{Scheme: IOB2, WholeDocument: true}, 1},
+		{Config{WholeDocument: true}, 1},
+		{Config{Scheme: IOB1}, 2},
+		{Config{Scheme: IO}, 2},
 	} {
-		tagger, dir := loadTagger(t, fixture.Dir("bert"), &c.cfg), t.TempDir()
+		tagger, dir := loadTagger(t, fromElsewhere(t, nil), &c.cfg), t.TempDir()
 		fixture.Check(t, tagger.Save(dir))
 		loaded := loadTagger(t, dir, nil)
 		passages := len(loaded.splitter.passagesOf("Tiene tos. Refiere fiebre."))
-		if loaded.settings != tagger.settings || loaded.settings.Version != c.version || passages != c.passages {
+		if loaded.settings != tagger.settings || passages != c.passages {
 			t.Errorf("%+v: saved %+v and loaded %+v, which reads %d passages", c.cfg, tagger.settings, loaded.settings, passages)
 		}
 	}

@@ -153,12 +153,22 @@ func (t *Tagger) entities(text *reading.Text, passages []passage, logits [][]flo
 		if !model.Finite(logits[i]) {
 			return nil, fmt.Errorf("the model's output is %w: its weights are damaged", transformer.ErrNotFinite)
 		}
-		chunks := decoder.decode(logits[i], p.breaks)
+		rows := logits[i]
+		if t.settings.ForeignWords && !decoder.has("ES") { // a first part's tag would not end a mention
+			p, rows = joinCompounds(text.Source, p, rows, decoder.tags)
+		}
+		chunks := decoder.decode(rows, p.breaks)
 		if decoder.scheme == schemeShown {
 			chunks = joinPieces(text.Source, p.units, chunks)
 		}
 		for _, c := range chunks {
-			entities = append(entities, newEntity(text, mentionSpan(text.Source, p.units[c.Start:c.End]), c.Label, c.score))
+			span := mentionSpan(text.Source, p.units[c.Start:c.End])
+			if t.settings.ForeignWords {
+				span = trimPunctuation(text, span)
+			}
+			if span.Start < span.End {
+				entities = append(entities, newEntity(text, span, c.Label, c.score))
+			}
 		}
 	}
 	return entities, nil
