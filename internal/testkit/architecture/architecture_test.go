@@ -45,7 +45,7 @@ var floors = []string{
 	"transformer",
 	"internal/engine/train",
 	"internal/engine/tuning",
-	"ner el",
+	"ner el assertion",
 	"pipeline",
 	"cmd/medspan/internal/cli bench/internal/protocol bench/internal/termfile",
 	"cmd/medspan/internal/server",
