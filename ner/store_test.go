@@ -1,6 +1,7 @@
 package ner
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -85,6 +86,17 @@ func TestVersion1OfACheckpointFromElsewhereIsReadAsTheCheckpoint(t *testing.T) {
 	fixture.EditJSON(t, filepath.Join(dir, "medspan.json"), map[string]any{"cut": "none", "scheme": "IOB"})
 	if got, want := loadTagger(t, dir, nil).settings, loadTagger(t, fromElsewhere(t, nil), nil).settings; got != want {
 		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
+func TestACRFIsKeptWithoutTheSettingsFile(t *testing.T) {
+	dir := t.TempDir()
+	fixture.Check(t, os.CopyFS(dir, os.DirFS("testdata/tagger-version2")))
+	fixture.Check(t, os.Remove(filepath.Join(dir, "medspan.json")))
+	tagger := loadTagger(t, dir, nil)
+	expectTagged(t, tagger, "Sin cambios. Tiene [dolor [torácico](ZONA)](SINTOMA).")
+	if s := tagger.settings; s.Head != CRFPerLabel || s.Spaced {
+		t.Errorf("got %+v", s)
 	}
 }
 

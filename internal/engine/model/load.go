@@ -6,11 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"slices"
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/internal/engine/cpu"
 	"github.com/medspan/medspan/internal/engine/device"
 	"github.com/medspan/medspan/internal/engine/head"
+	"github.com/medspan/medspan/internal/engine/nn"
 	"github.com/medspan/medspan/internal/files/textfile"
 	"github.com/medspan/medspan/internal/hf/hub"
 	"github.com/medspan/medspan/internal/hf/tokenizer"
@@ -83,6 +85,24 @@ func (c *Checkpoint) Classifier() (*head.Classifier, error) {
 		return nil, err
 	}
 	return head.NewClassifier(c.Config.Hidden, tags), nil
+}
+
+// Holds reports whether the checkpoint's weights have a head's parameters, in their shapes.
+func (c *Checkpoint) Holds(ctx context.Context, h head.Head) (bool, error) {
+	_, paths, err := c.findWeights(ctx)
+	if err != nil {
+		return false, err
+	}
+	file, err := weights.Open(paths...)
+	if err != nil {
+		return false, err
+	}
+	lacks := func(p *nn.Param) bool {
+		names, want := tensorsOf(p, "")
+		shape, _ := file.Shape(names[0])
+		return !slices.Equal(shape, want)
+	}
+	return !slices.ContainsFunc(h.Params(), lacks), file.Close()
 }
 
 // Load reads the tokenizer, the encoder and the parameters of some heads, which the model takes over.
