@@ -19,8 +19,8 @@ import (
 // have become one document with all their annotations. Their texts must be the
 // same. Documents without an ID merge by their text, but never within a corpus.
 //
-// An entity or record that two of them have is kept once, unless its codes or
-// attributes disagree. Where IDs clash, the later annotation gets a new one.
+// An entity or record that two of them have is kept once, unless its codes, assertions
+// or attributes disagree. Where IDs clash, the later annotation gets a new one.
 // Where Meta, Custom, Language or Section disagree, the later value gets a key
 // such as "ward~2" or, in Custom, "language~2".
 func Merge(corpora ...Corpus) (Corpus, error) {
@@ -112,25 +112,9 @@ func (m *merger) addEntities(entities []Entity) {
 			twin.ID = m.rename(e.ID)
 		}
 		m.renamed[e.ID] = twin.ID
-		if len(twin.Links) == 0 {
-			twin.Links = e.Links
-		}
-		twin.Attrs = union(twin.Attrs, e.Attrs, equalStrings)
-		twin.Custom = unionOfCustom(twin.Custom, e.Custom)
-		mergeField(&twin.Section, &twin.Custom, jsonkeys.Section, e.Section)
+		twin.absorb(e)
 	}
 	m.into.Add(added...)
-}
-
-func (e Entity) agreesWith(other *Entity) bool {
-	for name, value := range e.Attrs {
-		if otherValue, ok := other.Attrs[name]; ok && otherValue != value {
-			return false
-		}
-	}
-	sameCode := func(a, b Link) bool { return a.Code == b.Code }
-	return e.Label == other.Label && slices.Equal(e.Fragments, other.Fragments) &&
-		(len(e.Links) == 0 || len(other.Links) == 0 || slices.EqualFunc(e.Links, other.Links, sameCode))
 }
 
 // addRecord first adds the records that r refers to, to learn their IDs.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"iter"
 	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -17,7 +18,7 @@ import (
 // document with its own entities, an ID such as "note-1#3", and an [Origin].
 // A source without an ID is named after a hash of its text.
 // No cut falls inside a mention. Records stay with the source, for
-// [Corpus.Reassemble].
+// [Corpus.Reassemble], and so does a cue outside its mention's sentence.
 func (c Corpus) Sentences() Corpus {
 	var sentences Corpus
 	for _, doc := range c {
@@ -35,7 +36,7 @@ func (c Corpus) Sentences() Corpus {
 				Language: doc.Language,
 			}
 			for ; len(entities) > 0 && entities[0].Start < span.End; entities = entities[1:] {
-				sentence.Entities = append(sentence.Entities, entities[0].shifted(-span.Start))
+				sentence.Entities = append(sentence.Entities, entities[0].within(span))
 			}
 			sentences = append(sentences, sentence)
 		}
@@ -89,14 +90,19 @@ func (d *Document) sentencesAndMentions(yield func(Span) bool) {
 // missing. A record is kept if all that it refers to is still there.
 func (c Corpus) Reassemble(sentences Corpus) (Corpus, error) {
 	whole := mapSlice(c, (*Document).Clone)
-	sources := make(map[string]source, len(whole))
+	sources := make(map[string]*source, len(whole))
 	for _, doc := range whole {
 		name := doc.identity().Name()
 		if _, taken := sources[name]; taken {
 			return nil, &DocumentError{doc, errors.New("another document has the same ID")}
 		}
+		s := &source{doc, offsets.New(doc.Text), map[Span]*Assertion{}}
+		for _, e := range doc.Entities {
+			if len(e.Assertion.cues()) > 0 {
+				s.cued[e.Span] = e.Assertion
+			}
+		}
 		doc.Entities = nil
-		s := source{doc, offsets.New(doc.Text)}
 		sources[name], sources[doc.ID] = s, s
 	}
 	for _, sentence := range sentences {
@@ -117,14 +123,16 @@ func (c Corpus) Reassemble(sentences Corpus) (Corpus, error) {
 type source struct {
 	doc   *Document
 	index *offsets.Index
+	// cued has the assertions with cues that the document had.
+	cued map[Span]*Assertion
 }
 
 // addEntities adds the entities of a sentence, at their offsets in the source.
-func (s source) addEntities(sentence *Document) error {
+func (s *source) addEntities(sentence *Document) error {
 	if err := sentence.Validate(); err != nil {
 		return err
 	}
-	if s.doc == nil {
+	if s == nil {
 		return fmt.Errorf("its source %q is not in the corpus", sentence.Origin.ID)
 	}
 	start, ok := s.index.Bytes(sentence.Origin.Offset - s.doc.Origin.Offset)
@@ -132,17 +140,47 @@ func (s source) addEntities(sentence *Document) error {
 		return fmt.Errorf("%w: the sentence is not at offset %d of %q", ErrTextMismatch, sentence.Origin.Offset, s.doc.ID)
 	}
 	for _, e := range sentence.Entities {
-		s.doc.Entities = append(s.doc.Entities, e.shifted(start))
+		e = e.shifted(start)
+		s.restoreCues(e, Span{start, start + len(sentence.Text)})
+		s.doc.Entities = append(s.doc.Entities, e)
 	}
 	return nil
+}
+
+// restoreCues gives an assertion that has not changed the cues that its sentence could not hold.
+func (s *source) restoreCues(e Entity, sentence Span) {
+	before := s.cued[e.Span]
+	if before != nil && e.Assertion != nil && before.set() == e.Assertion.set() && slices.Equal(spansIn(sentence, before.Cues), e.Assertion.Cues) {
+		e.Assertion.Cues = slices.Clone(before.Cues)
+	}
+}
+
+// within returns a copy of the entity for a part of the text that holds it.
+func (e Entity) within(part Span) Entity {
+	e = e.shifted(-part.Start)
+	if e.Assertion != nil {
+		e.Assertion.Cues = spansIn(Span{0, part.End - part.Start}, e.Assertion.Cues)
+	}
+	return e
+}
+
+func spansIn(outer Span, spans []Span) (inside []Span) {
+	for _, s := range spans {
+		if s.Start >= outer.Start && s.End <= outer.End {
+			inside = append(inside, s)
+		}
+	}
+	return inside
 }
 
 // shifted returns a copy of the entity with its offsets moved by some bytes.
 func (e Entity) shifted(by int) Entity {
 	e = e.clone()
 	e.Span = Span{e.Start + by, e.End + by}
-	for i, f := range e.Fragments {
-		e.Fragments[i] = Span{f.Start + by, f.End + by}
+	for _, spans := range [][]Span{e.Fragments, e.Assertion.cues()} {
+		for i, s := range spans {
+			spans[i] = Span{s.Start + by, s.End + by}
+		}
 	}
 	return e
 }

@@ -103,9 +103,9 @@ func (d *Document) Clone() *Document {
 	return &c
 }
 
-// Validate checks that the text is UTF-8 and that every span is a non-empty
-// run of its characters, within the [Limits]. The error wraps [ErrInvalidUTF8],
-// [ErrInvalidSpan] or [ErrTooLarge].
+// Validate checks that the text is UTF-8 and that every span, fragment and cue is a
+// non-empty run of its characters, within the [Limits]. The error wraps
+// [ErrInvalidUTF8], [ErrInvalidSpan] or [ErrTooLarge].
 func (d *Document) Validate() error {
 	if d == nil {
 		return errors.New("the document is nil")
@@ -123,6 +123,11 @@ func (d *Document) Validate() error {
 		for _, f := range e.Fragments {
 			if err := d.checkSpan(f, e.Span); err != nil {
 				return fmt.Errorf("fragment of entity %d: %w", i, err)
+			}
+		}
+		for _, cue := range e.Assertion.cues() {
+			if err := d.checkSpan(cue, Span{0, len(d.Text)}); err != nil {
+				return fmt.Errorf("cue of entity %d: %w", i, err)
 			}
 		}
 	}

@@ -57,8 +57,11 @@ func (e Entity) Code() string {
 // Codes returns a code for each concept that the mention joins: two for "breast and
 // colon cancer", and for most mentions [Entity.Code] alone.
 func (e Entity) Codes() []string {
+	if len(e.Links) > 0 && e.Links[0].Part == 0 {
+		return []string{e.Code()}
+	}
 	var codes []string
-	seen := map[int]bool{}
+	seen := map[int]bool{0: true} // a link for the whole mention is an alternative to its parts
 	for _, link := range e.Links {
 		if !seen[link.Part] {
 			seen[link.Part], codes = true, append(codes, link.Code)

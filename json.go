@@ -80,10 +80,11 @@ func (d *Document) encodes() bool {
 		}
 	}
 	isFinite := func(score float64) bool { return !math.IsNaN(score) && !math.IsInf(score, 0) }
+	isUnwritable := func(link Link) bool { return !isFinite(link.Score) || !isFinite(link.Confidence) }
 	checkCustom(d.Custom)
 	for _, e := range d.Entities {
 		checkCustom(e.Custom)
-		ok = ok && isFinite(e.Score) && !slices.ContainsFunc(e.Links, func(link Link) bool { return !isFinite(link.Score) })
+		ok = ok && isFinite(e.Score) && !slices.ContainsFunc(e.Links, isUnwritable) && !slices.ContainsFunc(e.Candidates, isUnwritable)
 	}
 	return ok
 }
@@ -112,8 +113,10 @@ func (d *Document) writeEntities(out *jsonWriter) {
 			object.add("fragments", mapSlice(e.Fragments, points))
 		}
 		put(object, "links", append([]Link(nil), e.Links...), readLinks)
+		putBeside(object, "candidates", append([]Link(nil), e.Candidates...), readCandidates)
+		putBeside(object, "assertion", storedAssertion(e.Assertion, points), readAssertion)
 		put(object, "section", e.Section, readAs[SectionKind])
-		putStrings(object, "attrs", e.Attrs)
+		putStrings(object, "attrs", e.Assertion.withoutStale(e.Attrs))
 		object.end()
 	}
 	out.WriteByte(']')

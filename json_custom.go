@@ -138,6 +138,7 @@ func readLinks(value json.RawMessage) ([]Link, fit) {
 		return Link{
 			System: take(keys, "system", readScalar), Code: take(keys, "code", readScalar),
 			Name: take(keys, "name", readScalar), Score: take(keys, "score", readScore),
+			Confidence: take(keys, "confidence", readScore), Part: take(keys, "part", readAs[int]),
 		}
 	})
 	if links == nil || slices.ContainsFunc(links, func(link Link) bool { return link.Code == "" }) {

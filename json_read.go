@@ -137,6 +137,9 @@ func decodeEntities(text string, count int, mention func(i int) jsonObject) ([]E
 	locator := offsets.NewLocator(text, claims)
 	for i, claim := range claims {
 		spans, err := locator.Locate(claim)
+		if err == nil {
+			err = locateCues(entities[i].Assertion, locator)
+		}
 		if err != nil {
 			return nil, fmt.Errorf("entity %d: %w", i+1, err)
 		}
@@ -151,12 +154,14 @@ func decodeEntities(text string, count int, mention func(i int) jsonObject) ([]E
 // takeEntity reads all of a mention but its place.
 func takeEntity(keys jsonObject) Entity {
 	e := Entity{
-		ID:      take(keys, "id", readScalar),
-		Label:   take(keys, "label", readScalar),
-		Score:   take(keys, "score", readScore),
-		Links:   take(keys, "links", readLinks),
-		Attrs:   take(keys, "attrs", readStrings),
-		Section: take(keys, "section", readAs[SectionKind]),
+		ID:         take(keys, "id", readScalar),
+		Label:      take(keys, "label", readScalar),
+		Score:      take(keys, "score", readScore),
+		Links:      take(keys, "links", readLinks),
+		Candidates: take(keys, "candidates", readCandidates),
+		Assertion:  take(keys, "assertion", readAssertion).assertion(),
+		Attrs:      take(keys, "attrs", readStrings),
+		Section:    take(keys, "section", readAs[SectionKind]),
 	}
 	e.Custom = leftOver(keys)
 	return e

@@ -58,14 +58,7 @@ func (w *jsonWriter) beginObject(custom jsonObject) *objectWriter {
 
 // beginKey starts a key of medspan's. A user's key of that name gets a prefix.
 func (o *objectWriter) beginKey(key string) {
-	if value, taken := o.custom[key]; taken {
-		free := "user_" + key
-		for o.custom[free] != nil {
-			free = "user_" + free
-		}
-		o.custom[free] = value
-		delete(o.custom, key)
-	}
+	moveAside(o.custom, key)
 	if !o.empty {
 		o.out.WriteByte(',')
 	}

@@ -40,16 +40,30 @@ func edited(sentence *medspan.Document, edits []edit) *medspan.Document {
 	moved := func(s medspan.Span) medspan.Span {
 		return medspan.Span{Start: s.Start + growth[before(s.Start)], End: s.End + growth[before(s.End)]}
 	}
+	isEdited := func(s medspan.Span) bool {
+		next := before(s.Start)
+		return next < len(edits) && edits[next].Overlaps(s)
+	}
 	for i := range doc.Entities {
 		entity := &doc.Entities[i]
 		for _, e := range edits[before(entity.Start):before(entity.End)] {
 			if covers(*entity, e.Span) { // its codes and notes were about other words
-				entity.Links, entity.Attrs = slices.Clone(e.links), nil
+				entity.Links, entity.Candidates, entity.Attrs = slices.Clone(e.links), nil, nil
 			}
 		}
 		entity.Span = moved(entity.Span)
 		for j, fragment := range entity.Fragments {
 			entity.Fragments[j] = moved(fragment)
+		}
+		if entity.Assertion == nil {
+			continue
+		}
+		cues := entity.Assertion.Cues
+		if slices.ContainsFunc(cues, isEdited) {
+			entity.Assertion = nil // its flags came from words that are gone
+		}
+		for j, cue := range cues {
+			cues[j] = moved(cue)
 		}
 	}
 	return doc

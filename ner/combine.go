@@ -18,11 +18,13 @@ type entityKey struct {
 
 func keyOf(e medspan.Entity) entityKey { return entityKey{e.Span, e.Label, fmt.Sprint(e.Fragments)} }
 
-// copyLinks copies the links of the duplicate to an entity that has none.
-func copyLinks(e *medspan.Entity, duplicate medspan.Entity) {
-	if len(e.Links) == 0 {
-		e.Links = duplicate.Links
+// fillFrom gives an entity the links and the assertion of its duplicate, where it has none.
+// Candidates go with the links of the same linker.
+func fillFrom(e *medspan.Entity, duplicate medspan.Entity) {
+	if len(e.Links) == 0 && (len(duplicate.Links) > 0 || len(e.Candidates) == 0) {
+		e.Links, e.Candidates = duplicate.Links, duplicate.Candidates
 	}
+	e.Assertion = cmp.Or(e.Assertion, duplicate.Assertion)
 }
 
 func checkAnnotators(annotators []medspan.Annotator) error {

@@ -67,7 +67,7 @@ func addNew(doc *medspan.Document, found []medspan.Entity) {
 	doc.Add(slices.DeleteFunc(found, func(e medspan.Entity) bool {
 		i, duplicate := present[keyOf(e)]
 		if duplicate {
-			copyLinks(&doc.Entities[i], e)
+			fillFrom(&doc.Entities[i], e)
 		}
 		return duplicate
 	})...)

@@ -20,7 +20,7 @@ type Fusion struct {
 }
 
 // Annotate adds the fused entities to each document. Of duplicates, the
-// highest-ranked one stays. If it has no links, it takes those of the next.
+// highest-ranked one stays. If it has no links or no assertion, it takes those of the next.
 func (f Fusion) Annotate(ctx context.Context, docs ...*medspan.Document) error {
 	return combine(ctx, f.Ranked, docs, func(predictions [][]medspan.Entity) (kept []medspan.Entity) {
 		indexOf := map[entityKey]int{}
@@ -28,7 +28,7 @@ func (f Fusion) Annotate(ctx context.Context, docs ...*medspan.Document) error {
 			conflicts := f.conflictsWith(kept) // an annotator's own entities may overlap
 			for _, e := range entities {
 				if i, seen := indexOf[keyOf(e)]; seen {
-					copyLinks(&kept[i], e)
+					fillFrom(&kept[i], e)
 				} else if !conflicts(e) {
 					indexOf[keyOf(e)], kept = len(kept), append(kept, e)
 				}

@@ -83,3 +83,21 @@ func TestVote(t *testing.T) {
 	expectTagged(t, Vote{Voters: voters[1:]}, "[a](S=A) b c d") // half of three is two
 	expectError(t, Vote{voters, 5}.Annotate(t.Context(), doc), "the quorum is 5, and there are 4 voters")
 }
+
+func TestCombiningKeepsCandidatesAndAssertions(t *testing.T) {
+	found := func(e medspan.Entity) medspan.Annotator {
+		e.End = 3
+		return editFunc(func(doc *medspan.Document) { doc.Add(e) })
+	}
+	want := medspan.Entity{Candidates: []medspan.Link{{Code: "R05"}}, Assertion: &medspan.Assertion{Negated: true}}
+	all := []medspan.Annotator{found(medspan.Entity{}), found(want), found(medspan.Entity{Assertion: &medspan.Assertion{}})}
+	for _, annotator := range []medspan.Annotator{Fusion{Ranked: all}, Vote{Voters: all}} {
+		doc := &medspan.Document{Text: "tos"}
+		if err := annotator.Annotate(t.Context(), doc); err != nil {
+			t.Fatal(err)
+		}
+		if got := doc.Entities[0]; len(got.Candidates) != 1 || got.Present() {
+			t.Errorf("%T gave %+v", annotator, got)
+		}
+	}
+}

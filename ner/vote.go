@@ -18,8 +18,8 @@ type Vote struct {
 }
 
 // Annotate adds the entities that reach the quorum to each document. An entity's
-// score is the share of the voters that found it. Its links come from the first
-// voter that gave any.
+// score is the share of the voters that found it. Its links and its assertion each
+// come from the first voter that gave any.
 func (v Vote) Annotate(ctx context.Context, docs ...*medspan.Document) error {
 	if v.Quorum < 0 || v.Quorum > len(v.Voters) {
 		return fmt.Errorf("the quorum is %d, and there are %d voters", v.Quorum, len(v.Voters))
@@ -34,7 +34,7 @@ func (v Vote) Annotate(ctx context.Context, docs ...*medspan.Document) error {
 				if voters[key] == nil {
 					indexOf[key], candidates = len(candidates), append(candidates, e)
 				}
-				copyLinks(&candidates[indexOf[key]], e)
+				fillFrom(&candidates[indexOf[key]], e)
 				voters[key] = slices.Compact(append(voters[key], voter)) // a voter counts once, even if it repeats the entity
 			}
 		}
