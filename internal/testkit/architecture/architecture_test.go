@@ -31,7 +31,7 @@ var floors = []string{
 	"internal/engine/device internal/hf/hub internal/hf/weights internal/files/save internal/files/textio internal/files/page",
 	"internal/text/segment internal/text/fold internal/text/tags internal/text/codes",
 	"internal/text/language",
-	"internal/text/layout",
+	"internal/text/layout internal/text/meaning",
 	"internal/text/reading",
 	"internal/engine/cpu",
 	"internal/engine/cuda internal/engine/cuda/generate",

@@ -20,6 +20,7 @@ type Set struct {
 	languages  map[string]*Language
 	unknown    *Language
 	recogniser *recogniser
+	lists      folders
 }
 
 var builtinLists = sync.OnceValue(func() folders {
@@ -60,7 +61,7 @@ func Load(data fs.FS) (*Set, error) {
 }
 
 func newSet(lists folders) *Set {
-	s := &Set{languages: map[string]*Language{}, recogniser: newRecogniser(lists)}
+	s := &Set{languages: map[string]*Language{}, recogniser: newRecogniser(lists), lists: lists}
 	var all []*Language
 	for _, code := range slices.Sorted(maps.Keys(lists)) {
 		if !lists.onlyClues(code) {

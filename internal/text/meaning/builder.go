@@ -1,0 +1,108 @@
+package meaning
+
+import "slices"
+
+// A builder makes a phrase of a reader's tokens, from left to right.
+type builder struct {
+	*Reader
+	Phrase
+	// These hold for the next word.
+	denyNext, joinNext, afterUnspecified bool
+	// These hold to the end of the clause.
+	clause                   int
+	clauseStart              int // in Words
+	without, whether, vaguer bool
+	// caused holds to the end of the text.
+	caused bool
+}
+
+// read takes in the word or the listed phrase at a token, and returns its number of tokens.
+func (b *builder) read(at int) int {
+	t := b.tokens[at]
+	if t.clause != b.clause {
+		b.clause, b.clauseStart = t.clause, len(b.Words)
+		b.without, b.whether, b.vaguer, b.denyNext, b.afterUnspecified = false, false, false, false, false
+	}
+	r := b.ruleAt(at)
+	if r == nil || len(r.words) == 1 {
+		kind, stem, length := b.markAt(at, r != nil)
+		if length > 0 {
+			b.add(t, Word{Stem: stem, Kind: kind}, 0)
+			return length
+		}
+	}
+	switch {
+	case r == nil:
+		e := b.entries[at]
+		b.add(t, Word{Stem: e.stem, sides: e.sides}, e.traits)
+		return 1
+	case r.group == "numbers":
+		for _, number := range r.means {
+			b.add(t, Word{Stem: number, Kind: Number}, 0)
+		}
+	case r.group == "synonyms":
+		for _, stem := range r.means {
+			b.add(t, Word{Stem: stem, sides: b.sidesOf(stem)}, b.traits[stem])
+		}
+	default:
+		b.apply(r.group)
+	}
+	return len(r.words)
+}
+
+// apply notes what a function word says of those around it.
+func (b *builder) apply(group string) {
+	switch group {
+	case "unspecified":
+		b.Unspecified, b.afterUnspecified, b.joinNext = true, true, false
+		b.vaguer = b.clause > 0 && len(b.Words) == b.clauseStart
+		for i := len(b.Words) - 1; i >= max(1, b.clauseStart) && b.traits[b.Words[i].Stem]&aspect != 0; i-- {
+			b.Words[i].Role = Optional
+		}
+	case "other":
+		b.Residual = true
+	case "not":
+		b.denyNext = true
+	case "without":
+		b.without = true
+	case "with":
+		b.without, b.vaguer, b.afterUnspecified = false, false, false
+	case "whether":
+		b.whether = true
+	case "and":
+		b.joinNext = true
+	case "causes":
+		b.caused, b.vaguer = len(b.Words) > 0, false
+	}
+}
+
+func (b *builder) add(t token, w Word, traits trait) {
+	w.Text, w.Weight = t.text, 1
+	w.Negated, w.joined, w.caused = b.denyNext || b.without, b.joinNext, b.caused
+	isAspect := traits&aspect != 0 && len(b.Words) > 0
+	switch {
+	case isAspect && (b.afterUnspecified || b.without):
+		w.Role, b.Unspecified = Optional, true
+	case t.bracketed || b.whether:
+		w.Role = Optional
+	case b.without && len(b.Words) > 0 && !b.Words[0].Negated, b.vaguer, w.Kind == Measurement, traits&minor != 0 && !w.Negated:
+		w.Role = Minor
+	}
+	b.Words = append(b.Words, w)
+	b.denyNext, b.joinNext, b.afterUnspecified = false, false, b.afterUnspecified && isAspect
+}
+
+// finish makes sure that some word is required: all of "(fever)" is, and of "disease".
+func (b *builder) finish() Phrase {
+	for _, role := range []Role{Minor, Optional} {
+		if slices.ContainsFunc(b.Words, func(w Word) bool { return w.Role == Required }) {
+			break
+		}
+		for i := range b.Words {
+			if b.Words[i].Role == role {
+				b.Words[i].Role = Required
+			}
+		}
+	}
+	return b.Phrase
+}

@@ -1,0 +1,91 @@
+package meaning
+
+import "strings"
+
+// A Comparison says how a name differs from a mention.
+type Comparison struct {
+	Contradiction bool
+	// Mention is what the name leaves unsaid of the mention, and Name what it adds.
+	Mention, Name Remainder
+}
+
+// A Remainder describes the words of one side that the other lacks.
+type Remainder struct {
+	// Covered is the share of the side's weight that the other has, from 0 to 1.
+	Covered float64
+	// Required, Minor and Optional count the words by their role. A like word takes off a part of one.
+	Required, Minor, Optional float64
+	// Alternatives are not among those: they are joined by "and" or "or" to a word that the other has.
+	Alternatives float64
+	// Marks counts the numbers and letters among them, and Denied the negated words.
+	Marks, Denied float64
+	// First is how far the first required word is lacking, from 0 to 1.
+	First float64
+}
+
+// Complete reports whether nothing but optional words is left.
+func (r Remainder) Complete() bool { return r.Covered > 0 && r.Required+r.Minor+r.Alternatives == 0 }
+
+// Same reports whether the two say the same, besides optional words.
+func (c Comparison) Same() bool { return !c.Contradiction && c.Mention.Complete() && c.Name.Complete() }
+
+// Compare matches the words of a mention with those of a name.
+func (v *Vocabulary) Compare(mention, name Phrase) Comparison {
+	a, b := mention.Words, name.Words
+	matched := make([]float64, len(a)+len(b))
+	inMention, inName := matched[:len(a)], matched[len(a):]
+	for i := range a {
+		for j := range b {
+			s := v.likeness(&a[i], &b[j])
+			inMention[i], inName[j] = max(inMention[i], s), max(inName[j], s)
+		}
+	}
+	matchCompounds(a, b, inMention, inName)
+	matchCompounds(b, a, inName, inMention)
+	return Comparison{v.Contradicts(mention, name), remainder(a, inMention), remainder(b, inName)}
+}
+
+// matchCompounds matches two words of a with one of b: "insulino dependiente" with insulinodependiente.
+func matchCompounds(a, b []Word, inA, inB []float64) {
+	for i := 1; i < len(a); i++ {
+		for j := range b {
+			rest, found := strings.CutPrefix(b[j].Text, a[i-1].Text)
+			if found && inB[j] < 1 && rest != "" && Stem(rest) == Stem(a[i].Text) {
+				inA[i-1], inA[i], inB[j] = 1, 1, 1
+			}
+		}
+	}
+}
+
+func remainder(words []Word, matched []float64) (r Remainder) {
+	var total float64
+	first := true
+	for i, w := range words {
+		lacking, share := 1-matched[i], w.Role.Share()
+		isAlternative := w.joined && i > 0 && matched[i-1] == 1 || i+1 < len(words) && words[i+1].joined && matched[i+1] == 1
+		switch {
+		case w.Role == Optional:
+			r.Optional += lacking
+		case isAlternative:
+			r.Alternatives, share = r.Alternatives+lacking, share*(1-lacking/2)
+		case w.Role == Minor:
+			r.Minor += lacking
+		default:
+			r.Required += lacking
+		}
+		if w.Role != Optional && w.isMark() {
+			r.Marks += lacking
+		}
+		if w.Role != Optional && w.Negated {
+			r.Denied += lacking
+		}
+		if w.Role == Required && first && !isAlternative {
+			r.First, first = lacking, false
+		}
+		total, r.Covered = total+share*w.Weight, r.Covered+share*w.Weight*matched[i]
+	}
+	if total > 0 {
+		r.Covered /= total
+	}
+	return r
+}

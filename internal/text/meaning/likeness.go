@@ -1,0 +1,84 @@
+package meaning
+
+import "strings"
+
+const (
+	typoLikeness = 0.9
+	// relatedLikeness is the most for words that only share a root, such as nephritis and nephrosis.
+	relatedLikeness = 0.6
+	// shortestTypo is the fewest letters of a word in which a slip is not taken for another word.
+	shortestTypo = 6
+)
+
+// likeness is 1 for words that mean the same, and 0 for words that have nothing in common.
+func (v *Vocabulary) likeness(mention, name *Word) float64 {
+	a, b := mention.Stem, name.Stem
+	switch {
+	case a == b:
+		return 1
+	case mention.Kind != Plain || name.Kind != Plain || min(len(a), len(b)) < shortestStem:
+		return 0
+	case mention.Negated != name.Negated && (v.denies(mention, name) || v.denies(name, mention)):
+		return 1
+	}
+	likeness := relatedLikeness * sharedRoot(a, b)
+	if !mention.known && (IsTypo(mention.Text, name.Text) || IsTypo(a, b)) {
+		likeness = typoLikeness
+	}
+	if likeness > 0 && v.opposed(mention, name) {
+		return 0
+	}
+	return likeness
+}
+
+// sharedRoot returns the share of two stems that they have in common at their ends, or by one holding the other.
+func sharedRoot(a, b string) float64 {
+	if len(a) > len(b) {
+		a, b = b, a
+	}
+	start, end := commonEnds(a, b)
+	shared := start + end
+	switch {
+	case len(a) > shortestStem && strings.Contains(b, a), len(b) == shortestStem && start == shortestStem-1 && isVowel(a[start]) && isVowel(b[start]):
+		shared = len(a)
+	case start < shortestStem:
+		return 0
+	}
+	return 2 * float64(shared) / float64(len(a)+len(b))
+}
+
+// commonEnds counts the bytes that two words share at their start, and then at their end.
+func commonEnds(a, b string) (start, end int) {
+	shortest := min(len(a), len(b))
+	for start < shortest && a[start] == b[start] {
+		start++
+	}
+	for start+end < shortest && a[len(a)-1-end] == b[len(b)-1-end] {
+		end++
+	}
+	return start, end
+}
+
+// IsTypo reports whether two long words differ by one slip after their first letter: a letter
+// added, two swapped, or one for another that sounds like it. Any other letter may make
+// another word, as in dysphagia and dysphasia.
+func IsTypo(a, b string) bool {
+	if min(len(a), len(b)) < shortestTypo || a[0] != b[0] {
+		return false
+	}
+	start, end := commonEnds(a, b)
+	a, b = a[start:len(a)-end], b[start:len(b)-end]
+	switch {
+	case len(a)+len(b) == 1:
+		return true
+	case len(a) == 2 && len(b) == 2:
+		return a[0] == b[1] && a[1] == b[0]
+	case len(a) == 1 && len(b) == 1:
+		for _, alike := range []string{"aeiouy", "bv", "cszx", "st", "ckq", "gj", "mn"} {
+			if strings.Contains(alike, a) && strings.Contains(alike, b) {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,124 @@
+package meaning
+
+import (
+	"slices"
+	"strings"
+)
+
+// A Reader reads phrases. It remembers the words that it has seen, and is not safe for concurrent use.
+type Reader struct {
+	*Vocabulary
+	home    string
+	seen    map[string]*entry
+	tokens  []token
+	entries []*entry // of the tokens
+}
+
+// An entry is all that the vocabulary says of a word.
+type entry struct {
+	stem           string
+	byText, byStem []rule
+	spokenIn       []string
+	traits         trait
+	sides          []side
+}
+
+// mostSeen bounds a reader's memory.
+const mostSeen = 1 << 19
+
+// Reader returns a reader for texts that are most likely in the language home, which may be "".
+func (v *Vocabulary) Reader(home string) *Reader {
+	return &Reader{Vocabulary: v, home: home, seen: map[string]*entry{}}
+}
+
+func (r *Reader) entryOf(word string) *entry {
+	e := r.seen[word]
+	if e == nil {
+		if len(r.seen) == mostSeen {
+			clear(r.seen)
+		}
+		stem := Stem(word)
+		e = &entry{stem, r.byText[word], r.byStem[stem], r.spokenIn[singular(word)], r.traits[stem], r.sidesOf(stem)}
+		r.seen[word] = e
+	}
+	return e
+}
+
+// Read returns what a text says. Give it with its case, which tells vitamin A from an article.
+func (r *Reader) Read(text string) Phrase {
+	r.tokens, r.entries = r.joinPrefixes(appendTokens(r.tokens[:0], text)), r.entries[:0]
+	for _, t := range r.tokens {
+		r.entries = append(r.entries, r.entryOf(t.text))
+	}
+	b := builder{Reader: r, Phrase: Phrase{Words: make([]Word, 0, len(r.tokens))}}
+	for at := 0; at < len(r.tokens); {
+		at += b.read(at)
+	}
+	return b.finish()
+}
+
+// joinPrefixes makes one word of pre-eclampsia, and two of nontraumatic.
+func (r *Reader) joinPrefixes(tokens []token) []token {
+	for i := 0; i < len(tokens); i++ {
+		t := tokens[i]
+		rest, denied := strings.CutPrefix(t.text, "non")
+		switch {
+		case denied && len(rest) > shortestStem:
+			tokens[i].text = rest
+			t.text = "non"
+			tokens = slices.Insert(tokens, i, t)
+			i++
+		case t.next == '-' && i+1 < len(tokens) && len(tokens[i+1].text) > shortestStem && r.isPrefix(t.text):
+			tokens[i].text, tokens[i].next = t.text+tokens[i+1].text, tokens[i+1].next
+			tokens = slices.Delete(tokens, i+1, i+2)
+		}
+	}
+	return tokens
+}
+
+// ruleAt returns the longest rule that matches at a token, or nil.
+func (r *Reader) ruleAt(at int) (best *rule) {
+	consider := func(candidate *rule) {
+		if best == nil || len(candidate.words) > len(best.words) || len(candidate.words) == len(best.words) && r.overrides(candidate, best, at) {
+			best = candidate
+		}
+	}
+	e := r.entries[at]
+	for i := range e.byStem {
+		if r.matches(e.byStem[i].words, at) {
+			consider(&e.byStem[i])
+		}
+	}
+	for i := range e.byText {
+		consider(&e.byText[i])
+	}
+	return best
+}
+
+func (r *Reader) matches(stems []string, at int) bool {
+	for i, stem := range stems {
+		if at+i == len(r.tokens) || r.entries[at+i].stem != stem || r.tokens[at+i].clause != r.tokens[at].clause {
+			return false
+		}
+	}
+	return true
+}
+
+// overrides decides between two rules for the same words, such as the Spanish and the
+// Portuguese "no". Where nothing shows the language, the earlier one stays.
+func (r *Reader) overrides(later, earlier *rule, at int) bool {
+	return later.language == earlier.language || r.support(later.language, at) > r.support(earlier.language, at)
+}
+
+// support counts the signs that the text is in a language, besides the word at a token.
+func (r *Reader) support(code string, at int) (signs int) {
+	for i, e := range r.entries {
+		if i != at && slices.Contains(e.spokenIn, code) {
+			signs += 2
+		}
+	}
+	if code == r.home {
+		signs += 3
+	}
+	return signs
+}

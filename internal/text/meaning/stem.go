@@ -1,0 +1,86 @@
+package meaning
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+// One stemmer serves all five languages, since a mention is too short to show its
+// language, and medical words share their Greek and Latin roots.
+
+// shortestStem keeps short words apart: cara and caries, ano and anemia.
+const shortestStem = 4
+
+// An ending is replaced where enough of the word is left.
+type ending struct{ suffix, with string }
+
+// endings reads a list in which "ais>al" replaces an ending, and "ity" drops one.
+func endings(list string) (all []ending) {
+	for item := range strings.FieldsSeq(list) {
+		suffix, with, _ := strings.Cut(item, ">")
+		all = append(all, ending{suffix, with})
+	}
+	return all
+}
+
+var (
+	plurals = endings("oes>ao ais>al aux>al eis>el eux>euse ness ss>ss ities>ity s")
+	// These go before the last vowel does, which alone tells ulcerosa from acidosis, and obesity from otitis.
+	adjectives  = endings("oso osa ou euse ity idade idad ated ing ed um")
+	derivations = endings("plastic>plas otic>os acion ation azion ator ativ atism atic ism ion iv ical ic ial al air ar enc>en ent>en enz>en ad ac>ac at")
+	spellings   = strings.NewReplacer("ph", "f", "th", "t", "ch", "c", "qu", "c", "k", "c", "y", "i", "h", "", "ae", "e", "oe", "e", "ñ", "n", "mn", "m")
+)
+
+// Stem returns what a word shares with its plural, its other gender, its adjective
+// and its spellings. The word is in lower case, without accents.
+func Stem(word string) string {
+	word = singular(word)
+	if utf8.RuneCountInString(word) <= shortestStem {
+		return word
+	}
+	if root, isNoun := strings.CutSuffix(word, "ao"); isNoun {
+		word = root + "ion"
+	}
+	word = trimVowels(respell(replaceEnding(word, adjectives, shortestStem)))
+	word = trimVowels(replaceEnding(word, derivations, shortestStem))
+	return replaceEnding(word, finalConsonants, shortestStem)
+}
+
+func singular(word string) string { return replaceEnding(word, plurals, shortestStem-1) }
+
+// finalConsonants makes one stem of infection and infección.
+var finalConsonants = endings("ct>c")
+
+func replaceEnding(word string, list []ending, shortest int) string {
+	for _, e := range list {
+		root, found := strings.CutSuffix(word, e.suffix)
+		if found && len(root)+len(e.with) >= shortest {
+			return root + e.with
+		}
+	}
+	return word
+}
+
+func isVowel(letter byte) bool { return strings.IndexByte("aeiou", letter) >= 0 }
+
+func trimVowels(word string) string {
+	for len(word) > shortestStem && isVowel(word[len(word)-1]) {
+		word = word[:len(word)-1]
+	}
+	return word
+}
+
+// respell evens out the spellings of a root: haemorrhagia and emoragia, stenosis and estenosis.
+func respell(word string) string {
+	word = spellings.Replace(word)
+	if len(word) > 3 && strings.HasPrefix(word, "es") && strings.IndexByte("cpt", word[2]) >= 0 {
+		word = word[1:]
+	}
+	single := make([]byte, 0, len(word))
+	for i := range len(word) {
+		if i == 0 || word[i] != word[i-1] || word[i] >= utf8.RuneSelf {
+			single = append(single, word[i])
+		}
+	}
+	return string(single)
+}
