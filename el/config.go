@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 
 	"github.com/medspan/medspan"
 )
@@ -21,8 +22,8 @@ type Config struct {
 	// Threshold is the lowest score of a link. The default is none. A negative
 	// one is the same as an explicit 0.
 	Threshold float64
-	// KeepAbbreviations stops the linker from spelling out the abbreviations
-	// that a document defines.
+	// KeepAbbreviations stops the linker from spelling out the abbreviations:
+	// both those that a document defines, and common ones.
 	KeepAbbreviations bool
 	// MaxTokens is the most tokens of a text that the encoder sees, special
 	// tokens included. 0 means all that it can. It cannot change once a linker is
@@ -37,6 +38,13 @@ type Config struct {
 	// Explicit names the settings above that apply even when they are zero.
 	Explicit Explicit
 
+	// Language is that of mentions with no document, and of documents that name
+	// none, such as "es". By default a document's is recognised, and a mention with
+	// no document may be in any. A saved linker keeps neither this nor LanguageData.
+	Language string
+	// LanguageData extends or replaces the built-in abbreviations and words. It has
+	// a folder for each language, as in es/shortforms.txt.
+	LanguageData fs.FS
 	// Cache names a file in which the vectors of names are kept as they are
 	// made, so that an interrupted [New] or [Linker.Extend] goes on from there.
 	Cache string

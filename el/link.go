@@ -13,6 +13,7 @@ import (
 	"github.com/medspan/medspan/internal/files/limit"
 	"github.com/medspan/medspan/internal/search/index"
 	"github.com/medspan/medspan/internal/text/offsets"
+	"github.com/medspan/medspan/internal/text/shortform"
 )
 
 // Link returns the links of each text, best first, from the terms of every
@@ -45,23 +46,14 @@ func (l *Linker) LinkMentions(ctx context.Context, mentions []medspan.Mention, t
 	}
 	for _, doc := range texts {
 		if indexes := byDocument[strings.TrimSuffix(doc.ID, ".txt")]; len(indexes) > 0 {
-			defined, points := l.glossaryOf(doc), offsets.New(doc.Text)
+			note, points := l.noteOf(doc), offsets.New(doc.Text)
 			for _, i := range indexes {
-				requests[i].defined = defined
+				requests[i].note = note
 				requests[i].text, requests[i].at = textIn(doc, points, mentions[i])
 			}
 		}
 	}
 	return l.link(ctx, len(requests), slices.Values(requests))
-}
-
-func (l *Linker) glossaryOf(doc *medspan.Document) glossary {
-	l.mu.RLock()
-	defer l.mu.RUnlock()
-	if l.settings.KeepAbbreviations {
-		return glossary{}
-	}
-	return readGlossary(doc)
 }
 
 // link sets the links of all the requests, or of none. It keeps little of each, since a
@@ -151,21 +143,21 @@ func (l *Linker) eachSearch(ctx context.Context, queries []query, dense bool, ru
 func (l *Linker) Annotate(ctx context.Context, docs ...*medspan.Document) error {
 	var failures []error
 	count := 0
-	glossaries := map[*medspan.Document]glossary{} // of the documents to link
+	notes := map[*medspan.Document]*shortform.Note{} // of the documents to link
 	for _, doc := range docs {
 		if err := doc.Validate(); err != nil {
 			failures = append(failures, &medspan.DocumentError{Document: doc, Err: err})
 		} else if len(doc.Entities) > 0 {
-			glossaries[doc] = l.glossaryOf(doc)
+			notes[doc] = l.noteOf(doc)
 			count += len(doc.Entities)
 		}
 	}
 	requests := func(yield func(request) bool) {
 		for _, doc := range docs {
-			defined, wanted := glossaries[doc]
+			note, wanted := notes[doc]
 			for i := 0; wanted && i < len(doc.Entities); i++ {
 				e := &doc.Entities[i]
-				if !yield(request{text: doc.TextOf(*e), label: e.Label, links: &e.Links, defined: defined, at: e.Start}) {
+				if !yield(request{text: doc.TextOf(*e), label: e.Label, links: &e.Links, note: note, at: e.Start}) {
 					return
 				}
 			}

@@ -25,8 +25,9 @@ import (
 //
 // A Linker is safe for concurrent use.
 type Linker struct {
-	embedder *embedder // nil in a lexical linker
-	threads  int
+	embedder  *embedder // nil in a lexical linker
+	threads   int
+	languages languages
 
 	mu       sync.RWMutex
 	settings settings
@@ -46,6 +47,9 @@ func ForTerminology(ctx context.Context, encoder *transformer.Encoder, t *termin
 	l := &Linker{threads: cfg.Threads}
 	var err error
 	if l.settings, err = defaultSettings.with(cfg, encoder != nil); err != nil {
+		return nil, err
+	}
+	if l.languages, err = l.languages.with(cfg); err != nil {
 		return nil, err
 	}
 	if l.embedder, err = newEmbedder(encoder, cfg.MaxTokens); err != nil {
@@ -86,6 +90,9 @@ func (l *Linker) WithTerminology(ctx context.Context, t *terminology.Terminology
 	}
 	extended := &Linker{embedder: l.embedder, threads: cmp.Or(cfg.Threads, l.threads)}
 	if extended.settings, err = l.settings.with(cfg, l.embedder != nil); err != nil {
+		return nil, err
+	}
+	if extended.languages, err = l.languages.with(cfg); err != nil {
 		return nil, err
 	}
 	return extended.build(ctx, t, vectorsByText(l.index, l.index.Name), cfg)

@@ -8,6 +8,7 @@ import (
 	"github.com/medspan/medspan/internal/text/fold"
 	"github.com/medspan/medspan/internal/text/offsets"
 	"github.com/medspan/medspan/internal/text/reading"
+	"github.com/medspan/medspan/internal/text/shortform"
 )
 
 // A request is a mention to link, with what its document says of it.
@@ -15,29 +16,38 @@ type request struct {
 	text, label string
 	// links is where the result goes.
 	links *[]medspan.Link
-	// defined has the abbreviations of the document, in which the mention starts at the offset at.
-	defined glossary
-	at      int
+	// note is the document, in which the mention starts at the offset at. It may be nil.
+	note *shortform.Note
+	at   int
 }
 
 // A query is a folded text, with the label whose terms it may link to.
 type query struct{ text, label string }
 
-// queryOf cleans a mention and spells out its abbreviations. The caller holds the linker.
-//
-// A hyphen at the end of a line may split a word or join two, and a table has a
-// space for the line break. If one of those readings is a name, it is taken.
+// queryOf returns what to search for a request. The caller holds the linker.
 func (l *Linker) queryOf(r request) query {
-	read := func(text string) query { return query{fold.Text(r.defined.spellOut(text, r.at), fold.Case), r.label} }
-	cleaned := read(reading.Clean(r.text))
+	return query{fold.Text(l.expanded(l.mentionOf(r)), fold.Case), r.label}
+}
+
+// mentionOf cleans a mention, and spells out the abbreviations that its document
+// defines. The result keeps its case, can be a map's key, and gives the common
+// senses of its other abbreviations by its Expansions. The caller holds the linker.
+//
+// A hyphen at the end of a line may split a word or join two, a table has a space
+// for the line break, and C.O.P.D. is COPD. If one of those readings is a name, it is taken.
+func (l *Linker) mentionOf(r request) shortform.Mention {
+	cleaned := l.spellOut(r, reading.Clean(r.text))
 	oneLine := fold.Text(r.text, 0)
-	if !strings.Contains(oneLine, "- ") || l.index.Find(cleaned.text) >= 0 {
+	if !strings.Contains(oneLine, "- ") && !strings.Contains(oneLine, ".") || l.isName(cleaned.Text) {
 		return cleaned
 	}
 	for _, hyphen := range []string{"-", "- ", ""} {
-		q := read(reading.Clean(joinAtHyphens(oneLine, hyphen)))
-		if l.index.Find(q.text) >= 0 {
-			return q
+		m := l.spellOut(r, reading.Clean(joinAtHyphens(oneLine, hyphen)))
+		for _, text := range []string{m.Text, shortform.WithoutStops(m.Text)} {
+			if l.isName(text) {
+				m.Text = text
+				return m
+			}
 		}
 	}
 	return cleaned

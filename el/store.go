@@ -89,6 +89,9 @@ func load(ctx context.Context, dir string, encoder *transformer.Encoder, cfg *Co
 	if err != nil {
 		return l, err
 	}
+	if l.languages, err = l.languages.with(cfg); err != nil {
+		return l, err
+	}
 	if l.index, err = index.Open(filepath.Join(dir, indexFile)); err != nil {
 		return l, err
 	}

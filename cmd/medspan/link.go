@@ -22,7 +22,8 @@ Usage: medspan link [-terms FILE... | -linker DIR] [-encoder M] [-save DIR] [-o 
 
 Link writes a mention TSV again with a code column. M is a folder or a Hugging
 Face id; without it, mentions are compared with the terms by their characters
-alone. With -texts, the abbreviations that the documents define are spelled out.
+alone. Common abbreviations are spelled out, and with -texts those that the
+documents define.
 `
 
 func runLink(ctx context.Context, c *cli.Command) error {
@@ -42,7 +43,7 @@ func runLink(ctx context.Context, c *cli.Command) error {
 		return err
 	}
 	comma, err := cli.TableHasCommas(out.Path())
-	if err = cmp.Or(err, out.Check(paths, links.Outputs()...)); err != nil {
+	if err = cmp.Or(err, links.CheckOutput(out.Path()), out.Check(paths, links.Outputs()...)); err != nil {
 		return err
 	}
 	if *force && links.Save != "" {
@@ -50,6 +51,9 @@ func runLink(ctx context.Context, c *cli.Command) error {
 	}
 	texts, err := in.ReadTexts()
 	if err != nil {
+		return err
+	}
+	if err := links.SetLanguage(ctx, texts); err != nil {
 		return err
 	}
 

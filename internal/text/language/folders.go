@@ -10,7 +10,10 @@ import (
 )
 
 // listFiles are the files that a language's folder may hold.
-var listFiles = []*listFile{headingsFile, abbreviationsFile, wordsFile, rolesFile, accentsFile, meaningFile, synonymsFile, cluesFile}
+var listFiles = []*listFile{
+	headingsFile, abbreviationsFile, wordsFile, rolesFile, accentsFile, meaningFile, synonymsFile, cluesFile,
+	shortFormsFile, homographsFile, coordinationFile,
+}
 
 // folders holds the entries of each language, by file name.
 type folders map[string]map[string][]entry

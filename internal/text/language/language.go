@@ -21,6 +21,7 @@ package language
 
 import (
 	"bytes"
+	"maps"
 
 	"github.com/medspan/medspan/internal/text/fold"
 )
@@ -37,6 +38,11 @@ type Language struct {
 	words         map[string]wordClass
 	roles         map[string]Role
 	accents       accents
+	shortForms    shortForms
+	homographs    map[string]bool
+	coordination  map[entry]bool
+	english       *Language   // whose short forms are used everywhere
+	possible      []*Language // what an unknown language may be
 }
 
 // newLanguage makes a language of its lists, by file name.
@@ -48,6 +54,9 @@ func newLanguage(code string, lists map[string][]entry) *Language {
 		abbreviations: newAbbreviations(lists[abbreviationsFile.name]),
 		words:         words,
 		accents:       newAccents(lists[accentsFile.name]),
+		shortForms:    newShortForms(lists[shortFormsFile.name]),
+		homographs:    newHomographs(lists[homographsFile.name]),
+		coordination:  newCoordination(lists[coordinationFile.name]),
 	}
 }
 
@@ -55,7 +64,10 @@ func newLanguage(code string, lists map[string][]entry) *Language {
 // no accents, as a rule of one language misspells the words of another.
 func newUnknown(languages []*Language) *Language {
 	unknown := &Language{abbreviations: newAbbreviations(nil), words: map[string]wordClass{}}
+	unknown.possible, unknown.homographs, unknown.coordination = languages, map[string]bool{}, map[entry]bool{}
 	for _, l := range languages {
+		maps.Copy(unknown.homographs, l.homographs)
+		maps.Copy(unknown.coordination, l.coordination)
 		unknown.headings = append(unknown.headings, l.headings...)
 		for word, class := range l.words {
 			// The Portuguese "no" is a connective, but a Spanish or English item may end in it.

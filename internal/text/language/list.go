@@ -39,6 +39,9 @@ type listFile struct {
 	key     func(string) string // is the same for entries that mean the same
 	check   func(string) error  // rejects an entry that could never match
 	refused string              // the group that takes a withdrawn entry, if others could still match in its place
+
+	// line, if set, reads each line that is not blank, in a list with a form of its own.
+	line func(*listReader, string) error
 }
 
 // An entry is an item of a list.
@@ -53,7 +56,10 @@ func (f *listFile) read(data fs.FS, path string, earlier []entry) ([]entry, erro
 	}
 	defer file.Close()
 
-	list := listReader{listFile: f, entries: slices.Clone(earlier)}
+	list := listReader{listFile: f, entries: slices.Clone(earlier), inherited: map[string]bool{}, defined: map[string]bool{}}
+	for _, e := range earlier {
+		list.inherited[e.group] = true
+	}
 	number, empty := 0, true
 	for line, err := range textio.SplitLines(file) {
 		number++
@@ -75,6 +81,8 @@ type listReader struct {
 	*listFile
 	group   string
 	entries []entry
+	// The groups that earlier files have filled, and those that this one has.
+	inherited, defined map[string]bool
 }
 
 func (r *listReader) readLine(line string) error {
@@ -85,6 +93,9 @@ func (r *listReader) readLine(line string) error {
 	line = strings.TrimSpace(norm.NFC.String(strings.Map(dropInvisible, line)))
 	if strings.HasPrefix(line, "[") {
 		return r.startGroup(line)
+	}
+	if r.line != nil && line != "" {
+		return r.line(r, line)
 	}
 	for text := range strings.FieldsFuncSeq(line, r.separates) {
 		for _, form := range forms(strings.TrimFunc(text, isSpaceOrQuote)) {

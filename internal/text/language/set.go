@@ -73,6 +73,7 @@ func newSet(lists folders) *Set {
 	roles := newRoles(lists)
 	for _, l := range append(all, s.unknown) {
 		l.roles = roles
+		l.english = s.languages["en"]
 	}
 	return s
 }

@@ -29,29 +29,31 @@ type Linker struct {
 	// Save is the folder of -save.
 	Save string
 
-	command *Command
-	saved   string
-	pooling transformer.Pooling
-	options el.Config
+	command  *Command
+	saved    string
+	pooling  transformer.Pooling
+	options  el.Config
+	language languageFlags
 	// identity gains the terms and validation mentions as they are read.
 	identity pipeline.Identity
 	// Terminology is what [Linker.Open] read, or nil if a saved linker is used as it is.
 	Terminology *terminology.Terminology
 }
 
-// LinkerFlags registers [TermsFlags], and those that open, set and save a linker.
+// LinkerFlags registers [TermsFlags], -lang, -lang-data, and those that open, set and save a linker.
 func LinkerFlags(c *Command, in *Input) *Linker {
 	l := &Linker{Terms: TermsFlags(c, in), command: c}
 	c.Flags.StringVar(&l.saved, "linker", "", "`folder` of a saved linker, which -terms and -train extend")
 	c.Flags.StringVar(&l.Save, "save", "", "`folder` to save the linker in; an interrupted run goes on where it stopped")
 	c.Flags.StringVar(&l.options.EncoderName, "encoder", "", "the `encoder` that compares mentions with the terms (default: that of -linker, or else none)")
+	l.language.register(c)
 	defer c.Section(linkingSection)()
 	PoolingFlag(c, &l.pooling)
 	c.Flags.IntVar(&l.options.Candidates, "candidates", 0, "the most links for a mention (default 3)")
 	c.Flags.Float64Var(&l.options.Threshold, "threshold", 0, "the lowest `score` of a link (default: none)")
 	c.Flags.Float64Var(&l.options.DenseWeight, "dense-weight", 0, "the encoder's `share` of a score, from 0 to 1 (default 0.5, or the best on -dev)")
 	c.Flags.IntVar(&l.options.MaxTokens, "max-tokens", 0, "the most tokens of a name that the encoder sees (default: all)")
-	c.Flags.BoolVar(&l.options.KeepAbbreviations, "keep-abbreviations", false, "do not spell out the abbreviations that a document defines; =false overrides a saved linker")
+	c.Flags.BoolVar(&l.options.KeepAbbreviations, "keep-abbreviations", false, "do not spell out abbreviations; =false overrides a saved linker")
 	c.Flags.StringVar(&l.options.TargetSystem, "to-system", "", "give the links in this `system`, such as \"SNOMED CT\", through the cross-references")
 	return l
 }
@@ -87,7 +89,19 @@ func (l *Linker) Declare() error {
 	if encoder == "" && l.saved != "" {
 		encoder, _ = el.EncoderName(l.saved) // opening the linker reports the cause
 	}
-	return cmp.Or(l.Terms.Declare(), l.in.Files.AddModels(l.saved, encoder))
+	return cmp.Or(l.Terms.Declare(), l.language.declare(l.in.Files), l.in.Files.AddModels(l.saved, encoder))
+}
+
+// CheckOutput refuses what the check against the inputs allows, but the language data do not.
+func (l *Linker) CheckOutput(path string) error { return l.language.checkOutput(path) }
+
+// SetLanguage checks -lang-data, and gives documents the language of -lang.
+func (l *Linker) SetLanguage(ctx context.Context, docs medspan.Corpus) error {
+	first, _, err := l.language.open()
+	if err != nil {
+		return err
+	}
+	return first.Annotate(ctx, docs...)
 }
 
 // Outputs returns what -save writes. A linker may be extended in its place, since that loses no term.
@@ -105,6 +119,7 @@ func (l *Linker) CachePath() string { return filepath.Clean(l.Save) + ".partial"
 // function that closes it with its encoder. The caller has checked [Linker.Outputs].
 func (l *Linker) Open(ctx context.Context, engine *Engine, progress func(medspan.Progress)) (linker *el.Linker, closeAll func(), err error) {
 	l.options.Explicit = l.explicit()
+	l.options.Language, l.options.LanguageData = l.language.code, l.language.data()
 	dev, err := l.check()
 	if err != nil {
 		return nil, nil, err

@@ -16,17 +16,15 @@ import (
 // Pipeline makes a sectionizer and, as the flags say, a tagger and a linker.
 type Pipeline struct {
 	*Linker
-	tagger   string
-	reading  ner.Config // the tagger's settings that are not the engine's
-	language languageFlags
-	engine   *Engine
+	tagger  string
+	reading ner.Config // the tagger's settings that are not the engine's
+	engine  *Engine
 }
 
-// PipelineFlags registers -model and its settings, -lang, -lang-data, [LinkerFlags] and [EngineFlags].
+// PipelineFlags registers -model and its settings, [LinkerFlags] and [EngineFlags].
 func PipelineFlags(c *Command, in *Input) *Pipeline {
 	p := &Pipeline{Linker: LinkerFlags(c, in), engine: EngineFlags(c)}
 	c.Flags.StringVar(&p.tagger, "model", "", "the `tagger`: a folder or a Hugging Face id")
-	p.language.register(c)
 
 	defer c.Section(taggingSection)()
 	c.Flags.BoolVar(&p.reading.WholeDocument, "whole-document", false, "give the tagger as much text at once as it holds, if it learnt from whole documents (default: as its medspan.json says, or by sentence)")
@@ -55,11 +53,8 @@ func (p *Pipeline) Declare() error {
 	if name := p.command.givenIn(taggingSection); name != "" && !p.Tags() {
 		return console.Usagef("-%s is for a tagger, and needs -model", name)
 	}
-	return cmp.Or(p.in.Files.AddModels(p.tagger), p.language.declare(p.in.Files), p.Linker.Declare())
+	return cmp.Or(p.in.Files.AddModels(p.tagger), p.Linker.Declare())
 }
-
-// CheckOutput refuses what the check against the inputs allows, but the pipeline does not.
-func (p *Pipeline) CheckOutput(path string) error { return p.language.checkOutput(path) }
 
 // Identity returns what the pipeline was made from, once it is open.
 func (p *Pipeline) Identity() *pipeline.Identity {
