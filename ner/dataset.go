@@ -5,8 +5,6 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"math"
-	"math/rand/v2"
 	"slices"
 
 	"github.com/medspan/medspan"
@@ -46,16 +44,12 @@ func newDataset(s stage, recipe *Recipe) (d *dataset, err error) {
 	if len(d.examples) == 0 {
 		return nil, errors.New("the training corpus has no words")
 	}
-	if !slices.ContainsFunc(d.examples, hasMention) {
+	if !slices.ContainsFunc(d.examples, train.HasMark) {
 		return nil, errors.New("no mention of the training corpus holds a word")
 	}
 	d.noise, err = newNoise(recipe, d.splitter, d.examples, windows)
 	return d, err
 }
-
-// hasMention reports whether an example has a tag other than O, which is class 0
-// of each chain.
-func hasMention(e model.Example) bool { return slices.Max(e.Inputs[0].Targets) > 0 }
 
 // identity is a digest of the corpora, and of the recipe without its Training.
 func (s stage) identity(r *Recipe) string {
@@ -84,7 +78,7 @@ func (d *dataset) task(trainable *model.Trainable) train.Task {
 	task := train.Supervised(trainable, d.examples, d.noise.apply)
 	task.Identity = d.identity
 	if d.SkipEmpty > 0 {
-		task.Examples, task.Sample = d.sampler()
+		task.SkipEmpty(d.examples, d.SkipEmpty)
 	}
 	if len(d.dev) > 0 {
 		task.Score = func(ctx context.Context) (float64, error) {
@@ -96,25 +90,4 @@ func (d *dataset) task(trainable *model.Trainable) train.Task {
 		}
 	}
 	return task
-}
-
-// sampler returns the size of an epoch and a function that picks its examples:
-// all that have a mention, and a fixed number of the others at random.
-func (d *dataset) sampler() (size int, sample func(*rand.Rand) []int) {
-	var full, empty []int
-	for i, example := range d.examples {
-		if hasMention(example) {
-			full = append(full, i)
-		} else {
-			empty = append(empty, i)
-		}
-	}
-	kept := int(math.Round((1 - d.SkipEmpty) * float64(len(empty))))
-	return len(full) + kept, func(random *rand.Rand) []int {
-		picks := slices.Clone(full)
-		for _, i := range random.Perm(len(empty))[:kept] {
-			picks = append(picks, empty[i])
-		}
-		return picks
-	}
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/internal/engine/bridge"
+	"github.com/medspan/medspan/internal/engine/train"
 	"github.com/medspan/medspan/internal/testkit/fixture"
 	"github.com/medspan/medspan/transformer"
 )
@@ -53,10 +54,11 @@ func TestNoiseSwapsItsSharesOfTheText(t *testing.T) {
 
 func TestEachEpochHasAllMentionsAndItsOwnEmptyExamples(t *testing.T) {
 	d := datasetOf(t, "bert", toyCorpus(), &Recipe{SkipEmpty: 0.8}) // 96 sentences have a mention, and 25 none
-	size, sample := d.sampler()
+	task := d.task(nil)
+	size, sample := task.Examples, task.Sample
 	first, second := sample(rand.New(rand.NewPCG(1, 1))), sample(rand.New(rand.NewPCG(1, 2)))
 	distinct := slices.Compact(slices.Sorted(slices.Values(first)))
-	empty := slices.DeleteFunc(slices.Clone(first), func(i int) bool { return hasMention(d.examples[i]) })
+	empty := slices.DeleteFunc(slices.Clone(first), func(i int) bool { return train.HasMark(d.examples[i]) })
 	if size != 101 || len(distinct) != size || len(empty) != 5 || slices.Equal(first, second) {
 		t.Errorf("%d examples, %d of them distinct and %d empty", size, len(distinct), len(empty))
 	}

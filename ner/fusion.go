@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/internal/engine/train"
 )
 
 // A Fusion joins what several annotators find. Where the entities of two
@@ -56,7 +57,7 @@ func (f Fusion) conflictsWith(kept []medspan.Entity) func(medspan.Entity) bool {
 // Rank returns the annotators in the order of their strict micro F1 on annotated
 // documents, best first, and those scores. Ties keep their order.
 func Rank(ctx context.Context, dev medspan.Corpus, annotators ...medspan.Annotator) (ranked []medspan.Annotator, scores []float64, err error) {
-	if err := cmp.Or(checkAnnotators(annotators), checkCorpus("dev", dev)); err != nil {
+	if err := cmp.Or(checkAnnotators(annotators), train.CheckCorpus("dev", dev)); err != nil {
 		return nil, nil, err
 	}
 	for i, annotator := range annotators {

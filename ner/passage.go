@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"iter"
-	"math"
 	"slices"
 	"sort"
 
@@ -103,7 +102,7 @@ func (s splitter) passages(text *reading.Text, part offsets.Span) []passage {
 	if s.verbatim {
 		return s.verbatimPassages(text.Source, part)
 	}
-	view := text.View(part, reading.Options{Cost: s.cost, Recase: s.spellings})
+	view := text.View(part, reading.Options{Cost: model.WordCost(s.tokenizer), Recase: s.spellings})
 	passages := s.cut(view, part, text.Sentences(part))
 	for i, p := range passages {
 		for u := 1; u < len(p.units); u++ {
@@ -144,22 +143,6 @@ func (s splitter) parts(text *reading.Text) iter.Seq[offsets.Span] {
 		return slices.Values([]offsets.Span{text.Whole()})
 	}
 	return text.Parts()
-}
-
-// cost estimates how unusual a word is to the encoder. Vocabularies list their
-// tokens roughly by frequency, so by Zipf's law the logarithm of an id is that
-// token's surprisal.
-func (s splitter) cost(word string) (cost float64) {
-	const characters = 1000 // a vocabulary may start with so many, however rare they are
-	unknown, hasUnknown := s.tokenizer.Unknown()
-	for _, token := range s.tokenizer.Encode(" " + word) {
-		if hasUnknown && token.ID == unknown { // as if it were spelt with the rarest tokens
-			cost += float64(token.End-token.Start) * math.Log(float64(s.tokenizer.Size()+characters))
-		} else {
-			cost += math.Log(float64(token.ID + characters))
-		}
-	}
-	return cost
 }
 
 // groupSentences joins sentences into passages. A passage's windows also hold the

@@ -1,5 +1,5 @@
-// Package bridge lets ner and el reach the model inside a transformer.Encoder,
-// which no exported declaration may name.
+// Package bridge lets ner, el and assertion reach the model inside a
+// transformer.Encoder, which no exported declaration may name.
 //
 // Package transformer sets these functions as it is initialised. It imports this
 // package, so its own types have to pass as any.

@@ -33,6 +33,9 @@ func NewClassifier(hiddenSize int, tags []string) *Classifier {
 // architectures and id2label of its config.
 func DeclaredTags(architectures []string, labels map[int]string) ([]string, error) {
 	classifies := func(class string) bool { return strings.HasSuffix(class, classifierClass) }
+	if DeclaresSpans(architectures) {
+		return nil, errors.New("the checkpoint is an assertion classifier, which judges mentions and does not find them")
+	}
 	if len(labels) == 0 || len(architectures) > 0 && !slices.ContainsFunc(architectures, classifies) {
 		return nil, errors.New("the checkpoint has no token-classification head: train a tagger from it first")
 	}
@@ -73,17 +76,7 @@ func (c *Classifier) Loss(g *nn.Graph, logits *nn.Node, in Inputs) *nn.Node {
 }
 
 // LossWeight makes the loss a mean over the targets.
-func (c *Classifier) LossWeight(batch []Input) float64 {
-	count := 0
-	for _, input := range batch {
-		for _, target := range input.Targets {
-			if target >= 0 {
-				count++
-			}
-		}
-	}
-	return float64(1 / float32(max(count, 1)))
-}
+func (c *Classifier) LossWeight(batch []Input) float64 { return meanOverTargets(batch) }
 
 // Saved names the tags as transformers does.
 func (c *Classifier) Saved(int) (Saved, error) {

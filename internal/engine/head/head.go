@@ -101,3 +101,16 @@ func (in Inputs) targetColumns(g *nn.Graph, rows *nn.Rows, n int) []nn.Ints {
 	}
 	return columns
 }
+
+// meanOverTargets is the weight that makes a sum of losses a mean over the targets that count.
+func meanOverTargets(batch []Input) float64 {
+	count := 0
+	for _, input := range batch {
+		for _, target := range input.Targets {
+			if target >= 0 {
+				count++
+			}
+		}
+	}
+	return float64(1 / float32(max(count, 1)))
+}

@@ -2,8 +2,11 @@ package train
 
 import (
 	"context"
+	"math"
 	"math/rand/v2"
+	"slices"
 
+	"github.com/medspan/medspan/internal/engine/head"
 	"github.com/medspan/medspan/internal/engine/model"
 )
 
@@ -42,5 +45,32 @@ func Supervised(trainable *model.Trainable, examples []model.Example, noise func
 			loss, err = trainable.Backward(ctx, batch, seed)
 			return loss, tokens, err
 		},
+	}
+}
+
+// HasMark reports whether an example has a target other than class 0, which is the tag
+// O of each chain, and a mention with no flag or attribute.
+func HasMark(e model.Example) bool {
+	return slices.ContainsFunc(e.Inputs, func(in head.Input) bool { return slices.Max(in.Targets) > 0 })
+}
+
+// SkipEmpty makes each epoch leave out a share of the examples with no mark, at random.
+func (t *Task) SkipEmpty(examples []model.Example, share float64) {
+	var full, empty []int
+	for i, example := range examples {
+		if HasMark(example) {
+			full = append(full, i)
+		} else {
+			empty = append(empty, i)
+		}
+	}
+	kept := int(math.Round((1 - share) * float64(len(empty))))
+	t.Examples = len(full) + kept
+	t.Sample = func(random *rand.Rand) []int {
+		picks := slices.Clone(full)
+		for _, i := range random.Perm(len(empty))[:kept] {
+			picks = append(picks, empty[i])
+		}
+		return picks
 	}
 }
