@@ -31,6 +31,7 @@ var subcommands = []subcommand{
 	{"Use models", "serve", "annotate notes over HTTP", serveHelp, runServe},
 	{"Train models", "train-ner", "fine-tune a tagger on an annotated corpus", trainNERHelp, runTrainNER},
 	{"Train models", "train-el", "fine-tune an encoder for linking", trainELHelp, runTrainEL},
+	{"Train models", "train-assertion", "learn negation, other flags or attributes from a corpus", trainAssertionHelp, runTrainAssertion},
 	{"Train models", "augment", "make new training examples", augmentHelp, runAugment},
 	{"Train models", "vectors", "train, convert or query word vectors", vectorsHelp, runVectors},
 	{"Work with corpora", "convert", "write a corpus in another format, or count it", convertHelp, runConvert},
@@ -88,7 +89,7 @@ func printMainHelp() {
 		if i == 0 || s.group != subcommands[i-1].group {
 			fmt.Printf("\n%s:\n", s.group)
 		}
-		fmt.Printf("  %-10s %s\n", s.name, s.summary)
+		fmt.Printf("  %-15s %s\n", s.name, s.summary)
 	}
 }
 

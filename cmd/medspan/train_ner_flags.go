@@ -1,10 +1,7 @@
 package main
 
 import (
-	"errors"
 	"flag"
-	"fmt"
-	"strconv"
 
 	"github.com/medspan/medspan/cmd/medspan/internal/cli"
 	"github.com/medspan/medspan/internal/files/console"
@@ -43,16 +40,7 @@ func taggerRecipeFlags(c *cli.Command) func() (*ner.Recipe, error) {
 }
 
 func bindTaggerRecipe(flags *flag.FlagSet, r *ner.Recipe) {
-	flags.IntVar(&r.Epochs, "epochs", r.Epochs, "passes over the corpus")
-	flags.IntVar(&r.Patience, "patience", r.Patience, "stop after so many `epochs` without a better dev F1")
-	flags.IntVar(&r.BatchSize, "batch", r.BatchSize, "passages in a batch")
-	flags.IntVar(&r.Accumulation, "accumulate", r.Accumulation, "`batches` in a step")
-	flags.Float64Var(&r.LearningRate, "lr", r.LearningRate, "peak learning `rate`")
-	flags.Float64Var(&r.Warmup, "warmup", r.Warmup, "`share` of the steps in which the rate rises")
-	flags.Float64Var(&r.WeightDecay, "weight-decay", r.WeightDecay, "AdamW's weight `decay`")
-	flags.Float64Var(&r.Dropout, "dropout", r.Dropout, "dropout `rate`")
-	flags.Uint64Var(&r.Seed, "seed", r.Seed, "seed of the split and of the training")
-
+	bindTraining(flags, &r.Training)
 	flags.TextVar(&r.Head, "head", r.Head, "the `kind` of head: plain, crf, or crf-per-label for mentions of different labels that overlap")
 	flags.IntVar(&r.Passage, "passage", r.Passage, "most `tokens` of sentences that are tagged together; 0 is one sentence")
 	flags.IntVar(&r.Context, "context", r.Context, "`tokens` that are also read on each side of a passage")
@@ -62,24 +50,5 @@ func bindTaggerRecipe(flags *flag.FlagSet, r *ner.Recipe) {
 	flags.Float64Var(&r.AccentNoise, "accent-noise", r.AccentNoise, "`share` of the passages read with no accents")
 	flags.TextVar(&r.Spacing, "spacing", r.Spacing, "the `kind` of spacing that the tagger reads: spaced between any two words, as written, or that of the corpus")
 	flags.BoolVar(&r.NewHead, "new-head", r.NewHead, "if the model is a tagger, keep only its encoder")
-
-	flags.IntVar(&r.Freeze, "freeze", r.Freeze, "lower `layers` that keep their weights, with the embeddings")
 	flags.Float64Var(&r.SkipEmpty, "skip-empty", r.SkipEmpty, "`share` of the passages with no mention that each epoch leaves out")
-	flags.Var((*megabytes)(&r.Memory), "memory", "most `MB` for a batch's activations")
-	flags.StringVar(&r.Checkpoint, "checkpoint", r.Checkpoint, "`file` from which the same command resumes after a stop; removed at the end")
-	flags.DurationVar(&r.CheckpointEvery, "checkpoint-every", r.CheckpointEvery, "`time` between checkpoints within an epoch (default 10m)")
-}
-
-// megabytes is a flag in MB whose value counts bytes.
-type megabytes int64
-
-func (m *megabytes) String() string { return fmt.Sprint(int64(*m) >> 20) }
-
-func (m *megabytes) Set(text string) error {
-	n, err := strconv.ParseUint(text, 10, 32)
-	*m = megabytes(n << 20)
-	if err != nil {
-		return errors.New("want a whole number of MB, such as 2048")
-	}
-	return nil
 }

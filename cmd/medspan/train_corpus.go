@@ -1,0 +1,120 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/cmd/medspan/internal/cli"
+	"github.com/medspan/medspan/internal/files/console"
+	"github.com/medspan/medspan/transformer"
+)
+
+// A training is what the subcommands that learn from an annotated corpus share: their
+// inputs, their outputs, and the checks that come before the first step.
+type training struct {
+	model, dir, historyPath string
+	trainPaths, devPaths    console.Strings
+	holdOut                 float64
+
+	in      *cli.Input
+	devIn   func() *cli.Input
+	engine  *cli.Engine
+	replace *cli.Replace
+}
+
+// trainingFlags registers them. For the help, result names what is trained and start what from.
+func trainingFlags(c *cli.Command, result, start string) *training {
+	t := &training{in: cli.InputFlags(c), engine: cli.TrainingFlags(c)}
+	c.Flags.StringVar(&t.model, "model", "", "the `model` to start from: "+start)
+	c.Flags.StringVar(&t.dir, "o", "", "the `folder` to save the "+result+" in")
+	c.Flags.StringVar(&t.historyPath, "history", "", "also write each epoch's loss, dev F1 and speed to this JSON `file`")
+	c.Flags.Var(&t.trainPaths, "train", "the training corpus's `path`; may repeat")
+	c.Flags.Var(&t.devPaths, "dev", "the dev corpus's `path`; may repeat")
+	t.devIn, t.replace = t.in.SecondInput(c, "dev"), cli.ReplaceFlag(c)
+	c.Flags.Float64Var(&t.holdOut, "hold-out", 0.1, "without -dev, the `share` of the training documents that serves as dev; 0 keeps the last epoch")
+	return t
+}
+
+func (t *training) parse(c *cli.Command) error {
+	if err := c.ParseFlagsOnly("give each corpus its own -train"); err != nil {
+		return err
+	}
+	switch {
+	case t.model == "" || len(t.trainPaths) == 0 || t.dir == "":
+		return console.Usagef("-model, -train and -o are required")
+	case !(t.holdOut >= 0 && t.holdOut < 1):
+		return console.Usagef("-hold-out is %v, and must be at least 0 and below 1", t.holdOut)
+	}
+	return nil
+}
+
+// prepare checks the outputs, reads the corpora, and has the run report its progress.
+func (t *training) prepare(settings *transformer.Training) (train, dev medspan.Corpus, err error) {
+	if err := cmp.Or(t.in.Declare(t.trainPaths...), t.in.Files.AddInputs(t.devIn().Paths(t.devPaths...)...)); err != nil {
+		return nil, nil, err
+	}
+	if err := t.replace.CheckTraining(t.model, t.dir, settings.Checkpoint, t.historyPath); err != nil {
+		return nil, nil, err
+	}
+	if err := transformer.CheckFolder(t.dir); err != nil {
+		return nil, nil, err
+	}
+	train, dev, err = readCorpora(t.in, t.devIn(), t.trainPaths, t.devPaths, t.holdOut, settings.Seed)
+	if err != nil {
+		return nil, nil, err
+	}
+	console.Notef("%d training and %d dev documents, with the labels %v", len(train), len(dev), train.Labels())
+	settings.Progress = console.Progress()
+	return train, dev, nil
+}
+
+func readCorpora(in, devIn *cli.Input, trainPaths, devPaths []string, holdOut float64, seed uint64) (train, dev medspan.Corpus, err error) {
+	if train, err = in.ReadGold(trainPaths...); err != nil {
+		return nil, nil, err
+	}
+	if len(devPaths) > 0 {
+		dev, err = devIn.ReadGold(devPaths...)
+		return train, dev, err
+	}
+	train, dev = train.HoldOut(holdOut, seed)
+	if holdOut > 0 && dev == nil {
+		console.Notef("too few annotated documents to hold any out: training has no validation")
+	}
+	return train, dev, nil
+}
+
+func (t *training) loadEncoder(ctx context.Context, progress func(medspan.Progress)) (*transformer.Encoder, error) {
+	return transformer.Load(ctx, t.model, t.engine.Encoder(transformer.DeclaredPooling, progress))
+}
+
+// finish saves the model and its history. stopped is the error of a run that ended
+// early, whose checkpoint stays.
+func (t *training) finish(save func(dir string) error, history medspan.History, checkpoint string, stopped error) error {
+	if err := t.save(save, history); err != nil {
+		return errors.Join(stopped, err)
+	}
+	if stopped == nil && checkpoint != "" {
+		return os.Remove(checkpoint)
+	}
+	return stopped
+}
+
+func (t *training) save(save func(dir string) error, history medspan.History) error {
+	if err := t.in.Files.SaveFolder(t.dir, save, transformer.CheckFolder); err != nil {
+		return err
+	}
+	fmt.Printf("Saved epoch %d in %s", history.Best, t.dir)
+	if best := history.Epochs[history.Best-1]; best.Scored {
+		fmt.Printf(", with a dev F1 of %.4f", best.DevScore)
+	}
+	fmt.Println(".")
+	if t.historyPath == "" {
+		return nil
+	}
+	return t.in.Files.WriteFile(t.historyPath, func(w io.Writer) error { return medspan.WriteHistory(w, history) })
+}
