@@ -57,17 +57,21 @@ func (e Entity) Code() string {
 // Codes returns a code for each concept that the mention joins: two for "breast and
 // colon cancer", and for most mentions [Entity.Code] alone.
 func (e Entity) Codes() []string {
+	return mapSlice(e.BestLinks(), func(link Link) string { return link.Code })
+}
+
+// BestLinks returns the links of [Entity.Codes], without their ranked alternatives.
+func (e Entity) BestLinks() (best []Link) {
 	if len(e.Links) > 0 && e.Links[0].Part == 0 {
-		return []string{e.Code()}
+		return []Link{e.Links[0]}
 	}
-	var codes []string
 	seen := map[int]bool{0: true} // a link for the whole mention is an alternative to its parts
 	for _, link := range e.Links {
 		if !seen[link.Part] {
-			seen[link.Part], codes = true, append(codes, link.Code)
+			seen[link.Part], best = true, append(best, link)
 		}
 	}
-	return codes
+	return best
 }
 
 // Present reports whether the patient has or had what is mentioned: it is not negated,

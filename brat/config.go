@@ -13,6 +13,8 @@ const (
 	format = "brat" // in a record's Format
 	// reference is the usual type of an N line.
 	reference = "Reference"
+	// partPrefix begins the type of an N line for one concept of a composite, as in Part2.
+	partPrefix = "Part"
 	// unnamedSystem stands for a link's empty System, since an N line must have one.
 	unnamedSystem = "code"
 	// lineBreaks are the characters at which brat ends a line.
@@ -44,7 +46,7 @@ var (
 
 // A WriteConfig says how to write. Nil means the defaults.
 type WriteConfig struct {
-	// CodesInNotes writes each entity's best code as a note, and no N lines.
+	// CodesInNotes writes each entity's best code as a note, a composite's as 11+22, and no N lines.
 	CodesInNotes bool
 	// Overwrite lets [WriteDir] replace a document's files when they differ.
 	Overwrite bool

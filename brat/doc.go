@@ -12,6 +12,10 @@
 // key [Note]. Every other line is a [medspan.Record] in the document's Extra,
 // so that reading and writing a file loses no annotation.
 //
+// Attributes such as Negated also give the entity its Assertion: see
+// [medspan.AssertionOf]. The N lines of a mention that joins several concepts have
+// the types Part1, Part2 and so on.
+//
 // [ReadDir] also takes the standoff files of the BioNLP Shared Tasks, name.a1,
 // name.a2 and name.rel, as parts of one name.ann.
 //

@@ -182,7 +182,7 @@ func (f *file) fill(doc *medspan.Document, cfg *ReadConfig) {
 		target := f.defined[l.record.Args[0].ID]
 		if target.kind() != 'T' || f.referrers[l.id] != nil || !attach(&target.entity, l.record, cfg) {
 			doc.Extra = append(doc.Extra, l.record)
-		} else if l.kind() == 'N' && l.record.Type != reference {
+		} else if l.kind() == 'N' && l.record.Type != reference && partOf(l.record.Type) == 0 {
 			l.Warn(errLinkType, cfg.Warn)
 		}
 	}
@@ -191,16 +191,16 @@ func (f *file) fill(doc *medspan.Document, cfg *ReadConfig) {
 		entities = append(entities, l.entity)
 	}
 	doc.Add(entities...)
+	readAssertions(doc)
 }
 
 // attach stores a record in the entity that it is about, if there is a place for it.
 func attach(e *medspan.Entity, r medspan.Record, cfg *ReadConfig) bool {
-	value := strings.Join(r.Values, " ")
+	value := valueOf(r)
 	isNote := r.ID[0] == '#' && r.Type == Note && value == ""
-	isAttribute := (r.ID[0] == 'A' || r.ID[0] == 'M') && r.Type != Note && r.Text == ""
 	switch {
 	case r.ID[0] == 'N':
-		e.Links = append(e.Links, parseLink(value, r.Text))
+		e.Links = append(e.Links, parseLink(r))
 		return true
 	case isNote && cfg.CodesInNotes && r.Text != "":
 		e.Links = append(e.Links, medspan.Link{Code: r.Text})
@@ -208,19 +208,10 @@ func attach(e *medspan.Entity, r medspan.Record, cfg *ReadConfig) bool {
 	case isNote:
 		return setAttr(e, Note, r.Text)
 	}
-	return isAttribute && setAttr(e, r.Type, value)
+	return isAttribute(r) && setAttr(e, r.Type, value)
 }
 
-func parseLink(value, name string) medspan.Link {
-	system, code, ok := strings.Cut(value, ":")
-	switch {
-	case !ok || code == "":
-		system, code = "", value
-	case system == unnamedSystem:
-		system = ""
-	}
-	return medspan.Link{System: system, Code: code, Name: name}
-}
+func valueOf(r medspan.Record) string { return strings.Join(r.Values, " ") }
 
 func setAttr(e *medspan.Entity, name, value string) bool {
 	if _, taken := e.Attrs[name]; taken {

@@ -1,7 +1,6 @@
 package brat
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -10,7 +9,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/internal/text/offsets"
@@ -19,7 +17,9 @@ import (
 // Write writes a document's annotations, the content of its .ann file.
 // Entities keep their IDs if brat allows them; attributes, links and notes are
 // numbered anew. Labels and names are spelled as [Name] says, and two of one
-// document that would become the same are an error. The format has no place for scores, Meta or Origin.
+// document that would become the same are an error. An assertion becomes attributes, as
+// [medspan.Assertion.Attrs] says. The format has no place for scores, confidences,
+// candidates, cues, Meta or Origin.
 func Write(w io.Writer, doc *medspan.Document, cfg *WriteConfig) error {
 	annotations, err := render(doc, cfg)
 	if err == nil {
@@ -63,8 +63,9 @@ func (w *writer) write() error {
 		w.taken[e.ID] = true
 	}
 
-	index := offsets.New(w.doc.Text)
+	index, repeated := offsets.New(w.doc.Text), repeatedAttrs(records)
 	for _, e := range w.doc.Entities {
+		e.Attrs = attrsToWrite(e, repeated[e.ID])
 		if err := w.writeEntity(e, index); err != nil {
 			return err
 		}
@@ -114,26 +115,6 @@ func (w *writer) writeEntity(e medspan.Entity, index *offsets.Index) error {
 		}
 	}
 	return nil
-}
-
-func (w *writer) writeLinks(id string, e medspan.Entity) {
-	if w.cfg.CodesInNotes {
-		if e.Code() != "" {
-			w.add("#", Note+" "+id, e.Code())
-		}
-		return
-	}
-	for _, link := range e.Links {
-		system := strings.Map(func(r rune) rune {
-			if r == ':' || unicode.IsSpace(r) {
-				return '_'
-			}
-			return r
-		}, link.System)
-		if link.Code != "" {
-			w.add("N", reference+" "+id+" "+cmp.Or(system, unnamedSystem)+":"+link.Code, link.Name)
-		}
-	}
 }
 
 func (w *writer) writeRecord(r medspan.Record) error {

@@ -82,19 +82,16 @@ func (w *writer) countSectionsAndLanguages(corpus medspan.Corpus) {
 
 func (w *writer) countEntityLosses(e medspan.Entity) {
 	isScorersTable := w.Format.IsTable() && w.TSV.Rules != eval.DefaultRules
-	switch {
-	case w.Format == CoNLL:
-		w.countLoss("codes", len(e.Links))
-	case w.Format != Brat || w.Brat.CodesInNotes:
-		w.countLoss("codes after an entity's first", max(0, len(e.Links)-1))
-		w.countLoss("the systems and names of codes", oneIf(len(e.Links) > 0 && e.Links[0].System+e.Links[0].Name != ""))
-	}
+	w.countLinkLosses(e, w.Format.IsTable() && !isScorersTable)
 	w.countLoss(gaps, oneIf(len(e.Fragments) > 0 && isScorersTable))
-	w.countLoss("scores", oneIf(e.Score != 0 || len(e.Links) > 0 && e.Links[0].Score != 0))
 
 	keepsAttrs := w.Format == Brat || w.Format.IsTable() && !isScorersTable
 	for name := range e.Attrs {
 		w.countLoss("attributes and notes", oneIf(!keepsAttrs && (w.Format != PubTator || name != pubtator.Parts)))
+	}
+	if e.Assertion != nil {
+		w.countLoss("assertions, such as that a mention is negated", oneIf(!keepsAttrs))
+		w.countLoss("the cues of assertions", oneIf(keepsAttrs && len(e.Assertion.Cues) > 0))
 	}
 	if w.Format != Brat {
 		return
@@ -104,6 +101,22 @@ func (w *writer) countEntityLosses(e medspan.Entity) {
 			w.losses.add(fmt.Sprintf("brat does not allow the name %q, which was written as %s", name, written), 1, "")
 		}
 	}
+}
+
+// countLinkLosses takes whether the format has columns for a code's name, system and confidence.
+func (w *writer) countLinkLosses(e medspan.Entity, hasColumns bool) {
+	best := e.BestLinks()
+	isNamed := func(link medspan.Link) bool { return link.System+link.Name != "" }
+	isScored := func(link medspan.Link) bool { return link.Score != 0 || link.Confidence != 0 && !hasColumns }
+	switch {
+	case w.Format == CoNLL:
+		w.countLoss("codes", len(e.Links))
+	case w.Format != Brat || w.Brat.CodesInNotes:
+		w.countLoss("codes after an entity's first", len(e.Links)-len(best))
+		w.countLoss("the systems and names of codes", oneIf(!hasColumns && slices.ContainsFunc(best, isNamed)))
+	}
+	w.countLoss("candidates", oneIf(len(e.Candidates) > 0))
+	w.countLoss("scores", oneIf(e.Score != 0 || slices.ContainsFunc(best, isScored)))
 }
 
 // ownKeys counts the keys of a Custom field that say something which no other field does.
@@ -116,7 +129,7 @@ func ownKeys(custom map[string]json.RawMessage) (count int) {
 			count += oneIf(!isScalar)
 		case "meta", "attrs":
 			count += oneIf(!isObject && !isEmpty)
-		case "origin", "extra", "links", "score", "label", "language", "section":
+		case "origin", "extra", "links", "candidates", "assertion", "score", "label", "language", "section":
 			count += oneIf(!isEmpty)
 		case "version":
 			count += oneIf(string(value) != "1")

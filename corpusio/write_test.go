@@ -68,7 +68,7 @@ func TestTheReportCountsWhatAFormatCannotHold(t *testing.T) {
 		"b.html":  "html" + keys,
 		"b/":      "brat" + keys + "brat has no place for scores (1)\n" + `brat does not allow the name "Signo clínico", which was written as Signo_clínico (1)` + "\n",
 		"b.tsv": "tsv" + keys + "tsv has no place for codes after an entity's first (1)\n" +
-			"tsv has no place for the systems and names of codes (1)\ntsv has no place for scores (1)\n",
+			"tsv has no place for scores (1)\n",
 		"b.conll": "conll" + keys + "conll has no place for codes (2)\nconll has no place for scores (1)\n",
 	} {
 		var files corpusio.Files

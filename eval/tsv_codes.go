@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/medspan/medspan"
@@ -13,7 +14,8 @@ import (
 // AddCodes copies a mention TSV with a code in each row, and its other columns
 // as they are, but for formulas, which it escapes as [WriteMentions] does. link
 // is given the rows' mentions, and replaces their links. A bad row that cfg
-// skips keeps its cells. A table with no header gets one.
+// skips keeps its cells. A table with no header gets one. The default dialect also
+// gives each code's name, system and confidence, if any link has one of those.
 func AddCodes(w io.Writer, r io.Reader, cfg *TSVConfig, link func([]medspan.Mention) error) error {
 	t, err := openTSV(r, cfg)
 	if err != nil {
@@ -42,16 +44,15 @@ func AddCodes(w io.Writer, r io.Reader, cfg *TSVConfig, link func([]medspan.Ment
 		return err
 	}
 
-	out, at := bufio.NewWriter(w), t.at[colCode]
-	if at < 0 {
-		at = len(t.header)
-	}
-	width, delimiter := max(len(t.header), at+1), string(t.delimiter())
-	fmt.Fprintln(out, strings.Join(t.copyHeader(width, at), delimiter))
+	out, delimiter := bufio.NewWriter(w), string(t.delimiter())
+	header, fields := t.withLinkColumns(mentions)
+	fmt.Fprintln(out, strings.Join(header, delimiter))
 	for _, row := range rows {
-		cells := t.copyRow(row, width)
+		cells := t.copyRow(row, len(header))
 		if place, ok := places[row.Line]; ok {
-			cells[at] = t.cell(mentions[place].Code())
+			for at, f := range fields {
+				cells[at] = t.cell(f.value(&mentions[place]))
+			}
 			if !t.copiesLiteral(row, t.at[colText]) {
 				cells[t.at[colText]] = t.copiedCell(mentions[place].Text)
 			}
@@ -61,15 +62,31 @@ func AddCodes(w io.Writer, r io.Reader, cfg *TSVConfig, link func([]medspan.Ment
 	return out.Flush() // reports any earlier failure too
 }
 
-func (t *tsv) copyHeader(width, codeAt int) []string {
-	cells := append(make([]string, 0, width), t.header...)[:width]
+// withLinkColumns returns the header to write, and the columns to fill by their position.
+func (t *tsv) withLinkColumns(mentions []medspan.Mention) (header []string, fields map[int]field) {
+	header = slices.Clone(t.header)
 	if t.Header != nil {
-		cells = t.copyRow(*t.Header, width)
+		header = t.copyRow(*t.Header, len(header))
+	}
+	at := t.at[colCode]
+	if at < 0 {
+		at, header = len(header), append(header, "")
 	}
 	if !t.Named(colCode) {
-		cells[codeAt] = "code"
+		header[at] = "code"
 	}
-	return cells
+	fields = map[int]field{at: {value: wholeCode}}
+
+	adds := !t.Rules.official() && slices.ContainsFunc(mentions, hasDetails)
+	for i, f := range detailFields(t.header) {
+		if t.detailsAt != nil {
+			fields[t.detailsAt[i]] = f
+		} else if adds {
+			fields[len(header)] = f
+			header = append(header, f.name)
+		}
+	}
+	return header, fields
 }
 
 func (t *tsv) copyRow(row table.Row, width int) []string {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/medspan/medspan/internal/files/table"
+	"github.com/medspan/medspan/internal/text/flags"
 )
 
 // A tsv is a table whose columns have been found.
@@ -15,6 +16,8 @@ type tsv struct {
 	// at gives the position of each of the columns, or -1.
 	at     []int
 	header []string
+	// detailsAt and flagsAt give the positions of those groups of columns, or are nil.
+	detailsAt, flagsAt []int
 	// unheaded are the columns that must be empty.
 	unheaded []int
 }
@@ -58,7 +61,24 @@ func (t *tsv) takeHeader() error {
 		}
 		seen[heading] = true
 	}
+	t.flagsAt, t.detailsAt = t.findGroup(flags.Names[:]), t.findGroup(longDetails)
+	if t.detailsAt == nil {
+		t.detailsAt = t.findGroup(shortDetails)
+	}
 	return t.CheckTitle(t.looksLikeRow)
+}
+
+// findGroup returns the positions of the columns with these headings, or nil unless all are there.
+func (t *tsv) findGroup(headings []string) (at []int) {
+	others := t.Others()
+	for _, heading := range headings {
+		i := slices.IndexFunc(others, func(column int) bool { return table.SameName(t.Header.Cell(column), heading) })
+		if i < 0 {
+			return nil
+		}
+		at = append(at, others[i])
+	}
+	return at
 }
 
 // makeHeader makes up a header for a table whose columns are all named by number. Its first

@@ -79,7 +79,7 @@ func claimOf(m *medspan.Mention) offsets.Claim {
 }
 
 func entityAt(spans []offsets.Span, m medspan.Mention) medspan.Entity {
-	e := medspan.Entity{Span: offsets.Cover(spans), Label: m.Label, Links: m.Links, Attrs: m.Attrs}
+	e := medspan.Entity{Span: offsets.Cover(spans), Label: m.Label, Links: m.Links, Assertion: m.Assertion, Attrs: m.Attrs}
 	if len(spans) > 1 {
 		for _, s := range spans {
 			e.Fragments = append(e.Fragments, s)

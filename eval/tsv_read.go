@@ -60,7 +60,8 @@ var columns = []table.Column{
 //	filename  label  start_span  end_span  text  [code]
 //
 // It also knows the names that other releases use, such as off0, off1 and
-// span. The other columns become the mentions' Attrs.
+// span, and the further columns of [WriteMentions]. The other columns become the
+// mentions' Attrs, and may state an assertion: see [medspan.AssertionOf].
 //
 // An error that naming the columns would mend wraps [medspan.ErrColumns].
 //
@@ -154,11 +155,10 @@ func (t *tsv) mention(row table.Row) (medspan.Mention, error) {
 			return m, err
 		}
 	}
-	if code := cell(colCode); code != "" {
-		m.Links = []medspan.Link{{Code: code}}
-	}
-	m.Attrs = t.attrs(row)
-	return m, nil
+	links, details := t.links(row)
+	m.Links, m.Attrs = links, t.attrs(row, details)
+	m.Assertion, err = t.assertion(row, m.Attrs)
+	return m, err
 }
 
 // text reads the cell of the mention's text. Its quotes, outer spaces or leading
@@ -199,11 +199,12 @@ func textLength(m *medspan.Mention) int {
 	return length
 }
 
-func (t *tsv) attrs(row table.Row) map[string]string {
+// attrs returns the cells that no other field holds.
+func (t *tsv) attrs(row table.Row, details []int) map[string]string {
 	var attrs map[string]string
 	for i, name := range t.header {
 		// All that a column with no name can hold is the row index of a data frame.
-		if name == "" || slices.Contains(t.at, i) || row.Cell(i) == "" {
+		if name == "" || slices.Contains(t.at, i) || slices.Contains(details, i) || slices.Contains(t.flagsAt, i) || row.Cell(i) == "" {
 			continue
 		}
 		if attrs == nil {

@@ -16,11 +16,12 @@ import (
 )
 
 // WriteMentions writes a mention TSV, with the best code of each mention if any
-// has one. In a TSV a row is a line, so each tab or line break in a text becomes
-// a space. With commas they are kept, in quotes.
+// has one, and those of a composite as 11+22. In a TSV a row is a line, so each tab
+// or line break in a text becomes a space. With commas they are kept, in quotes.
 //
-// The default dialect adds columns for the fragments of discontinuous mentions
-// and for Attrs. It puts an apostrophe before a cell that a spreadsheet would
+// The default dialect adds columns, where a mention needs them, for the code's name,
+// system and confidence, the fragments of a discontinuous mention, the five flags of an
+// assertion, and Attrs. It puts an apostrophe before a cell that a spreadsheet would
 // run as a formula, which reading takes off. A scorer's dialect has only the
 // columns that the scorer reads, and no such apostrophes.
 func WriteMentions(w io.Writer, mentions []medspan.Mention, cfg *TSVConfig) error {
@@ -28,7 +29,8 @@ func WriteMentions(w io.Writer, mentions []medspan.Mention, cfg *TSVConfig) erro
 	if err := cmp.Or(checkWritable(mentions, cfg.Rules), cfg.checkDialect()); err != nil {
 		return err
 	}
-	out, fields := bufio.NewWriter(w), fieldsOf(mentions, cfg.Rules)
+	fields, mentions := layOut(mentions, cfg.Rules)
+	out := bufio.NewWriter(w)
 	cells := make([]string, len(fields))
 	writeRow := func(textOf func(field) string) {
 		for i, f := range fields {
@@ -98,38 +100,66 @@ type field struct {
 	value func(*medspan.Mention) string
 }
 
-func fieldsOf(mentions []medspan.Mention, rules Rules) []field {
-	var fields []field
-	for column, value := range []func(*medspan.Mention) string{
-		colDocument:  documentOf,
-		colLabel:     labelOf,
-		colStart:     func(m *medspan.Mention) string { return strconv.Itoa(m.Start) },
-		colEnd:       func(m *medspan.Mention) string { return strconv.Itoa(m.End) },
-		colText:      func(m *medspan.Mention) string { return m.Text },
-		colCode:      (*medspan.Mention).Code,
-		colFragments: formatFragments,
-	} {
-		unused := columns[column].Optional && !slices.ContainsFunc(mentions, func(m medspan.Mention) bool { return value(&m) != "" })
-		if !unused && (!rules.official() || column != colFragments) {
-			fields = append(fields, field{columns[column].Names[0], value})
-		}
+// layOut returns the columns to write, and the mentions as those columns take them.
+func layOut(mentions []medspan.Mention, rules Rules) ([]field, []medspan.Mention) {
+	fields := basicFields(mentions)
+	if rules.official() {
+		return fields, mentions
 	}
-	if !rules.official() {
-		fields = append(fields, attrFields(mentions)...)
+	hasFlags := slices.ContainsFunc(mentions, needsFlags)
+	if hasFlags {
+		mentions = besideFlags(mentions)
+	}
+	attrs := attrNames(mentions)
+	if slices.ContainsFunc(mentions, hasDetails) {
+		fields = append(fields, detailFields(attrs)...)
+	}
+	if slices.ContainsFunc(mentions, func(m medspan.Mention) bool { return len(m.Fragments) > 0 }) {
+		fields = append(fields, field{columns[colFragments].Names[0], formatFragments})
+	}
+	if hasFlags {
+		fields = append(fields, flagFields()...)
+	}
+	return append(fields, attrFields(attrs, fields)...), mentions
+}
+
+// basicFields are the columns that scorers read.
+func basicFields(mentions []medspan.Mention) (fields []field) {
+	for column, value := range []func(*medspan.Mention) string{
+		colDocument: documentOf,
+		colLabel:    labelOf,
+		colStart:    func(m *medspan.Mention) string { return strconv.Itoa(m.Start) },
+		colEnd:      func(m *medspan.Mention) string { return strconv.Itoa(m.End) },
+		colText:     func(m *medspan.Mention) string { return m.Text },
+	} {
+		fields = append(fields, field{columns[column].Names[0], value})
+	}
+	if slices.ContainsFunc(mentions, func(m medspan.Mention) bool { return m.Code() != "" || hasDetails(m) }) {
+		fields = append(fields, field{columns[colCode].Names[0], wholeCode})
 	}
 	return fields
 }
 
-func attrFields(mentions []medspan.Mention) []field {
+func attrNames(mentions []medspan.Mention) []string {
 	names := map[string]string{}
 	for _, m := range mentions {
 		maps.Copy(names, m.Attrs)
 	}
-	var fields []field
+	return slices.Sorted(maps.Keys(names))
+}
+
+func attrFields(names []string, others []field) (fields []field) {
+	var reserved []string
+	for _, c := range columns {
+		reserved = append(reserved, c.Names[0])
+	}
+	for _, f := range others {
+		reserved = append(reserved, f.name)
+	}
 	taken := map[string]bool{"": true}
-	for _, name := range slices.Sorted(maps.Keys(names)) {
+	for _, name := range names {
 		heading := oneLine(name)
-		for taken[strings.TrimSpace(heading)] || slices.ContainsFunc(columns, func(c table.Column) bool { return table.SameName(heading, c.Names[0]) }) {
+		for taken[strings.TrimSpace(heading)] || hasHeading(reserved, heading) {
 			heading = "attr_" + heading // or a reader would take it for another column
 		}
 		taken[strings.TrimSpace(heading)] = true

@@ -12,9 +12,9 @@ import (
 	"github.com/medspan/medspan/internal/text/offsets"
 )
 
-// Write writes the documents, each entity with the code of its best link. A
-// text's first line is the title. Its other line breaks become spaces, so that
-// every offset holds. To stream, call it once for each document.
+// Write writes the documents, each entity with the code of its best link, or those
+// of its parts as D1|D2. A text's first line is the title. Its other line breaks
+// become spaces, so that every offset holds. To stream, call it once for each document.
 //
 // The format has no fragments: a discontinuous mention is written with its gaps
 // filled, and counted in the misfits.
@@ -63,7 +63,7 @@ func writeDocument(w io.Writer, doc *medspan.Document) medspan.Misfits {
 		if len(e.Fragments) > 1 {
 			misfits.Discontinuous++
 		}
-		fields := []string{fmt.Sprint(index.Points(e.Start)), fmt.Sprint(index.Points(e.End)), doc.Text[e.Start:e.End], e.Label, e.Code()}
+		fields := []string{fmt.Sprint(index.Points(e.Start)), fmt.Sprint(index.Points(e.End)), doc.Text[e.Start:e.End], e.Label, strings.Join(e.Codes(), "|")}
 		if parts := e.Attrs[Parts]; parts != "" {
 			fields = append(fields, parts)
 		}

@@ -76,6 +76,7 @@ func TestLossesAreReported(t *testing.T) {
 	messages, err := convert(t, "-o out.conll rich")
 	fixture.Check(t, err)
 	corpustest.Equal(t, messages, "medspan: conll has no place for nested mentions, which were dropped (2)\nmedspan: conll has no place for attributes and notes (1)\n"+
+		"medspan: conll has no place for assertions, such as that a mention is negated (1)\n"+
 		"medspan: conll has no place for codes (1)\nmedspan: conll has no place for relations and other records (1)\n")
 
 	inFolder(t, map[string]string{

@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -19,6 +20,14 @@ func inLinkFolder(t *testing.T) {
 		"used.tsv":     mentionsHeader + "\tcode\nb\tT1\tS\t0\t2\tIC\tX3\n",
 	})
 	fixture.Check(t, os.CopyFS("encoder", os.DirFS(fixture.Dir("roberta"))))
+}
+
+// withoutDetails cuts the name, the system and the confidence off each row of a table that has them.
+func withoutDetails(table string) string {
+	if !strings.Contains(table, "\tname\tsystem\tconfidence\n") {
+		return table
+	}
+	return regexp.MustCompile(`(\t[^\t\n]*){3}\n`).ReplaceAllString(table, "\n")
 }
 
 func TestLink(t *testing.T) {
@@ -43,7 +52,7 @@ func TestLink(t *testing.T) {
 		{"-linker two -terms used.tsv mentions.tsv", table("X1", "R05")},
 		{"-terms terms.txt -lenient gold.csv", "filename\tlabel\tstart\tend\tcode\ttext\na\tS\t29\t34\tR05\t\"\"\"Tos\"\"\"\na\tS\tx\t34\tGOLD\ttos\na\tS\t0\t3\t\tzzz\n"},
 	} {
-		if got, _, err := runMedspan(t, "link "+c[0]); err != nil || got != c[1] {
+		if got, _, err := runMedspan(t, "link "+c[0]); err != nil || withoutDetails(got) != c[1] {
 			t.Errorf("%s: got %q, %v, want %q", c[0], got, err, c[1])
 		}
 	}

@@ -65,7 +65,7 @@ func TestFlagsForTerminologies(t *testing.T) {
 	_, _, err := runMedspan(t, "link -terms icd.csv -save saved")
 	fixture.Check(t, err)
 	for args, want := range map[string]string{
-		"link -linker saved -map map.csv -to-system snomed mentions.tsv": "tos\t49727002\n",
+		"link -linker saved -map map.csv -to-system snomed mentions.tsv": "tos\t49727002\t",
 		"link -linker saved -to-system snomed mentions.tsv":              "no concept has a code in snomed",
 		"terms -linker saved -root E10-E14":                              "names outside the roots: 1",
 		"terms -terms icd.csv -root R06":                                 `-root: the terminology has no code "R06": did you mean R05 (Tos)?`,

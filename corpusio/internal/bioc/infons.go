@@ -4,14 +4,18 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/internal/text/flags"
 )
 
 const (
 	typeKey       = "type"
 	identifierKey = "identifier"
+	// partsKey counts the concepts of a composite, whose codes have a | between them.
+	partsKey = "identifier_parts"
 	// attrPrefix marks an attribute whose own name would read as a label or a code.
 	attrPrefix = "attr:"
 )
@@ -39,10 +43,10 @@ func needsPrefix(name string) bool {
 	for strings.HasPrefix(name, attrPrefix) {
 		name = name[len(attrPrefix):]
 	}
-	return name == typeKey || identifierRank(name) >= 0
+	return name == typeKey || name == partsKey || identifierRank(name) >= 0
 }
 
-// entityOf returns an entity with the label, links and attributes in an annotation's infons.
+// entityOf returns an entity with the label, links, attributes and assertion in an annotation's infons.
 func entityOf(all infons) medspan.Entity {
 	var e medspan.Entity
 	for _, key := range slices.SortedFunc(maps.Keys(all), compareIdentifiers) {
@@ -50,6 +54,7 @@ func entityOf(all infons) medspan.Entity {
 		switch {
 		case key == typeKey:
 			e.Label = value
+		case key == partsKey:
 		case identifierRank(key) < 0 && needsPrefix(key):
 			put(&e.Attrs, key[len(attrPrefix):], all[key])
 		case identifierRank(key) < 0:
@@ -61,7 +66,21 @@ func entityOf(all infons) medspan.Entity {
 			e.Links = append(e.Links, medspan.Link{System: key, Code: value})
 		}
 	}
+	e.Links = splitComposite(e.Links, all[partsKey])
+	e.Assertion = medspan.AssertionOf(e.Attrs)
+	e.Attrs = flags.Unmark(e.Attrs)
 	return e
+}
+
+// splitComposite makes parts of the best link, if it has that many codes.
+func splitComposite(links []medspan.Link, count string) (parts []medspan.Link) {
+	if len(links) == 0 || count != strconv.Itoa(1+strings.Count(links[0].Code, "|")) {
+		return links
+	}
+	for i, code := range strings.Split(links[0].Code, "|") {
+		parts = append(parts, medspan.Link{System: links[0].System, Code: code, Part: i + 1})
+	}
+	return append(parts, links[1:]...)
 }
 
 // infonsOf is the inverse of entityOf.
@@ -70,7 +89,10 @@ func infonsOf(e medspan.Entity, lost func(string)) infons {
 	if e.Label != "" {
 		all[typeKey] = e.Label
 	}
-	for name, value := range e.Attrs {
+	for name, value := range e.Assertion.Attrs(e.Attrs) {
+		if own, isOwn := e.Attrs[name]; value == "" && (!isOwn || own != "") {
+			value = "true" // a flag
+		}
 		if needsPrefix(name) {
 			name = attrPrefix + name
 		}
@@ -79,8 +101,37 @@ func infonsOf(e medspan.Entity, lost func(string)) infons {
 	if e.Score != 0 {
 		lost("scores")
 	}
+	if len(e.Candidates) > 0 {
+		lost("candidates")
+	}
+	if e.Assertion != nil && len(e.Assertion.Cues) > 0 {
+		lost("the cues of assertions")
+	}
+	putLinks(all, joinComposite(all, e, lost), lost)
+	return all
+}
+
+// joinComposite returns an entity's links, or one link for all the parts of a composite.
+func joinComposite(all infons, e medspan.Entity, lost func(string)) []medspan.Link {
+	parts := e.BestLinks()
+	if len(parts) < 2 {
+		return e.Links
+	}
+	for range len(e.Links) - len(parts) {
+		lost("codes after the best")
+	}
+	joined := parts[0]
+	if slices.ContainsFunc(parts, func(part medspan.Link) bool { return part.System != joined.System }) {
+		joined.System = ""
+		lost("systems of codes")
+	}
+	joined.Code, all[partsKey] = strings.Join(e.Codes(), "|"), strconv.Itoa(len(parts))
+	return []medspan.Link{joined}
+}
+
+func putLinks(all infons, links []medspan.Link, lost func(string)) {
 	previous := ""
-	for i, link := range e.Links {
+	for i, link := range links {
 		key := link.System
 		if identifierRank(key) < 0 {
 			key = identifierKey
@@ -97,11 +148,10 @@ func infonsOf(e medspan.Entity, lost func(string)) infons {
 		if link.Name != "" {
 			lost("names of codes")
 		}
-		if link.Score != 0 {
+		if link.Score != 0 || link.Confidence != 0 {
 			lost("scores")
 		}
 	}
-	return all
 }
 
 // relationType returns a relation's type, which BC5CDR keeps under another key.

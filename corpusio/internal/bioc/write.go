@@ -248,6 +248,10 @@ func (s *splitter) addEntities() {
 func (s *splitter) annotation(id string, e medspan.Entity) annotation {
 	a := annotation{ID: id, Infons: infonsOf(e, s.lost), Text: s.doc.TextOf(e)}
 	a.Own = ownKeys(e.Custom, entityKeys, map[string]bool{"attrs": len(e.Attrs) > 0, "label": e.Label != ""})
+	if given := a.Own[jsonkeys.Assertion]; given != nil && e.Assertion != nil { // the infons may contradict it
+		a.Own[freeKey(a.Own, jsonkeys.Assertion)] = given
+		delete(a.Own, jsonkeys.Assertion)
+	}
 	s.putField(&a.Own, jsonkeys.Section, string(e.Section))
 	spans := e.Fragments
 	if len(spans) == 0 {

@@ -85,6 +85,7 @@ func (r *reader) addEntities(doc *medspan.Document, t *task) (map[string]int, er
 		}
 		for _, label := range labels {
 			e := medspan.Entity{Span: span, ID: uniqueID(ids, region.id), Label: label, Score: region.score, Attrs: joinValues(region.attrs)}
+			e.Assertion = medspan.AssertionOf(e.Attrs)
 			own := maps.Clone(region.own)
 			if region.numericID && e.ID == region.id {
 				own["id"] = json.RawMessage(e.ID)

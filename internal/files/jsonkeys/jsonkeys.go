@@ -14,6 +14,9 @@ const (
 	Section  = "section"
 )
 
+// Assertion is medspan's key of an entity when it holds flags, and otherwise the user's.
+const Assertion = "assertion"
+
 var (
 	// Document has the other keys of a document.
 	Document = []string{"id", "text", "entities", "meta", "origin", "extra", "version"}

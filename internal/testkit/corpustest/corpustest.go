@@ -105,7 +105,7 @@ func randomEntity(random *rand.Rand, text string, number int) medspan.Entity {
 		e.Links = []medspan.Link{{Code: []string{"8041/3/H", "11+22", "OMIM:215600", "900000000000207008"}[random.IntN(4)]}}
 	}
 	if random.IntN(4) == 0 {
-		e.Attrs = map[string]string{"Negated": "", "Certainty": "low"}
+		e.Attrs = map[string]string{"Severe": "", "Certainty": "low"}
 	}
 	return e
 }
