@@ -67,7 +67,7 @@ func (r *Report) codeOf(m *medspan.Mention) string {
 	if !r.linking() {
 		return ""
 	}
-	return m.Code()
+	return wholeCode(m)
 }
 
 // lengthGroups names the group of a mention by its number of words.

@@ -7,9 +7,10 @@
 //	report, err := eval.NER(gold.Mentions(), tagged.Mentions(), nil)
 //	fmt.Println(report.F1)
 //
-// [NER] scores spans and labels, [Linking] adds the codes, and [Tags] scores
-// sequences of tags as seqeval does. Each returns a [Report], which prints as
-// a table, marshals to JSON and draws itself as an HTML page.
+// [NER] scores spans and labels, [Linking] adds the codes, [Assertion] scores
+// flags such as negation, and [Tags] scores sequences of tags as seqeval does. Each
+// returns a [Report], which prints as a table, marshals to JSON and draws itself
+// as an HTML page.
 //
 // # How mentions are counted
 //

@@ -49,15 +49,20 @@ func NER(gold, predicted []medspan.Mention, cfg *Config) (*Report, error) {
 //
 // A prediction is correct when its best code is one of the gold mention's.
 // Codes are opaque: "11+22" is not "22+11", and "NO_CODE" must be predicted as
-// such. A prediction with no code abstains, which costs recall but not precision.
+// such. Links in parts are right against "11+22" or "11|22" if they are just those
+// concepts, in any order, though a scorer's rules want its own spelling.
+//
+// A prediction with no code abstains, which costs recall but not precision. Its
+// candidates count only in [Report.WithCandidatesAt] and [Report.Calibration].
 func Linking(gold, predicted []medspan.Mention, cfg *Config) (*Report, error) {
 	return evaluate(taskLink, gold, predicted, cfg)
 }
 
 const (
-	taskNER  = "ner"
-	taskLink = "link"
-	taskTags = "tags"
+	taskNER       = "ner"
+	taskLink      = "link"
+	taskTags      = "tags"
+	taskAssertion = "assertion"
 )
 
 func evaluate(task string, gold, predicted []medspan.Mention, cfg *Config) (*Report, error) {
@@ -103,7 +108,7 @@ func checkComparable(task string, gold, predicted []medspan.Mention, listed []st
 		return fmt.Errorf("%w with a code", ErrNoGold)
 	case len(predicted) == 0:
 		return nil
-	case task == taskLink && !slices.ContainsFunc(predicted, linked):
+	case task == taskLink && !slices.ContainsFunc(predicted, linked) && !slices.ContainsFunc(predicted, hasCandidates):
 		return fmt.Errorf("%w: no prediction has a code", ErrDisjoint)
 	}
 

@@ -23,6 +23,8 @@ func (r *Report) title() string {
 	switch {
 	case r.linking():
 		return "Linking"
+	case r.Task == taskAssertion:
+		return "Assertion"
 	case r.Task == taskTags:
 		return "Tag sequences"
 	}
@@ -40,9 +42,15 @@ func (r *Report) conditions() string {
 
 // scoreGrids returns every table but that of the mistakes.
 func (r *Report) scoreGrids() []grid {
+	if r.Task == taskAssertion {
+		return r.flagGrids()
+	}
 	grids := []grid{r.overallGrid()}
 	if r.linking() {
 		grids = append(grids, r.accuracyGrid())
+	}
+	if r.Calibration != nil {
+		grids = append(grids, r.calibrationGrid())
 	}
 	if r.Comparison != nil {
 		grids = append(grids, r.comparisonGrid())
@@ -72,32 +80,48 @@ func (r *Report) overallGrid() grid {
 }
 
 func (r *Report) groupGrid(title, heading string, groups []Group) grid {
-	rows, format := [][]string{{heading, "Precision", "Recall", "F1", "Correct", "Gold", "Predicted"}}, r.Rules.format
+	rows := [][]string{{heading, "Precision", "Recall", "F1", "Correct", "Gold", "Predicted"}}
 	for _, g := range groups {
-		rows = append(rows, []string{
-			g.Name, format(g.Precision), format(g.Recall), format(g.F1),
-			strconv.Itoa(g.Correct), strconv.Itoa(g.Gold), strconv.Itoa(g.Predicted),
-		})
+		rows = append(rows, r.scoreRow(g.Name, g.Score))
 	}
 	return grid{title, rows, allButFirst}
 }
 
+func (r *Report) scoreRow(name string, s Score) []string {
+	format := r.Rules.format
+	return []string{name, format(s.Precision), format(s.Recall), format(s.F1), strconv.Itoa(s.Correct), strconv.Itoa(s.Gold), strconv.Itoa(s.Predicted)}
+}
+
 func (r *Report) accuracyGrid() grid {
-	rows := [][]string{{"Codes tried", "Accuracy"}}
-	for i, accuracy := range r.AccuracyAt {
-		if n := i + 1; n <= 5 || n == 10 || n == len(r.AccuracyAt) {
-			rows = append(rows, []string{fmt.Sprint("@", n), r.Rules.format(accuracy)})
+	rows, lists := [][]string{{"Codes tried", "Accuracy"}}, [][]float64{r.AccuracyAt}
+	if r.WithCandidatesAt != nil {
+		rows[0], lists = append(rows[0], "With candidates"), append(lists, r.WithCandidatesAt)
+	}
+	last := max(len(r.AccuracyAt), len(r.WithCandidatesAt))
+	for n := 1; n <= last; n++ {
+		if n > 5 && n != 10 && n != last {
+			continue
 		}
+		row := []string{fmt.Sprint("@", n)}
+		for _, list := range lists {
+			row = append(row, r.Rules.format(list[min(n, len(list))-1]))
+		}
+		rows = append(rows, row)
 	}
 	return grid{"Accuracy", rows, allButFirst}
 }
 
 func (r *Report) comparisonGrid() grid {
-	c, format := r.Comparison, r.Rules.format
-	return grid{"Against the baseline", [][]string{
-		{"Measure", "Baseline", "Difference", "95% interval", "p"},
-		{c.Measure, format(c.Baseline), format(c.Difference), r.formatInterval(c.Interval), strconv.FormatFloat(c.P, 'g', 2, 64)},
-	}, allButFirst}
+	return grid{"Against the baseline", [][]string{comparisonHeadings("Measure"), r.comparisonRow(r.Comparison.Measure, r.Comparison)}, allButFirst}
+}
+
+func comparisonHeadings(first string) []string {
+	return []string{first, "Baseline", "Difference", "95% interval", "p"}
+}
+
+func (r *Report) comparisonRow(name string, c *Comparison) []string {
+	format := r.Rules.format
+	return []string{name, format(c.Baseline), format(c.Difference), r.formatInterval(c.Interval), strconv.FormatFloat(c.P, 'g', 2, 64)}
 }
 
 func (r *Report) formatInterval(i Interval) string {

@@ -31,15 +31,27 @@ var hues = map[Outcome]int{
 // and the predicted spans in the documents' texts. Only the ID and the Text of
 // each of the texts are read, and of two with one ID, the later. Where a text is
 // missing, or a mention's offsets do not fit it, the page lists the mention.
+//
+// A report of [Assertion] lists each error in its context instead. Give it the
+// predicted documents, whose entities hold the cues.
 func (r *Report) WriteHTML(w io.Writer, texts medspan.Corpus) error {
-	textOf := map[string]string{}
-	for _, doc := range texts {
-		textOf[doc.ID] = doc.Text
-	}
 	view := reportView{
 		Title: r.title(), Conditions: r.conditions(), Notes: r.Notes,
 		Figures: r.figures(), Grids: r.scoreGrids(), Mistakes: r.mistakeGrid(maxMistakes),
 		Curve: curveOf(r.History),
+	}
+	if r.Task == taskAssertion {
+		view.Errors = r.errorLists(texts)
+	} else {
+		r.addDocuments(&view, texts)
+	}
+	return reportPage().Execute(w, view)
+}
+
+func (r *Report) addDocuments(view *reportView, texts medspan.Corpus) {
+	textOf := map[string]string{}
+	for _, doc := range texts {
+		textOf[doc.ID] = doc.Text
 	}
 	for _, outcome := range r.possibleOutcomes() {
 		view.Legend = append(view.Legend, page.Mark{Label: outcome.words(), Hue: hues[outcome], Outlined: outcome == FalsePositive})
@@ -51,7 +63,6 @@ func (r *Report) WriteHTML(w io.Writer, texts medspan.Corpus) error {
 	for i := range min(openDocuments, len(view.Documents)) {
 		view.Documents[i].Open = true
 	}
-	return reportPage().Execute(w, view)
 }
 
 type reportView struct {
@@ -63,6 +74,7 @@ type reportView struct {
 	Curve             *curveView
 	Legend            []page.Mark
 	Documents         []documentView
+	Errors            []errorList
 }
 
 type figure struct{ Name, Value, Interval string }

@@ -38,12 +38,6 @@ type pair struct {
 // first returns the gold mention, or else the prediction.
 func (p pair) first() *medspan.Mention { return cmp.Or(p.gold, p.predicted) }
 
-func (r Rules) rank(p pair) int {
-	return 1 + slices.IndexFunc(p.predicted.Links, func(guess medspan.Link) bool {
-		return slices.ContainsFunc(p.gold.Links, func(right medspan.Link) bool { return r.sameCode(right.Code, guess.Code) })
-	})
-}
-
 // overlapping reports whether the pair is right when boundaries are forgiven.
 func (p pair) overlapping(linking bool) bool {
 	if p.outcome == WrongSpan || p.outcome == WrongText {
@@ -71,6 +65,9 @@ func match(gold, predicted []*medspan.Mention, rules Rules, linking bool) []pair
 	m.pairEqual(WrongLabel, bySpan)
 	m.pair(WrongLabel, bySpan, byOverlap)
 	for i, p := range m.pairs {
+		if !linking {
+			break
+		}
 		m.pairs[i].rank = rules.rank(p)
 		if p.outcome == WrongCode && m.pairs[i].rank == 1 {
 			m.pairs[i].outcome = Correct // the gold has several codes or ids
@@ -156,11 +153,15 @@ func bySpan(a, b *medspan.Mention) int {
 // byText compares texts as a TSV would hold them.
 func byText(a, b *medspan.Mention) int { return strings.Compare(oneLine(a.Text), oneLine(b.Text)) }
 
-func byCode(a, b *medspan.Mention) int { return strings.Compare(a.Code(), b.Code()) }
+func byCode(a, b *medspan.Mention) int { return strings.Compare(wholeCode(a), wholeCode(b)) }
+
+func byFlags(a, b *medspan.Mention) int {
+	return slices.Compare(a.Assertion.Flags(), b.Assertion.Flags())
+}
 
 // byContent breaks ties, so that the order of a file's rows decides nothing.
 func byContent(a, b *medspan.Mention) int {
-	return cmp.Or(strings.Compare(a.Label, b.Label), byText(a, b), byCode(a, b))
+	return cmp.Or(strings.Compare(a.Label, b.Label), byText(a, b), byCode(a, b), byFlags(a, b))
 }
 
 // byOverlap is 0 for mentions that share a character. Otherwise the one that comes

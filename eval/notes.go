@@ -10,22 +10,12 @@ import (
 // addNotes points out what was ignored, and what looks more like a mistake in a
 // file than like an error of the system.
 func (r *Report) addNotes(goldLabels map[string]bool) {
-	count := func(what string, n int) {
-		if n > 0 {
-			r.Notes = append(r.Notes, fmt.Sprintf("%s: %d", what, n))
-		}
-	}
-	list := func(what string, names map[string]bool) {
-		if len(names) > 0 {
-			r.Notes = append(r.Notes, what+": "+sample(names))
-		}
-	}
-	count("Predictions ignored because the gold has no mention in their document", r.Ignored.OtherDocument)
-	count("Predictions ignored because the gold lacks their label", r.Ignored.OtherLabel)
-	count("Predictions ignored because they repeat a span", r.Ignored.Repeated)
-	count("Predictions ignored because they have no code", r.Ignored.Unlinked)
-	count("Gold mentions ignored because they repeat a span", r.Ignored.GoldRepeated)
-	count("Gold mentions ignored because they have no code", r.Ignored.GoldUnlinked)
+	r.noteCount("Predictions ignored because the gold has no mention in their document", r.Ignored.OtherDocument)
+	r.noteCount("Predictions ignored because the gold lacks their label", r.Ignored.OtherLabel)
+	r.noteCount("Predictions ignored because they repeat a span", r.Ignored.Repeated)
+	r.noteCount("Predictions that have no code, which cost recall but not precision", r.Ignored.Unlinked)
+	r.noteCount("Gold mentions ignored because they repeat a span", r.Ignored.GoldRepeated)
+	r.noteCount("Gold mentions ignored because they have no code", r.Ignored.GoldUnlinked)
 
 	otherLabels, unlisted, unpredicted := map[string]bool{}, map[string]bool{}, map[string]bool{}
 	for _, label := range r.Labels {
@@ -41,17 +31,29 @@ func (r *Report) addNotes(goldLabels map[string]bool) {
 			unpredicted[doc.id] = true
 		}
 	}
-	list("Predicted labels that the gold lacks", otherLabels)
-	list("Documents that the gold does not list, whose predictions are false positives", unlisted)
-	list("Documents with gold mentions but no prediction", unpredicted)
+	r.noteNames("Predicted labels that the gold lacks", otherLabels)
+	r.noteNames("Documents that the gold does not list, whose predictions are false positives", unlisted)
+	r.noteNames("Documents with gold mentions but no prediction", unpredicted)
 
 	var misfitGold, misfitPredicted int
 	for p := range r.pairs() {
 		misfitGold += countIf(p.gold != nil && !fitsText(p.gold))
 		misfitPredicted += countIf(p.predicted != nil && !fitsText(p.predicted))
 	}
-	count("Gold mentions whose text is not as long as their span", misfitGold)
-	count("Predictions whose text is not as long as their span (offsets count code points)", misfitPredicted)
+	r.noteCount("Gold mentions whose text is not as long as their span", misfitGold)
+	r.noteCount("Predictions whose text is not as long as their span (offsets count code points)", misfitPredicted)
+}
+
+func (r *Report) noteCount(what string, n int) {
+	if n > 0 {
+		r.Notes = append(r.Notes, fmt.Sprintf("%s: %d", what, n))
+	}
+}
+
+func (r *Report) noteNames(what string, names map[string]bool) {
+	if len(names) > 0 {
+		r.Notes = append(r.Notes, what+": "+sample(names))
+	}
 }
 
 // fitsText is the one check of offsets that needs no document. It reveals a

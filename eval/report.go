@@ -9,7 +9,7 @@ import (
 // A Report is the result of an evaluation. It refers to the mentions that were
 // scored: leave them unchanged until it is written.
 type Report struct {
-	// Task is "ner", "link" or "tags".
+	// Task is "ner", "link", "assertion" or "tags".
 	Task  string `json:"task"`
 	Rules Rules  `json:"rules"`
 	// Mode says how tags were decoded, such as "lenient" or "strict IOB2".
@@ -23,7 +23,16 @@ type Report struct {
 	// They are set in linking only.
 	Accuracy   float64   `json:"accuracy"`
 	AccuracyAt []float64 `json:"accuracy_at,omitempty"`
-	Macro      Macro     `json:"macro"`
+	// WithCandidatesAt is AccuracyAt with each prediction's candidates after its links, so
+	// it starts with the accuracy of never abstaining. It needs predictions with candidates.
+	WithCandidatesAt []float64 `json:"accuracy_with_candidates_at,omitempty"`
+	// Calibration needs links or candidates with a confidence.
+	Calibration *Calibration `json:"calibration,omitempty"`
+	// Flags is set by [Assertion] only, which leaves out the scores by label, length and
+	// novelty, the overlap, the outcomes and the mistakes.
+	Flags []FlagScore `json:"flags,omitempty"`
+
+	Macro Macro `json:"macro"`
 	// Overlap also takes as correct a pair that is right but for its boundaries.
 	Overlap Score `json:"overlap"`
 
@@ -55,11 +64,21 @@ type Report struct {
 	scored []*document
 }
 
-// MarshalJSON leaves the accuracy out unless the task is linking.
+// MarshalJSON leaves out the scores that the task does not have.
 func (r Report) MarshalJSON() ([]byte, error) {
 	type fields Report // without this method
-	if r.Task == taskLink {
+	switch r.Task {
+	case taskLink:
 		return json.Marshal(fields(r))
+	case taskAssertion:
+		return json.Marshal(struct {
+			fields
+			Accuracy any `json:"accuracy,omitempty"`
+			Macro    any `json:"macro,omitempty"`
+			Overlap  any `json:"overlap,omitempty"`
+			Outcomes any `json:"outcomes,omitempty"`
+			Labels   any `json:"labels,omitempty"`
+		}{fields: fields(r)})
 	}
 	return json.Marshal(struct {
 		fields
@@ -96,8 +115,30 @@ type Macro struct {
 
 func newReport(task string, gold, predicted []medspan.Mention, cfg *Config) *Report {
 	r := &Report{Task: task, Rules: cfg.Rules}
+	r.pairMentions(gold, predicted, cfg.Documents)
+	if task == taskAssertion {
+		r.scoreFlags()
+		r.addFlagNotes()
+		return r
+	}
+	r.scoreDocuments()
+	r.scoreLabels()
+	if r.linking() {
+		r.scoreRanks()
+		r.scoreGuesses(gold, predicted, cfg.Documents)
+	}
+	if task != taskTags { // tags come without their words
+		r.scoreLengths()
+		r.scoreNovelty(cfg.Training)
+		r.rankMistakes()
+		r.addNotes(distinct(gold, labelOf))
+	}
+	return r
+}
+
+func (r *Report) pairMentions(gold, predicted []medspan.Mention, listed []string) {
 	filter := filter{rules: r.Rules, linking: r.linking(), goldLabels: distinct(gold, labelOf)}
-	for _, doc := range groupByDocument(gold, predicted, cfg.Documents) {
+	for _, doc := range groupByDocument(gold, predicted, listed) {
 		if filter.apply(doc) {
 			doc.pairs = match(doc.gold, doc.predicted, r.Rules, r.linking())
 			doc.gold, doc.predicted = nil, nil
@@ -105,19 +146,6 @@ func newReport(task string, gold, predicted []medspan.Mention, cfg *Config) *Rep
 		}
 	}
 	r.Ignored = filter.Ignored
-
-	r.scoreDocuments()
-	r.scoreLabels()
-	if r.linking() {
-		r.scoreRanks()
-	}
-	if task != taskTags { // tags come without their words
-		r.scoreLengths()
-		r.scoreNovelty(cfg.Training)
-		r.rankMistakes()
-		r.addNotes(filter.goldLabels)
-	}
-	return r
 }
 
 func (r *Report) linking() bool { return r.Task == taskLink }

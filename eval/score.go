@@ -57,7 +57,6 @@ func (r *Report) pairs() iter.Seq[pair] {
 
 // scoreDocuments scores each document, and their sum.
 func (r *Report) scoreDocuments() {
-	var total counts
 	overlapping := 0
 	r.Outcomes = map[Outcome]int{}
 	for _, outcome := range r.possibleOutcomes() {
@@ -69,11 +68,18 @@ func (r *Report) scoreDocuments() {
 			doc.counts.add(counts{countIf(p.outcome == Correct), countIf(p.gold != nil), countIf(p.predicted != nil)})
 			overlapping += countIf(p.overlapping(r.linking()))
 		}
+	}
+	r.sumDocuments()
+	r.Overlap = counts{overlapping, r.Gold, r.Predicted}.score(r.Rules)
+}
+
+func (r *Report) sumDocuments() {
+	var total counts
+	for _, doc := range r.scored {
 		total.add(doc.counts)
 		r.Documents = append(r.Documents, Group{doc.id, doc.counts.score(r.Rules)})
 	}
 	r.Score = total.score(r.Rules)
-	r.Overlap = counts{overlapping, total.gold, total.predicted}.score(r.Rules)
 }
 
 func countIf(condition bool) int {
@@ -111,7 +117,7 @@ func (r *Report) scoreLabels() {
 func (r *Report) scoreRanks() {
 	hitsAt := []int{0}
 	for p := range r.pairs() {
-		for p.predicted != nil && len(hitsAt) < len(p.predicted.Links) {
+		for p.predicted != nil && len(hitsAt) < max(p.rank, 1+len(p.predicted.Links)-len(bestLinks(p.predicted))) {
 			hitsAt = append(hitsAt, 0)
 		}
 		if (p.outcome == Correct || p.outcome == WrongCode) && p.rank > 0 {

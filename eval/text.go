@@ -17,7 +17,7 @@ func (r *Report) String() string {
 	fmt.Fprintf(&text, "%s: %s\n", r.title(), r.conditions())
 	for i, g := range r.scoreGrids() {
 		g.writeText(&text)
-		if c := r.Confidence; i == 0 && c != nil {
+		if c := r.Confidence; i == 0 && c != nil && r.Task != taskAssertion {
 			fmt.Fprintf(&text, "\n95%% intervals: precision %s, recall %s, F1 %s\n",
 				r.formatInterval(c.Precision), r.formatInterval(c.Recall), r.formatInterval(c.F1))
 		}

@@ -23,12 +23,13 @@ const evaluateHelp = `
 Examples:
   medspan evaluate -gold test.tsv -pred tagged.jsonl -html report.html
   medspan evaluate -gold test.tsv -pred linked.tsv -task link -rules symptemist -json
+  medspan evaluate -gold corpus/test -pred assessed.jsonl -task assertion -html errors.html
   medspan evaluate -gold corpus/test -pred new.jsonl -baseline old.jsonl -train corpus/train
 
 Usage: medspan evaluate -gold PATH -pred PATH [flags]
 
-Evaluate scores predicted mentions, or their codes, against the gold. PATH is a
-folder of .txt and .ann files, or a file in a format of -from.
+Evaluate scores predicted mentions, their codes or their assertions against the
+gold. PATH is a folder of .txt and .ann files, or a file in a format of -from.
 `
 
 func runEvaluate(ctx context.Context, c *cli.Command) (err error) {
@@ -37,7 +38,7 @@ func runEvaluate(ctx context.Context, c *cli.Command) (err error) {
 	goldPath := c.Flags.String("gold", "", "`path` of the gold annotations")
 	predPath := c.Flags.String("pred", "", "`path` of the predictions")
 	predIn := e.in.SecondInput(c, "pred")
-	task := c.Flags.String("task", "ner", "`what` to score: ner (span and label) or link (the code too)")
+	task := c.Flags.String("task", "ner", "`what` to score: ner (span and label), link (the code too) or assertion (negated, uncertain and the other flags)")
 	c.Flags.TextVar(&e.cfg.Rules, "rules", eval.DefaultRules, "`name` of the rules: default, ncbi (any shared id is right), or those of the official symptemist, multicardioner or cantemist scorer")
 	c.Flags.StringVar(&e.in.Strict, "strict", "", "in CoNLL files, count only mentions that are well formed in this `scheme`: IOB1, IOB2, IOBES or BILOU")
 	c.Flags.Var(&trainPaths, "train", "`path` of the training corpus, to score seen and unseen mentions; may repeat")
@@ -55,7 +56,7 @@ func runEvaluate(ctx context.Context, c *cli.Command) (err error) {
 	}
 	e.scorer = scorers[strings.ToLower(*task)]
 	if e.scorer == nil {
-		return console.Usagef("-task is ner or link, not %q", *task)
+		return console.Usagef("-task is ner, link or assertion, not %q", *task)
 	}
 	formats := []corpusio.Format{e.in.FormatOf(*goldPath), predIn().FormatOf(*predPath)}
 	if formats[0].IsTable() && formats[1].IsTable() {
@@ -138,7 +139,7 @@ func readHistory(files *corpusio.Files, path, htmlPath string) (history medspan.
 
 type scorer func(gold, predicted []medspan.Mention, cfg *eval.Config) (*eval.Report, error)
 
-var scorers = map[string]scorer{"ner": eval.NER, "link": eval.Linking}
+var scorers = map[string]scorer{"ner": eval.NER, "link": eval.Linking, "assertion": eval.Assertion}
 
 // An evaluation is what the system and its baseline have in common.
 type evaluation struct {
@@ -165,6 +166,8 @@ func (e *evaluation) score(ctx context.Context, path string) (*eval.Report, meds
 		err = fmt.Errorf("%w: they share no document", eval.ErrDisjoint)
 	}
 	switch {
+	case errors.Is(err, eval.ErrNotAssessed):
+		return nil, nil, fmt.Errorf("%s: %w\nAssess them first, with medspan annotate, and write JSONL, brat, BioC or a table", path, err)
 	case errors.Is(err, eval.ErrNoGold):
 		path = e.goldPath
 		fallthrough

@@ -26,6 +26,8 @@ var files = map[string]string{
 	"quoted.tsv":   linkedHeader + "a\tS\t0\t3\t\"a\"\"b\"\n",
 	"bare.tsv":     linkedHeader + "a\tS\t0\t3\ta\"b\n",
 	"run.json":     `{"version":1,"best_epoch":2,"epochs":[{"epoch":1,"loss":0.5,"dev_score":0.25,"tokens":900,"seconds":2},{"epoch":2,"loss":0.1,"dev_score":0.75}]}`,
+	"flags.tsv":    "filename\tlabel\tstart\tend\ttext\tpolarity\na\tS\t9\t12\ttos\tNEG\n",
+	"flags.jsonl":  `{"id":"a","text":"Náusea y tos.","entities":[{"start":9,"end":12,"label":"S","assertion":{"family":true,"cues":[{"start":7,"end":8}]}}]}`,
 	"none.tsv":     linkedHeader,
 	"pred.jsonl":   `{"id":"a","text":"Náusea y tos.","entities":[{"start":9,"end":12,"label":"S","links":[{"code":"R06"},{"code":"R05"}]}]}`,
 	"gold.conll":   "tos B-S\nseca I-S\n",
@@ -113,7 +115,9 @@ func TestPageDrawsTheLearningCurve(t *testing.T) {
 func TestEvaluateErrors(t *testing.T) {
 	for args, want := range map[string]string{
 		"-gold gold":                                      "-pred",
-		"-gold gold -pred gold -task el":                  "-task is ner or link",
+		"-gold gold -pred gold -task el":                  "-task is ner, link or assertion",
+		"-gold flags.tsv -pred gold -task assertion":      "gold: no prediction has an assertion",
+		"-gold gold -pred flags.tsv -task assertion":      "gold: the gold has no mentions with a flag",
 		"-gold gold.conll -pred gold.conll -strict BIO2":  "unknown tag scheme",
 		"-gold gold.conll -pred iobes.conll -strict IOB2": `iobes.conll:2: invalid tag "E-S"`,
 		"-gold gold -pred twice.jsonl":                    `two documents have the ID "a"`,
@@ -127,6 +131,19 @@ func TestEvaluateErrors(t *testing.T) {
 	} {
 		if _, err := evaluate(t, args); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want an error with %q", args, err, want)
+		}
+	}
+}
+
+func TestEvaluateAssertion(t *testing.T) {
+	output, err := evaluate(t, "-task assertion -gold flags.tsv -pred flags.jsonl -baseline flags.tsv -html errors.html")
+	fixture.Check(t, err)
+	page, err := os.ReadFile("errors.html")
+	fixture.Check(t, err)
+	got := strings.Join(strings.Fields(output+string(page)), " ")
+	for _, want := range []string{"negated 0.0000 0.0000 0.0000 0 1 0", "family (not in the gold) - - - - 0 1", "negated 1.0000 -1.0000", "negated: missed", "cues: “y”"} {
+		if !strings.Contains(got, want) {
+			t.Errorf("%q is not in\n%s", want, output)
 		}
 	}
 }
