@@ -24,10 +24,11 @@ const (
 
 type word struct {
 	offsets.Span
-	folded string
-	kind   kind
-	place  int  // among the mention's words; a stem has that of its prefix
-	elided bool // ends in an apostrophe, as d' does
+	folded  string
+	kind    kind
+	place   int // among the mention's words; a stem has that of its prefix
+	article bool
+	elided  bool // ends in an apostrophe, as d' does
 }
 
 // conjuncts are the runs of words between a mention's commas and conjunctions.
@@ -89,7 +90,7 @@ func wordsOf(mention string, lang *language.Language) (words []word) {
 		case text == "/" || text == "&" || text == "+" && !isLast || i > 0 && lang.IsConjunction(strings.TrimSuffix(text, ".")):
 			w.kind = conjunction
 		case lang.IsConnective(w.folded) && !isLast:
-			w.kind = connective
+			w.kind, w.article = connective, w.folded == "l'" || lang.Is(language.Article, w.folded)
 		case isLabel(text):
 			w.kind = label
 		}

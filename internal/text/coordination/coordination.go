@@ -88,6 +88,9 @@ func (c conjuncts) cut(s sharing) (before []word, own conjuncts, after []word) {
 func (c conjuncts) split(mention string, s sharing) (parts Split) {
 	before, own, after := c.cut(s)
 	for _, words := range own {
+		if len(before) == 0 && words[0].article {
+			words = words[1:]
+		}
 		parts = append(parts, partOf(mention, slices.Concat(lead(before, words), words, after)))
 	}
 	return parts

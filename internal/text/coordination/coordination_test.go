@@ -26,6 +26,8 @@ func TestTheLikeliestSplit(t *testing.T) {
 		{"es", "CÁNCER DE MAMA Y\nDE COLON", "CÁNCER DE MAMA|CÁNCER DE COLON"},
 		{"es", "cáncer de mama, colon y de recto", "cáncer de mama|cáncer de colon|cáncer de recto"},
 		{"es", "cáncer de mama y cáncer de colon", "cáncer de mama|cáncer de colon"},
+		{"es", "afectación macular y del nervio óptico", "afectación macular|afectación del nervio óptico"},
+		{"es", "hemograma y la ecografía", "hemograma|ecografía"},
 		{"es", "náuseas y/o vómitos", "náuseas|vómitos"},
 		{"es", "hepatitis B y C", "hepatitis B|hepatitis C"},
 		{"es", "hepatitis A y E", "hepatitis A|hepatitis E"},

@@ -4,10 +4,12 @@ import "slices"
 
 // What counts against a reading.
 const (
-	lengthCost   = 4 // for each word by which the first and last conjuncts differ
-	shapeCost    = 9 // conjuncts that start or end with different kinds of word
-	cutCost      = 3 // sharing words at a place that no connective or classifier marks
-	repeatedCost = 12
+	lengthCost   = 4  // for each word by which the first and last conjuncts differ
+	shapeCost    = 9  // conjuncts that start or end with different kinds of word
+	cutCost      = 3  // sharing words at a place that no connective or classifier marks
+	bothEndsCost = 2  // sharing words at both ends
+	repeatedCost = 12 // a shared word that a conjunct has too
+	headlessCost = 12 // a part that starts with a preposition
 )
 
 // allows reports whether a reading leaves every part whole.
@@ -43,9 +45,15 @@ func (c conjuncts) cost(s sharing) (cost int) {
 	if len(after) > 0 && after[0].kind == content {
 		cost += cutCost
 	}
+	if len(before) > 0 && len(after) > 0 {
+		cost += bothEndsCost
+	}
 	// "cáncer de mama y cáncer de colon" shares nothing.
 	if repeats(before, last) || repeats(after, first) {
 		cost += repeatedCost
+	}
+	if len(before) == 0 && isConnective(last[0]) && !last[0].article && !isConnective(first[0]) {
+		cost += headlessCost
 	}
 	// In "cáncer de mama y colon" a preposition is likelier shared than in one conjunct alone.
 	if slices.ContainsFunc(first, isConnective) != slices.ContainsFunc(last, isConnective) {
