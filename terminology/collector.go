@@ -7,11 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/language"
-
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/internal/files/table"
 	"github.com/medspan/medspan/internal/text/codes"
+	"github.com/medspan/medspan/internal/text/language"
 )
 
 // A collector checks and keeps the terms and concepts of any form.
@@ -211,14 +210,9 @@ func (c *collector) filter(what string) {
 	c.Report.leaveOut(what, 1)
 }
 
-// baseLanguage gives one spelling for es, es-MX and SPA.
+// baseLanguage gives one spelling for es, es-MX and SPA. What is no language keeps its own.
 func baseLanguage(code string) string {
-	tag, err := language.All.Parse(strings.TrimSpace(code))
-	if err != nil {
-		return strings.ToLower(code)
-	}
-	base, _ := tag.Base()
-	return base.String()
+	return cmp.Or(language.BaseCode(code), strings.ToLower(code))
 }
 
 // warnOfLostLetters tells of names that were once saved in the wrong encoding, which no setting undoes.

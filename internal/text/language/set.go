@@ -127,6 +127,7 @@ func (s *Set) among(candidates languageBits) *Language {
 
 // BaseCode returns the shortest ISO 639 code of a tag's language, or "".
 func BaseCode(tag string) string {
+	tag = strings.TrimSpace(tag)
 	end := strings.IndexAny(tag, "-_.")
 	if end >= 0 {
 		tag = tag[:end]

@@ -41,6 +41,7 @@ func (l *languageFlags) setCode(tag string) error {
 }
 
 // shortCode returns "es" for "ES", "spa" or "es-MX", and "" for what is no language.
+// It agrees with the library's BaseCode, which is internal.
 func shortCode(tag string) string {
 	tag, _, _ = strings.Cut(strings.TrimSpace(tag), ".") // as in es_ES.UTF-8
 	parsed, err := language.All.Parse(tag)
