@@ -1,6 +1,10 @@
 package medspan
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/medspan/medspan/internal/text/codes"
+)
 
 // A Term is one name of a concept. A terminology is a list of terms, in which
 // a code may have many names.
@@ -16,12 +20,12 @@ type Term struct {
 }
 
 // Terms returns a term for each mention of a valid corpus, with its label and
-// its best link's code. They can stand in for a gazetteer.
+// its best link's code. They can stand in for a gazetteer. PubTator's -1 and - are no code.
 func (c Corpus) Terms() (terms []Term) {
 	for _, m := range c.Mentions() {
 		term := Term{Name: strings.Join(strings.Fields(m.Text), " "), Label: m.Label}
-		if len(m.Links) > 0 {
-			term.System, term.Code = m.Links[0].System, m.Links[0].Code
+		if code := codes.Tidy(m.Code()); code != "" {
+			term.System, term.Code = m.Links[0].System, code
 		}
 		if term.Name != "" {
 			terms = append(terms, term)

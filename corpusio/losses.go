@@ -10,6 +10,7 @@ import (
 	"github.com/medspan/medspan/brat"
 	"github.com/medspan/medspan/corpusio/internal/bioc"
 	"github.com/medspan/medspan/eval"
+	"github.com/medspan/medspan/internal/text/codes"
 	"github.com/medspan/medspan/internal/text/language"
 	"github.com/medspan/medspan/pubtator"
 )
@@ -87,7 +88,8 @@ func (w *writer) countEntityLosses(e medspan.Entity) {
 
 	keepsAttrs := w.Format == Brat || w.Format.IsTable() && !isScorersTable
 	for name := range e.Attrs {
-		w.countLoss("attributes and notes", oneIf(!keepsAttrs && (w.Format != PubTator || name != pubtator.Parts)))
+		isColumn := name == pubtator.Parts || name == pubtator.Identifier && codes.AsWritten(e.Code(), e.Attrs) == e.Attrs[name]
+		w.countLoss("attributes and notes", oneIf(!keepsAttrs && (w.Format != PubTator || !isColumn)))
 	}
 	if e.Assertion != nil {
 		w.countLoss("assertions, such as that a mention is negated", oneIf(!keepsAttrs))

@@ -138,12 +138,7 @@ func (a *article) addMention(line textfile.Line, fields []string) error {
 	if entity.Label == "" {
 		return errors.New("the mention has no type")
 	}
-	if code := fields[5]; code != "" {
-		entity.Links = []medspan.Link{{Code: code}}
-	}
-	if parts := fields[6]; parts != "" {
-		entity.Attrs = map[string]string{Parts: parts}
-	}
+	entity.Links, entity.Attrs = readIdentifier(fields[5], fields[6])
 	a.mentions = append(a.mentions, mention{line, entity})
 	claim := offsets.Claim{Spans: []offsets.Span{{Start: start, End: end}}}
 	if fields[3] != "" {

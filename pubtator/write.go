@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/internal/text/codes"
 	"github.com/medspan/medspan/internal/text/offsets"
 )
 
@@ -63,7 +64,8 @@ func writeDocument(w io.Writer, doc *medspan.Document) medspan.Misfits {
 		if len(e.Fragments) > 1 {
 			misfits.Discontinuous++
 		}
-		fields := []string{fmt.Sprint(index.Points(e.Start)), fmt.Sprint(index.Points(e.End)), doc.Text[e.Start:e.End], e.Label, strings.Join(e.Codes(), "|")}
+		identifier := codes.AsWritten(strings.Join(e.Codes(), "|"), e.Attrs)
+		fields := []string{fmt.Sprint(index.Points(e.Start)), fmt.Sprint(index.Points(e.End)), doc.Text[e.Start:e.End], e.Label, identifier}
 		if parts := e.Attrs[Parts]; parts != "" {
 			fields = append(fields, parts)
 		}

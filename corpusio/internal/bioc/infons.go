@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/internal/text/codes"
 	"github.com/medspan/medspan/internal/text/flags"
 )
 
@@ -59,11 +60,8 @@ func entityOf(all infons) medspan.Entity {
 			put(&e.Attrs, key[len(attrPrefix):], all[key])
 		case identifierRank(key) < 0:
 			put(&e.Attrs, key, all[key])
-		case value == "":
-		case key == identifierKey:
-			e.Links = append(e.Links, medspan.Link{Code: value})
 		default:
-			e.Links = append(e.Links, medspan.Link{System: key, Code: value})
+			addLink(&e, key, value)
 		}
 	}
 	e.Links = splitComposite(e.Links, all[partsKey])
@@ -81,6 +79,31 @@ func splitComposite(links []medspan.Link, count string) (parts []medspan.Link) {
 		parts = append(parts, medspan.Link{System: links[0].System, Code: code, Part: i + 1})
 	}
 	return append(parts, links[1:]...)
+}
+
+// addLink reads an identifier. One that is no code, as -1, or is respelt, stays as an attribute.
+func addLink(e *medspan.Entity, key, written string) {
+	link := medspan.Link{System: key, Code: codes.Tidy(written)}
+	if link.Code != written {
+		put(&e.Attrs, key, written)
+	}
+	if key == identifierKey {
+		link.System = ""
+	}
+	if link.Code != "" {
+		e.Links = append(e.Links, link)
+	}
+}
+
+// restoreIdentifiers puts back the spellings that addLink kept, where they are still of the same code.
+func restoreIdentifiers(all infons, attrs map[string]string) {
+	for key, written := range attrs {
+		code := codes.Tidy(written)
+		if identifierRank(key) >= 0 && code != written && code == all[key] && written == strings.TrimSpace(written) {
+			all[key] = written
+			delete(all, attrPrefix+key)
+		}
+	}
 }
 
 // infonsOf is the inverse of entityOf.
@@ -108,6 +131,7 @@ func infonsOf(e medspan.Entity, lost func(string)) infons {
 		lost("the cues of assertions")
 	}
 	putLinks(all, joinComposite(all, e, lost), lost)
+	restoreIdentifiers(all, e.Attrs)
 	return all
 }
 

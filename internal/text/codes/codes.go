@@ -54,17 +54,39 @@ func Share(a, b string) bool {
 }
 
 // OfMention returns the first id of a mention's code, or "" if it has none.
-// PubTator writes -1 or - for a mention that was not linked.
 func OfMention(code string) string {
-	if commaList.MatchString(code) {
-		code = strings.ReplaceAll(code, ",", "|")
-	}
-	for _, id := range split(code) {
-		if id != "" && id != "-" && id != "-1" {
+	for _, id := range split(Tidy(code)) {
+		if id != "" {
 			return id
 		}
 	}
 	return ""
+}
+
+// Tidy returns a mention's code with bars between the ids of a list, and without
+// the -1 or - that PubTator writes for what was not linked. Any other stays as it is.
+func Tidy(code string) string {
+	if strings.Contains(code, ",") && commaList.MatchString(code) {
+		code = strings.Join(split(strings.ReplaceAll(code, ",", "|")), "|")
+	}
+	isNone := func(id string) bool { return id == "-" || id == "-1" }
+	ids := split(code)
+	if !slices.ContainsFunc(ids, isNone) {
+		return code
+	}
+	return strings.Join(slices.DeleteFunc(ids, isNone), "|")
+}
+
+// Written is the attribute that keeps a mention's code as its file had it, where [Tidy] changes that.
+const Written = "identifier"
+
+// AsWritten returns the spelling in an entity's attributes, if that is still of its code, and else the code.
+func AsWritten(code string, attrs map[string]string) string {
+	written := attrs[Written]
+	if written != "" && Tidy(written) == code {
+		return written
+	}
+	return code
 }
 
 // Check returns an error about a code that a row of a file cannot have.
