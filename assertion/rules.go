@@ -1,29 +1,39 @@
-// Package assertion says whether a mention holds: whether it is negated, uncertain,
-// hypothetical, historical or a relative's.
 package assertion
 
 import (
 	"context"
 	"errors"
 	"io/fs"
+	"sync"
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/internal/text/language"
 	"github.com/medspan/medspan/internal/text/reading"
+	"github.com/medspan/medspan/internal/text/scope"
 )
 
 // Config holds the settings of [Rules]. Nil means the defaults.
 type Config struct {
-	// LanguageData extends or replaces the built-in lists. A fault in it is a [*medspan.ParseError].
+	// LanguageData extends or replaces the built-in lists, with files such as es/cues.txt.
+	// A fault in one is a [*medspan.ParseError].
 	LanguageData fs.FS
+	// Unassessed is called with each document in which entities are left without an
+	// Assertion, because its language is not recognised or has no cues. It may be nil.
+	// Calls of Annotate that run at the same time call it at the same time.
+	Unassessed func(doc *medspan.Document)
 }
 
-// Rules is a [medspan.Annotator] that sets the Assertion of entities. It needs no model.
+// Rules is a [medspan.Annotator] that sets the Assertion of entities from the words
+// around them. It needs no model. In a pipeline it comes after what finds the entities.
 type Rules struct {
 	languages *language.Set
+	// lexicons has the languages that have cues. Each is compiled when it is first needed.
+	lexicons   map[string]func() *scope.Lexicon
+	unassessed func(*medspan.Document)
 }
 
-// NewRules returns the rules for Spanish, English, French, Italian and Portuguese.
+// NewRules returns the rules for Spanish, English, French, Italian and Portuguese,
+// and for any language that has cues in the LanguageData.
 func NewRules(cfg *Config) (*Rules, error) {
 	if cfg == nil {
 		cfg = &Config{}
@@ -35,42 +45,122 @@ func NewRules(cfg *Config) (*Rules, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Rules{languages: languages}, nil
+	r := &Rules{languages: languages, lexicons: map[string]func() *scope.Lexicon{}, unassessed: cfg.Unassessed}
+	for _, code := range languages.Codes() {
+		if lang := languages.Of("", code); lang.HasCues() {
+			r.lexicons[code] = sync.OnceValue(func() *scope.Lexicon { return scope.NewLexicon(lang) })
+		}
+	}
+	return r, nil
 }
 
-// Annotate replaces the Assertion of each entity. In a language that the rules do not
-// know, entities keep what they have.
+// Annotate replaces the Assertion of each entity, in the document's Language or else
+// in the one that it recognises. If the language is in doubt, as in a very short note,
+// it assesses only the entities that have no Assertion. If it has no cues, it assesses none.
 func (r *Rules) Annotate(ctx context.Context, docs ...*medspan.Document) error {
 	// No document changes until all are read, since the context may end meanwhile.
-	found := make([][]medspan.Assertion, len(docs))
+	var assessments []assessment
 	var failures []error
-	for i, doc := range docs {
+	for _, doc := range docs {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
 		if err := doc.Validate(); err != nil {
 			failures = append(failures, &medspan.DocumentError{Document: doc, Err: err})
-			continue
+		} else if len(doc.Entities) > 0 {
+			assessments = append(assessments, r.assess(doc))
 		}
-		found[i] = r.assess(doc)
 	}
-	for i, assertions := range found {
-		for j := range assertions {
-			docs[i].Entities[j].Assertion = &assertions[j]
+	for _, a := range assessments {
+		complete := a.apply()
+		if !complete && r.unassessed != nil {
+			r.unassessed(a.doc)
 		}
 	}
 	return errors.Join(failures...)
 }
 
-func (r *Rules) assess(doc *medspan.Document) []medspan.Assertion {
-	text := reading.Read(doc.Text, doc.Language, r.languages)
-	if text.Language.Code == "" {
-		return nil
-	}
-	assertions := make([]medspan.Assertion, len(doc.Entities))
+// An assessment is what the rules found in a document.
+type assessment struct {
+	doc *medspan.Document
+	// verdicts has one for each entity, or is nil if no language's cues apply.
+	verdicts []scope.Verdict
+	// guessed is set if the language was in doubt.
+	guessed bool
+}
+
+func (r *Rules) assess(doc *medspan.Document) assessment {
+	spans := make([]scope.Span, len(doc.Entities))
 	for i, e := range doc.Entities {
-		section := text.SectionAt(e.Start)
-		assertions[i] = medspan.Assertion{Historical: section == language.History, Family: section == language.FamilyHistory}
+		spans[i] = e.Span
 	}
-	return assertions
+	lang := r.languages.Of(doc.Text, doc.Language)
+	if lang.Code == "" {
+		return assessment{doc, r.guess(doc, spans), true}
+	}
+	verdicts, _ := r.assessIn(lang, doc.Text, spans)
+	return assessment{doc, verdicts, false}
+}
+
+func (r *Rules) assessIn(lang *language.Language, text string, spans []scope.Span) (verdicts []scope.Verdict, known int) {
+	lexicon, ok := r.lexicons[lang.Code]
+	if !ok {
+		return nil, 0
+	}
+	return lexicon().Assess(reading.Read(text, lang.Code, r.languages), spans)
+}
+
+// guess reads a text such as "No edema" in each language that it may be in. It keeps
+// the reading whose lists know most of the text, or of those the one that flags most.
+func (r *Rules) guess(doc *medspan.Document, spans []scope.Span) []scope.Verdict {
+	guesses, evident := r.languages.Guesses(doc.Text, doc.Language)
+	var best []scope.Verdict
+	mostKnown, mostFlagged := -1, 0
+	for _, lang := range guesses {
+		verdicts, known := r.assessIn(lang, doc.Text, spans)
+		flagged := countFlagged(verdicts)
+		if verdicts != nil && (known > mostKnown || known == mostKnown && flagged > mostFlagged) {
+			best, mostKnown, mostFlagged = verdicts, known, flagged
+		}
+	}
+	if !evident && mostFlagged == 0 {
+		return nil // it may be in any language, so to find no cue proves nothing
+	}
+	return best
+}
+
+func countFlagged(verdicts []scope.Verdict) (n int) {
+	for _, v := range verdicts {
+		if v.Flags != 0 {
+			n++
+		}
+	}
+	return n
+}
+
+// apply changes the document, and reports whether all its entities now have an Assertion.
+func (a assessment) apply() (complete bool) {
+	complete = true
+	for i := range a.doc.Entities {
+		e := &a.doc.Entities[i]
+		if a.verdicts != nil && (e.Assertion == nil || !a.guessed) {
+			e.Assertion = assertionOf(a.verdicts[i])
+		}
+		complete = complete && e.Assertion != nil
+	}
+	return complete
+}
+
+func assertionOf(v scope.Verdict) *medspan.Assertion {
+	a := &medspan.Assertion{
+		Negated:      v.Flags.Has(scope.Negated),
+		Uncertain:    v.Flags.Has(scope.Uncertain),
+		Hypothetical: v.Flags.Has(scope.Hypothetical),
+		Historical:   v.Flags.Has(scope.Historical),
+		Family:       v.Flags.Has(scope.Family),
+	}
+	for _, cue := range v.Cues {
+		a.Cues = append(a.Cues, cue)
+	}
+	return a
 }

@@ -33,7 +33,7 @@ var floors = []string{
 	"internal/text/language",
 	"internal/text/coordination internal/text/layout internal/text/meaning",
 	"internal/text/reading",
-	"internal/text/shortform internal/engine/cpu",
+	"internal/text/shortform internal/text/scope internal/engine/cpu",
 	"internal/engine/cuda internal/engine/cuda/generate",
 	". internal/search/nearest",
 	"internal/files/textfile",
@@ -49,7 +49,7 @@ var floors = []string{
 	"pipeline",
 	"cmd/medspan/internal/cli bench/internal/protocol bench/internal/termfile",
 	"cmd/medspan/internal/server",
-	"cmd/medspan examples/quickstart examples/server experiments/reproduce experiments/untidy bench bench/gpu bench/linker bench/service bench/vectors",
+	"cmd/medspan examples/quickstart examples/server experiments/reproduce experiments/untidy experiments/assertion bench bench/gpu bench/linker bench/service bench/vectors",
 	// Only tests import these.
 	"internal/testkit/architecture internal/testkit/conformance internal/testkit/corpustest internal/testkit/fixture internal/testkit/marked",
 }

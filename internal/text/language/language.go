@@ -43,6 +43,7 @@ type Language struct {
 	coordination  map[entry]bool
 	english       *Language   // whose short forms are used everywhere
 	possible      []*Language // what an unknown language may be
+	cues          []entry
 }
 
 // newLanguage makes a language of its lists, by file name.
@@ -57,6 +58,7 @@ func newLanguage(code string, lists map[string][]entry) *Language {
 		shortForms:    newShortForms(lists[shortFormsFile.name]),
 		homographs:    newHomographs(lists[homographsFile.name]),
 		coordination:  newCoordination(lists[coordinationFile.name]),
+		cues:          lists[cuesFile.name],
 	}
 }
 

@@ -42,6 +42,8 @@ type listFile struct {
 
 	// line, if set, reads each line that is not blank, in a list with a form of its own.
 	line func(*listReader, string) error
+	// expand, if set, gives the entries that one stands for, in place of the rule for word(s).
+	expand func(string) []string
 }
 
 // An entry is an item of a list.
@@ -98,7 +100,7 @@ func (r *listReader) readLine(line string) error {
 		return r.line(r, line)
 	}
 	for text := range strings.FieldsFuncSeq(line, r.separates) {
-		for _, form := range forms(strings.TrimFunc(text, isSpaceOrQuote)) {
+		for _, form := range r.forms(strings.TrimFunc(text, isSpaceOrQuote)) {
 			if err := r.add(form); err != nil {
 				return err
 			}
@@ -110,7 +112,10 @@ func (r *listReader) readLine(line string) error {
 func isSpaceOrQuote(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`"“”«»`, r) }
 
 // forms returns "word" and "words" for "word(s)".
-func forms(text string) []string {
+func (f *listFile) forms(text string) []string {
+	if f.expand != nil {
+		return f.expand(text)
+	}
 	singular, both := strings.CutSuffix(text, "(s)")
 	if both {
 		return []string{singular, singular + "s"}

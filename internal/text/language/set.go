@@ -91,7 +91,7 @@ const Unknown = "unknown"
 // whether Of("", given) has a Code.
 func (s *Set) Of(text, given string) *Language {
 	given = strings.TrimSpace(given)
-	if given == "" || strings.EqualFold(given, "und") || strings.EqualFold(given, Unknown) {
+	if !isGiven(given) {
 		return s.among(s.recogniser.candidates(text))
 	}
 	l, ok := s.languages[given]
@@ -102,6 +102,12 @@ func (s *Set) Of(text, given string) *Language {
 		return s.unknown
 	}
 	return l
+}
+
+// isGiven reports whether a tag names a language, and does not leave it to be recognised.
+func isGiven(tag string) bool {
+	tag = strings.TrimSpace(tag)
+	return tag != "" && !strings.EqualFold(tag, "und") && !strings.EqualFold(tag, Unknown)
 }
 
 // among returns the language of a text that may be in any of the candidates.

@@ -1,0 +1,153 @@
+// Package scope finds the cues of a text, and the mentions that lie in their scopes.
+//
+// It follows ConText (Harkema and others, 2009): a cue has a flag, a direction and a
+// scope, some words end a scope, and a longer entry hides a false cue. Beyond that,
+// it cuts a sentence into the items of its lists, and asks of each whether it goes
+// on with the list or starts a new statement. All words come from the language
+// data, whose en/cues.txt explains the groups.
+//
+// A sentence passes through tokens.go, lexicon.go, orient.go and items.go. Then
+// forward.go and backward.go mark the scopes, and verdict.go reads each mention's.
+package scope
+
+import (
+	"cmp"
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/medspan/medspan/internal/text/layout"
+	"github.com/medspan/medspan/internal/text/offsets"
+	"github.com/medspan/medspan/internal/text/reading"
+)
+
+// A Span is a range of bytes.
+type Span = offsets.Span
+
+// A mention is a span to assess.
+type mention struct {
+	Span
+	verdict *Verdict
+	inView  Span
+	// first and end are its units.
+	first, end int
+}
+
+// An openList is a line such as "Denies:", whose scopes go on into the items under it.
+type openList struct {
+	layout.List
+	scopes scopes
+}
+
+// An assessor walks through a text's blocks.
+type assessor struct {
+	sentence
+	// mentions are those still to assess, in the order of their starts.
+	mentions []mention
+	lists    []openList
+}
+
+// Assess returns a verdict for each span. known is the number of bytes around
+// them that the lists know, which tells whether the lists are of the right language.
+func (l *Lexicon) Assess(text *reading.Text, spans []Span) (verdicts []Verdict, known int) {
+	verdicts = make([]Verdict, len(spans))
+	a := assessor{sentence: sentence{text: text, lexicon: l}, mentions: make([]mention, len(spans))}
+	for i, span := range spans {
+		a.mentions[i] = mention{Span: span, verdict: &verdicts[i]}
+	}
+	slices.SortFunc(a.mentions, func(x, y mention) int { return cmp.Compare(x.Start, y.Start) })
+	for i := 0; i < len(text.Blocks) && len(a.mentions) > 0; i++ {
+		a.readBlock(text.Blocks[i])
+	}
+	return verdicts, a.known
+}
+
+func (a *assessor) readBlock(block Span) {
+	inherited, setOff := a.inherit(block)
+	start := block.Start + layout.NumberingSize(a.text.Source[block.Start:block.End])
+	var pending Span // a sentence waits for the next, which may answer it
+	for next := range a.text.Sentences(Span{Start: start, End: block.End}) {
+		if pending.End > 0 && a.isAnswer(pending, next) {
+			pending.End = next.End
+			continue
+		}
+		if pending.End > 0 && len(a.mentions) > 0 && a.mentions[0].Start < pending.End {
+			a.readSentence(pending, inherited, setOff)
+		}
+		pending = next
+	}
+	if pending.End == 0 {
+		return
+	}
+	last := a.text.Source[block.End-1]
+	if last == '.' && (len(a.mentions) == 0 || a.mentions[0].Start >= block.End) {
+		return
+	}
+	open := a.readSentence(pending, inherited, setOff)
+	if last != '.' {
+		a.openList(block, open, inherited)
+	}
+}
+
+// isAnswer reports whether two sentences are like "Fever? No."
+func (a *assessor) isAnswer(question, next Span) bool {
+	const longestAnswer = 10 // bytes
+	return next.End-next.Start <= longestAnswer && strings.HasSuffix(a.text.Source[:question.End], "?")
+}
+
+// readSentence assesses the mentions that start before a sentence's end, and returns the scopes left open.
+func (a *assessor) readSentence(within Span, inherited scopes, setOff bool) scopes {
+	n := sort.Search(len(a.mentions), func(i int) bool { return a.mentions[i].Start >= within.End })
+	mentions := a.mentions[:n]
+	a.mentions = a.mentions[n:]
+
+	a.read(within, mentions)
+	for f := range flagCount {
+		// "Reports cough" is not one of the things denied.
+		if a.first.clause && inherited[f].cue != 0 && (denies(f) || !setOff) {
+			inherited[f] = scope{}
+			if !setOff && len(a.lists) > 0 {
+				a.lists[len(a.lists)-1].scopes[f] = scope{}
+			}
+		}
+	}
+	open := a.markForward(inherited)
+	a.markBackward()
+	for _, m := range mentions {
+		*m.verdict = a.verdictOf(m)
+	}
+	return open
+}
+
+// inherit closes the lists that a block is no item of, and returns the scopes of the innermost that it is.
+func (a *assessor) inherit(block Span) (inherited scopes, setOff bool) {
+	if len(a.lists) > 0 && a.headingOf(block).Start == block.Start && a.text.SectionAt(block.Start) != "" {
+		a.lists = nil
+	}
+	for ; len(a.lists) > 0; a.lists = a.lists[:len(a.lists)-1] {
+		list := &a.lists[len(a.lists)-1]
+		taken, setOff := list.Takes(block)
+		if taken {
+			return list.scopes, setOff
+		}
+	}
+	return scopes{}, false
+}
+
+// openList starts a list under a block that ends in a colon, or in a cue that still waits for its object.
+func (a *assessor) openList(block Span, open, inherited scopes) {
+	last := a.at(len(a.units) - 1)
+	if !last.is(colon) && (!last.forward || last.is(relative) && last.backward) {
+		return
+	}
+	own := false
+	for f, sc := range open {
+		if sc.cue != 0 {
+			open[f] = scope{cue: sc.cue, reach: max(sc.reach, list)}
+			own = own || sc.cue != inherited[f].cue
+		}
+	}
+	if own {
+		a.lists = append(a.lists, openList{a.text.ListUnder(block), open})
+	}
+}

@@ -1,0 +1,69 @@
+package scope
+
+// markBackward marks the units in the scopes of later cues. A scope stops at
+// the cue before it, so no unit is visited more than a few times.
+func (s *sentence) markBackward() {
+	for i := range s.units {
+		u := &s.units[i]
+		for f := 0; u.backward && u.reach != oneWord && f < flagCount; f++ {
+			if u.flags.Has(f) {
+				s.markBefore(i, f)
+			}
+		}
+	}
+}
+
+// markBefore marks the subject of the cue at a unit: one item, or a list of them.
+func (s *sentence) markBefore(at int, f Flag) {
+	cue := &s.units[at]
+	last, reach := s.beside(at, -1), cue.reach
+	if s.at(last).is(colon) {
+		reach = max(reach, list)
+	}
+	if s.at(last).is(colon | opening | comma | and | locative) {
+		last = s.beside(last, -1)
+	}
+	listed := false
+	for own := true; ; own = false {
+		first, whole := s.itemEndingAt(last, f, own)
+		if !own && !whole {
+			return
+		}
+		for i := first; i <= last; i++ {
+			// "Biopsy negative" does not deny the biopsy.
+			if !s.units[i].is(test) || cue.side != after || f != Negated {
+				s.units[i].byLater[f] = cue.cue
+			}
+		}
+		// "Fever, test negative" is no list. "HIV, HBV and HCV negative" is one.
+		border := s.at(first - 1)
+		listed = listed || border.is(or) || border.is(and) && reach >= list
+		if !whole || !border.is(separator) || !listed && reach < clause {
+			return
+		}
+		last = first - 2
+	}
+}
+
+// itemEndingAt returns the first unit of an item. whole is false if the item is cut
+// short by a sign that it belongs to another statement. own is set for the cue's own item.
+func (s *sentence) itemEndingAt(last int, f Flag, own bool) (first int, whole bool) {
+	depth := 0
+	for i := last; i >= 0; i-- {
+		u := &s.units[i]
+		switch {
+		case u.flags.Has(f):
+			return i + 1, false
+		case u.is(closing):
+			depth++
+		case u.is(opening) && depth > 0:
+			depth--
+		case depth > 0:
+		case u.is(affirmedSign), u.is(verb), u.is(affirmed) && !own:
+			return i + 1, false
+		case u.is(boundary), u.is(pause) && denies(f):
+			return i + 1, true
+		}
+	}
+	return 0, true
+}

@@ -1,0 +1,125 @@
+package scope
+
+import (
+	"slices"
+	"sort"
+)
+
+// orientCues decides which way each cue looks, and drops those that are none here.
+func (s *sentence) orientCues(within Span) {
+	heading := s.headingOf(within)
+	signsLead := s.signsLead()
+	allWell := false // an exception to "normal" or "no findings" is a finding
+	for i := range s.units {
+		u := &s.units[i]
+		allWell = allWell || u.is(affirmed) || u.flags.Has(Negated) && !u.is(exception)
+		if u.flags == 0 {
+			continue
+		}
+		source := s.view.Source(u.Span)
+		if source.Start < heading.End {
+			u.flags &^= 1 << Historical // the section's kind says whether this "history" is the past
+		}
+		if u.is(relative) && s.isBystander(i) || u.is(exception) && (allWell || !s.followsMention(i)) {
+			u.flags = 0
+		}
+		if u.flags == 0 {
+			continue
+		}
+		s.cues = append(s.cues, source)
+		u.cue = cueNumber(len(s.cues))
+		switch {
+		case u.reach == itself:
+		case u.side == sign:
+			u.forward, u.backward = signsLead, !signsLead
+		default:
+			u.forward, u.backward = s.direction(i)
+		}
+	}
+}
+
+// headingOf returns the last heading that starts no later than a sentence.
+func (s *sentence) headingOf(within Span) Span {
+	sections := s.text.Sections
+	i := sort.Search(len(sections), func(i int) bool { return sections[i].Start > within.Start })
+	if i == 0 {
+		return Span{}
+	}
+	return sections[i-1].Heading
+}
+
+// signsLead tells "(-) fever (+) cough" from "fever (-) cough (+)", by the first sign.
+func (s *sentence) signsLead() bool {
+	for i := range s.units {
+		if u := &s.units[i]; u.side == sign || u.is(affirmedSign) {
+			return s.at(s.beside(i, -1)).is(boundary|verb) && !s.at(s.beside(i, +1)).is(boundary)
+		}
+	}
+	return false
+}
+
+// followsMention reports whether a mention ends shortly before a unit, as in "any cancer in the last year, except".
+func (s *sentence) followsMention(i int) bool {
+	const farthest = 12 // units
+	return slices.ContainsFunc(s.units[max(0, i-farthest):i], func(u unit) bool { return u.endsMention })
+}
+
+// isBystander reports whether a relative only reports, or only comes along.
+func (s *sentence) isBystander(i int) bool {
+	for _, step := range [...]int{-1, +1} {
+		wanted := companion
+		if step > 0 {
+			wanted = informant
+		}
+		// An informant's verb may be a filler too, and one word may intervene: "mother never noticed".
+		for j, last := i+step, s.beside(i, step); j != last+step; j += step {
+			if s.at(j).is(wanted) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// direction turns a cue round if it has nothing on its usual side, as in "fever: none".
+func (s *sentence) direction(i int) (forward, backward bool) {
+	u, previous, nextAt := &s.units[i], s.at(s.beside(i, -1)), s.beside(i, +1)
+	next := s.at(nextAt)
+	switch {
+	case u.side == between:
+		return true, true
+	case u.side == after:
+		turned := previous.is(separator|stop|end|pause|verb) && next.isContent() && u.reach != oneWord
+		return turned, !turned
+	case u.is(relative) && previous.is(locative):
+		return !next.is(boundary), true
+	case previous.is(colon) && u.flags.Has(Negated) && s.startsField(nextAt):
+		return false, true
+	case previous.is(separator|stop|end) && (!previous.is(comma|and) || !next.is(stop)):
+		return true, false
+	case next.is(boundary&^(colon|opening|and|or)) || next.is(and|or) && !u.is(relative):
+		// It may yet have an object, after an aside or on the lines below.
+		waits := !previous.is(colon) && (nextAt == len(s.units) && i == nextAt-1 || next.is(comma) && s.at(i+1).is(verb))
+		return waits, true
+	case u.side == either && previous.isContent() && s.startsAdjunct(nextAt):
+		return false, true
+	}
+	return true, false
+}
+
+// startsField reports whether a unit begins the next of a line's fields: "Fever: no Cough: yes".
+func (s *sentence) startsField(i int) bool {
+	const longestName = 3
+	for j := i + 1; j <= i+longestName && !s.at(j-1).is(boundary); j++ {
+		if s.at(j).is(colon) {
+			return j == i+1 || s.at(j+1).is(affirmed|affirmedSign) && s.at(j+2).is(boundary|filler)
+		}
+	}
+	return false
+}
+
+// startsAdjunct reports whether what follows a cue is not its object: "ruled out by CT".
+func (s *sentence) startsAdjunct(i int) bool {
+	u := s.at(i)
+	return u.is(pause|verb|opening|locative) || !u.is(boundary) && s.text.Language.IsConnective(s.view.Text[u.Start:u.End])
+}

@@ -1,0 +1,93 @@
+package scope
+
+import (
+	"cmp"
+	"slices"
+	"sort"
+
+	"github.com/medspan/medspan/internal/text/flags"
+	"github.com/medspan/medspan/internal/text/language"
+)
+
+// A Verdict is what the cues say of one mention.
+type Verdict struct {
+	Flags flags.Set
+	// Cues are in order. A section's cue is its heading.
+	Cues []Span
+}
+
+func (v *Verdict) set(f Flag, cue Span) {
+	v.Flags |= 1 << f
+	if cue.End > cue.Start && !slices.Contains(v.Cues, cue) {
+		v.Cues = append(v.Cues, cue)
+	}
+}
+
+func (s *sentence) verdictOf(m mention) Verdict {
+	var v Verdict
+	for f := 0; f < flagCount && m.first < m.end; f++ {
+		if cue := cmp.Or(s.ownCue(m, f), s.wordCue(m, f), s.scopeCue(m, f)); cue != 0 {
+			v.set(f, s.cues[cue-1])
+		}
+	}
+	switch kind := s.text.SectionAt(m.Start); {
+	case kind == language.FamilyHistory && !v.Flags.Has(Family):
+		v.set(Family, s.headingAbove(m.Start, kind))
+	case kind == language.History && !v.Flags.Has(Historical) && !s.at(m.first).current:
+		v.set(Historical, s.headingAbove(m.Start, kind))
+	}
+	slices.SortFunc(v.Cues, func(a, b Span) int { return cmp.Compare(a.Start, b.Start) })
+	return v
+}
+
+// ownCue returns the cue with which a mention starts, as "no fever" does, or that holds it, as "afebrile" does.
+func (s *sentence) ownCue(m mention, f Flag) cueNumber {
+	u := &s.units[m.first]
+	if last := &s.units[m.end-1]; u.is(test) && last.backward && last.flags.Has(f) {
+		return last.cue // "cultures negative"
+	}
+	if !u.flags.Has(f) {
+		return 0
+	}
+	within := m.end == m.first+1
+	if within && (u.reach == itself || m.inView.Start > u.Start) || !within && u.forward && u.reach > oneWord && !u.is(deficit) {
+		return u.cue
+	}
+	return 0
+}
+
+// wordCue returns a cue such as "non", if its one word is all of the mention:
+// "non-tender" is negated, and "non-small cell carcinoma" is not.
+func (s *sentence) wordCue(m mention, f Flag) cueNumber {
+	isCue := func(u *unit) bool { return u.reach == oneWord && u.flags.Has(f) }
+	last := m.end - 1
+	if at := s.beside(last, -1); isCue(s.at(at)) && s.at(at).forward && m.first >= at {
+		return s.units[at].cue
+	}
+	if u := s.at(m.end); isCue(u) && u.backward {
+		return u.cue
+	}
+	if u := s.at(last); isCue(u) && u.backward && m.first < last {
+		return u.cue
+	}
+	return 0
+}
+
+// scopeCue returns the cue in whose scope a mention starts, or else a later one in whose scope it ends.
+func (s *sentence) scopeCue(m mention, f Flag) cueNumber {
+	first, last := &s.units[m.first], &s.units[m.end-1]
+	return cmp.Or(first.byEarlier[f], first.byLater[f], last.byLater[f])
+}
+
+// headingAbove returns the heading of the section at an offset, also where that section resumes after a nested one.
+func (s *sentence) headingAbove(offset int, kind string) Span {
+	const mostNested = 16
+	sections := s.text.Sections
+	at := sort.Search(len(sections), func(i int) bool { return sections[i].End > offset })
+	for i := at; i >= max(0, at-mostNested); i-- {
+		if h := sections[i].Heading; sections[i].Kind == kind && h.End > h.Start {
+			return h
+		}
+	}
+	return Span{}
+}
