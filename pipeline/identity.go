@@ -23,6 +23,8 @@ type Identity struct {
 	// Paths are the settings that name files, such as "-model=tagger". They count
 	// only against a journal of version 1, which noted no content.
 	Paths []string
+	// UpgradeSettings are those of [JobConfig.Upgrade]. They count against any journal but one of version 1.
+	UpgradeSettings []string
 
 	models       map[string]string
 	terms        hash.Hash
@@ -79,7 +81,7 @@ func digestOfLists(data fs.FS) (string, error) {
 
 // settings reads the models' files.
 func (id *Identity) settings(ctx context.Context) (journal.Settings, error) {
-	s := journal.Settings{Flags: id.Settings, AllFlags: slices.Concat(id.Settings, id.Paths), Contents: map[string]string{}}
+	s := journal.Settings{Flags: slices.Concat(id.Settings, id.UpgradeSettings), AllFlags: slices.Concat(id.Settings, id.Paths), Contents: map[string]string{}}
 	if id.terms != nil {
 		s.Contents["terminology"] = fmt.Sprintf("%.16x", id.terms.Sum(nil))
 	}

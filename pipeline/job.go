@@ -30,6 +30,9 @@ type JobConfig struct {
 	// Resume goes on from the journal of an earlier run, if there is one. Without
 	// it, Restart discards that journal.
 	Resume, Restart bool
+	// Upgrade, if set, annotates the results that are kept from a journal of version 1,
+	// so that they get what later results have, such as an assertion. It may see one twice.
+	Upgrade medspan.Annotator
 	// Failed is called for each document that is left out, and the job goes on. By
 	// default the first one ends the job.
 	Failed func(error)

@@ -47,6 +47,9 @@ func (j *Job) runToJournal(ctx context.Context, annotator medspan.Annotator, id 
 	if j.summary.Unchecked, err = j.journal.Begin(settings); err != nil {
 		return err
 	}
+	if j.cfg.Upgrade != nil {
+		j.journal.Upgrade = func(doc *medspan.Document) error { return j.cfg.Upgrade.Annotate(ctx, doc) }
+	}
 	var held medspan.Corpus // for a format that is written whole
 	hold := func(doc *medspan.Document, failure error) {
 		if failure == nil && !j.isJSONL {

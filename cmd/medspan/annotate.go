@@ -16,6 +16,7 @@ Examples:
   echo "Marie Curie lived in Paris." | medspan annotate -model dslim/bert-base-NER -
   medspan annotate -model models/symptoms -terms icd10.tsv -encoder models/sapbert -o notes.html notes
   medspan annotate -model models/symptoms -linker models/icd10 -resume -o tagged.jsonl archive.jsonl
+  medspan annotate -o problems.tsv tagged.jsonl
 
 Usage: medspan annotate [-model M] [-terms FILE... | -linker DIR] [-encoder M] [-o PATH] PATH...
 
@@ -24,7 +25,9 @@ or of a saved -linker. Without -encoder, linking compares characters alone.
 M is a folder or a Hugging Face id. PATH is a folder of .txt files, one .txt, a
 file in a format of -from, or - for standard input. The output has only the
 entities that the tagger finds; without -model, it has those of the input.
-Each document gets its language, and each entity the kind of section that it is in.
+Each document gets its language. Each entity gets the kind of section that it is
+in, and its assertion: whether it is negated, uncertain, hypothetical, historical
+or a relative's.
 
 A bad document is reported and left out, and the exit status is then 1. Results
 are kept in PATH.partial until all are there, and -resume goes on from it.
@@ -51,6 +54,7 @@ func runAnnotate(ctx context.Context, c *cli.Command) error {
 		return err
 	}
 	defer closeModels()
+	job.Upgrade = models.Assertion()
 
 	seen := labelSet{}
 	stages = append(stages, seen)

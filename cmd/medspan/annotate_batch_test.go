@@ -197,7 +197,7 @@ func TestResultsOfVersion1ThatLackUsersKeysAreMadeAgain(t *testing.T) {
 func TestAResumedJobWritesAllItsDocumentsInAnyFormat(t *testing.T) {
 	const first = `{"id":"a","text":"Refiere tos.","entities":[{"start":0,"end":7,"label":"EARLIER"}]}` + "\n"
 	inBatchFolder(t, map[string]string{"in.jsonl": `{"id":"a","text":"Refiere tos."}` + "\n" + `{"id":"b","text":"Refiere tos."}`, "out.tsv.partial": headerOfVersion1 + first})
-	_, _, err := runMedspan(t, "annotate -model tagger -resume -o out.tsv in.jsonl")
+	_, _, err := runMedspan(t, "annotate -model tagger -assert=false -resume -o out.tsv in.jsonl")
 	fixture.Check(t, err)
 	corpustest.Equal(t, strings.Split(read(t, "out.tsv"), "\n")[1:], []string{"a\tEARLIER\t0\t7\tRefiere", "b\tSINTOMA\t8\t11\ttos", ""})
 }
@@ -233,11 +233,11 @@ func TestAJournalOfVersion1Resumes(t *testing.T) {
 
 func TestAFailedWriteKeepsTheWork(t *testing.T) {
 	inBatchFolder(t, map[string]string{"notes/a.txt": "Refiere tos.", "out/a.ann": "T1\tOLD 0 7\tRefiere\n"})
-	_, messages, err := runMedspan(t, "annotate -model tagger -o out/ notes")
+	_, messages, err := runMedspan(t, "annotate -model tagger -assert=false -o out/ notes")
 	if !errors.Is(err, fs.ErrExist) || !strings.Contains(messages, "out.partial: -resume goes on") {
 		t.Fatalf("got %v\n%s", err, messages)
 	}
-	_, messages, err = runMedspan(t, "annotate -model tagger -resume -force -o out/ notes")
+	_, messages, err = runMedspan(t, "annotate -model tagger -assert=false -resume -force -o out/ notes")
 	if err != nil || !strings.Contains(messages, "kept 1") || read(t, "out/a.ann") != "T1\tSINTOMA 8 11\ttos\n" {
 		t.Errorf("got %v\n%s", err, messages)
 	}

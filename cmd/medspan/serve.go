@@ -15,7 +15,8 @@ Examples:
 
 Usage: medspan serve -model M [-terms FILE... | -linker DIR] [-encoder M] [-addr HOST:PORT]
 
-Serve annotates notes over HTTP. It takes the models as annotate does.
+Serve annotates notes over HTTP. It takes the models as annotate does, and also
+gives each entity its assertion.
 
   GET  /           a page to paste a note into
   POST /annotate   one document in JSON, as a line of JSONL has it; it may give its "language"

@@ -46,6 +46,7 @@ func run(ctx context.Context) error {
 	var models Models
 	flag.StringVar(&models.Tagger, "model", "", "the `tagger`")
 	flag.StringVar(&models.Linker, "linker", "", "`folder` of a saved linker")
+	flag.BoolVar(&models.Assert, "assert", true, "say whether each entity is negated, uncertain, hypothetical, historical or a relative's")
 	input := flag.String("input", "", "the JSONL files to read, as a `pattern`")
 	outputPath := flag.String("o", "", "the JSONL `file` to write")
 	failedPath := flag.String("failed", "", "the `file` for the documents that fail (default: that of -o, with .failed added)")

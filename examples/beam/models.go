@@ -3,9 +3,11 @@ package main
 import (
 	"context"
 	"io"
+	"log"
 	"sync"
 
 	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/assertion"
 	"github.com/medspan/medspan/el"
 	"github.com/medspan/medspan/ner"
 	"github.com/medspan/medspan/transformer"
@@ -16,6 +18,8 @@ type Models struct {
 	// Tagger is a folder or a Hugging Face id, and Linker the folder of a saved
 	// linker. Either may be empty.
 	Tagger, Linker string
+	// Assert gives each entity its assertion.
+	Assert bool
 	// Device, Precision, BatchTokens and Threads are as in [transformer.Config].
 	Device      string
 	Precision   transformer.Precision
@@ -57,6 +61,14 @@ func (m Models) load(ctx context.Context) (pipeline medspan.Pipeline, err error)
 			return nil, err
 		}
 		pipeline, opened = append(pipeline, tagger), append(opened, tagger)
+	}
+	if m.Assert {
+		warn := sync.OnceFunc(func() { log.Print("entities got no assertion in a document whose language is unknown") })
+		rules, err := assertion.NewRules(&assertion.Config{Unassessed: func(*medspan.Document) { warn() }})
+		if err != nil {
+			return nil, err
+		}
+		pipeline = append(pipeline, rules)
 	}
 	if m.Linker == "" {
 		return pipeline, nil

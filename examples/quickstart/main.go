@@ -1,5 +1,6 @@
 // Quickstart fine-tunes a small multilingual encoder on a sample of Spanish
-// clinical notes, then tags an unseen note and links it to ICD-10 codes.
+// clinical notes, then tags an unseen note, says which mentions hold, and links
+// them to ICD-10 codes.
 //
 // The first run downloads the encoder, about 480 MB.
 //
@@ -21,6 +22,7 @@ import (
 	"text/tabwriter"
 
 	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/assertion"
 	"github.com/medspan/medspan/corpusio"
 	"github.com/medspan/medspan/el"
 	"github.com/medspan/medspan/ner"
@@ -93,8 +95,13 @@ func run(ctx context.Context) error {
 	}
 	defer linker.Close()
 
+	rules, err := assertion.NewRules(nil)
+	if err != nil {
+		return err
+	}
+
 	doc := &medspan.Document{ID: "note", Text: unseen}
-	if err := (medspan.Pipeline{tagger, linker}).Annotate(ctx, doc); err != nil {
+	if err := (medspan.Pipeline{tagger, rules, linker}).Annotate(ctx, doc); err != nil {
 		return err
 	}
 	return errors.Join(show(doc), save(&files, tagger, doc, *dir, *name))
@@ -117,9 +124,13 @@ func showProgress() func(medspan.Progress) {
 func show(doc *medspan.Document) error {
 	fmt.Printf("\n%s\n", doc.Text)
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "MENTION\tLABEL\tSCORE\tICD-10\tCONCEPT")
+	fmt.Fprintln(table, "MENTION\tLABEL\tSCORE\tASSERTION\tICD-10\tCONCEPT")
 	for _, e := range doc.Entities {
-		fmt.Fprintf(table, "%s\t%s\t%.2f\t%s\t%s\n", doc.TextOf(e), e.Label, e.Score, e.Code(), e.Links[0].Name)
+		holds, concept := cmp.Or(strings.Join(e.Assertion.Flags(), ", "), "present"), ""
+		if len(e.Links) > 0 {
+			concept = e.Links[0].Name
+		}
+		fmt.Fprintf(table, "%s\t%s\t%.2f\t%s\t%s\t%s\n", doc.TextOf(e), e.Label, e.Score, holds, e.Code(), concept)
 	}
 	return table.Flush()
 }

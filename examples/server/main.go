@@ -14,9 +14,11 @@ import (
 	"log"
 	"net/http"
 	"os"
+	"sync"
 	"time"
 
 	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/assertion"
 	"github.com/medspan/medspan/el"
 	"github.com/medspan/medspan/ner"
 )
@@ -41,9 +43,14 @@ func run(ctx context.Context, model, terms string) error {
 		return err
 	}
 	defer linker.Close()
+	warn := sync.OnceFunc(func() { log.Print("entities got no assertion in a note whose language is unknown") })
+	rules, err := assertion.NewRules(&assertion.Config{Unassessed: func(*medspan.Document) { warn() }})
+	if err != nil {
+		return err
+	}
 
 	// There is no authentication, so it listens on loopback alone.
-	server := &http.Server{Addr: "127.0.0.1:8080", Handler: routes(medspan.Pipeline{tagger, linker}), ReadTimeout: time.Minute}
+	server := &http.Server{Addr: "127.0.0.1:8080", Handler: routes(medspan.Pipeline{tagger, rules, linker}), ReadTimeout: time.Minute}
 	log.Print("listening on http://", server.Addr)
 	return server.ListenAndServe()
 }

@@ -21,6 +21,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/internal/files/lock"
 	"github.com/medspan/medspan/internal/files/save"
 	"github.com/medspan/medspan/internal/files/versions"
@@ -62,6 +63,9 @@ const (
 
 // A Journal is a file that one process has open.
 type Journal struct {
+	// Upgrade, if set, amends each result of version 1 as it is read.
+	Upgrade func(*medspan.Document) error
+
 	file *os.File
 	// earlier is the header of the run that goes on, or nil. start is where the header ends.
 	earlier *header

@@ -39,7 +39,7 @@ func (j *Journal) Pending(input iter.Seq2[*medspan.Document, error], done func(r
 					matching, err = false, j.truncate(end)
 				case err == nil:
 					end += int64(e.size)
-					if err = done(&e.doc, e.failure); err == nil {
+					if err = cmp.Or(j.upgrade(e), done(&e.doc, e.failure)); err == nil {
 						continue
 					}
 				}
@@ -86,6 +86,13 @@ func (e *entry) matches(input *medspan.Document, digest string) bool {
 		return e.failure != nil || e.doc.ID == input.ID && e.doc.Text == input.Text
 	}
 	return e.digest == digest
+}
+
+func (j *Journal) upgrade(e *entry) error {
+	if j.Upgrade == nil || e.digest != "" || e.failure != nil {
+		return nil
+	}
+	return j.Upgrade(&e.doc)
 }
 
 // lacksKeysOf spots a result of version 1 that has to be made again, since it dropped users' own keys.

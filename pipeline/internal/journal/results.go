@@ -57,7 +57,7 @@ func (j *Journal) WriteResults(w io.Writer) error {
 			return out.Flush()
 		}
 		if err == nil {
-			err = copyResult(out, lines, length)
+			err = j.copyResult(out, lines, length)
 		}
 		if err != nil {
 			return err
@@ -76,7 +76,7 @@ func skipLine(r *bufio.Reader) (length int, err error) {
 }
 
 // copyResult reads a line of a known length, and writes its document, if it has one.
-func copyResult(out *bufio.Writer, lines *bufio.Reader, length int) error {
+func (j *Journal) copyResult(out *bufio.Writer, lines *bufio.Reader, length int) error {
 	const pastDigest = 64
 	head, err := lines.Peek(min(length, pastDigest))
 	if err != nil {
@@ -90,10 +90,25 @@ func copyResult(out *bufio.Writer, lines *bufio.Reader, length int) error {
 		_, err := lines.Discard(length)
 		return err
 	}
+	if before == 0 && j.Upgrade != nil {
+		return j.copyUpgraded(out, lines)
+	}
 	_, _ = lines.Discard(before) // it is in the buffer
 	if _, err := io.CopyN(out, lines, int64(length-before-after)); err != nil {
 		return err
 	}
 	_, err = lines.Discard(after)
 	return cmp.Or(err, out.WriteByte('\n'))
+}
+
+// copyUpgraded reads a result of version 1, and writes it upgraded.
+func (j *Journal) copyUpgraded(out io.Writer, lines *bufio.Reader) error {
+	e, err := readEntry(lines)
+	if err != nil {
+		return err
+	}
+	if err := j.upgrade(e); err != nil {
+		return err
+	}
+	return medspan.WriteJSONL(out, &e.doc)
 }

@@ -20,6 +20,8 @@ type Job struct {
 	in     *Input
 	out    *Output
 	resume bool
+	// Upgrade gives the results that an older medspan left in a journal what they lack.
+	Upgrade medspan.Pipeline
 
 	job    *pipeline.Job
 	failed int
@@ -49,6 +51,7 @@ func (j *Job) Start(ctx context.Context, paths []string, bare bool, others ...co
 		return console.Usagef("-resume needs -o with a file or a folder")
 	}
 	cfg := &pipeline.JobConfig{Write: &j.out.WriteConfig, Resume: j.resume, Restart: j.out.Brat.Overwrite, Progress: j.progress()}
+	cfg.Upgrade = &j.Upgrade // the models open after the job starts
 	cfg.Failed = func(err error) { j.report(adviseOnLimits(err)) }
 	if j.out.replace.allowed {
 		cfg.Replaces = replaceable
@@ -93,7 +96,7 @@ var (
 func (j *Job) Run(ctx context.Context, annotator medspan.Annotator, id *pipeline.Identity) (resumed bool, err error) {
 	id.Paths = j.c.given(func(name string) bool { return slices.Contains(fileFlags, name) })
 	id.Settings = j.c.given(func(name string) bool {
-		return !slices.Contains(fileFlags, name) && !slices.Contains(ignoredFlags, name)
+		return !slices.Contains(fileFlags, name) && !slices.Contains(ignoredFlags, name) && name != assertFlag
 	})
 	summary, err := j.job.Run(ctx, annotator, id)
 	PrintNotes(j.c.Files)

@@ -29,7 +29,7 @@ type languageFlags struct {
 func (l *languageFlags) register(c *Command) {
 	defer c.Section(languageSection)()
 	c.Flags.Func("lang", "the `language` of all the documents, such as es (default: each one's own, or else recognised)", l.setCode)
-	c.Flags.StringVar(&l.folder, "lang-data", "", "a `folder` of your own headings and abbreviations, with files such as es/headings.txt")
+	c.Flags.StringVar(&l.folder, "lang-data", "", "a `folder` of your own headings, cues and abbreviations, with files such as es/headings.txt")
 }
 
 func (l *languageFlags) setCode(tag string) error {

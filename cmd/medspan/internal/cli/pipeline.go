@@ -13,18 +13,20 @@ import (
 	"github.com/medspan/medspan/pipeline"
 )
 
-// Pipeline makes a sectionizer and, as the flags say, a tagger and a linker.
+// Pipeline makes a sectionizer and, as the flags say, a tagger, the rules of assertion and a linker.
 type Pipeline struct {
 	*Linker
-	tagger  string
-	reading ner.Config // the tagger's settings that are not the engine's
-	engine  *Engine
+	tagger    string
+	reading   ner.Config // the tagger's settings that are not the engine's
+	engine    *Engine
+	assertion assertionFlags
 }
 
 // PipelineFlags registers -model and its settings, [LinkerFlags] and [EngineFlags].
 func PipelineFlags(c *Command, in *Input) *Pipeline {
 	p := &Pipeline{Linker: LinkerFlags(c, in), engine: EngineFlags(c)}
 	c.Flags.StringVar(&p.tagger, "model", "", "the `tagger`: a folder or a Hugging Face id")
+	p.assertion.register(c)
 
 	defer c.Section(taggingSection)()
 	c.Flags.BoolVar(&p.reading.WholeDocument, "whole-document", false, "give the tagger as much text at once as it holds, if it learnt from whole documents (default: as its medspan.json says, or by sentence)")
@@ -47,6 +49,9 @@ func (p *Pipeline) Tags() bool { return p.tagger != "" }
 // Links reports whether the flags name terms or a linker.
 func (p *Pipeline) Links() bool { return p.wanted() }
 
+// Assertion returns the stage that assesses entities, once the pipeline is open. It is empty if that is turned off.
+func (p *Pipeline) Assertion() medspan.Pipeline { return p.assertion.stages }
+
 // Declare checks the flags, and names all that the pipeline is made from, so that the
 // outputs can be checked against it.
 func (p *Pipeline) Declare() error {
@@ -62,6 +67,7 @@ func (p *Pipeline) Identity() *pipeline.Identity {
 	p.identity.AddModel("encoder", p.options.EncoderName)
 	p.identity.AddModel("linker", p.saved)
 	p.identity.AddLanguageData(p.language.data())
+	p.identity.UpgradeSettings = p.assertion.settings()
 	return &p.identity
 }
 
@@ -77,6 +83,9 @@ func (p *Pipeline) Open(ctx context.Context, progress func(medspan.Progress)) (s
 	if err != nil {
 		return nil, nil, err
 	}
+	if err := p.assertion.open(&p.language); err != nil {
+		return nil, nil, err
+	}
 	stages = append(stages, earlyCollection{})
 	closeTagger := func() {}
 	if p.Tags() {
@@ -86,7 +95,7 @@ func (p *Pipeline) Open(ctx context.Context, progress func(medspan.Progress)) (s
 		}
 		stages, closeTagger = append(stages, tagger), func() { tagger.Close() }
 	}
-	stages = append(stages, sectionizer)
+	stages = append(append(stages, sectionizer), p.Assertion()...)
 	if !p.wanted() {
 		return stages, closeTagger, nil
 	}
