@@ -54,7 +54,7 @@ func readShortForms(r *listReader, line string) error {
 func withdrawShortForms(r *listReader, line string) error {
 	shorts := items(line, "!,|; \t")
 	if len(shorts) == 0 || strings.Contains(line, "=") {
-		return errors.New("write only short forms after !, or !* to withdraw all: to keep one sense, give that sense with no !")
+		return errors.New("write only short forms after !, or !* to withdraw all: to keep one sense, give that sense in place of this line")
 	}
 	for _, short := range shorts {
 		key := ShortFormKey(short)

@@ -14,8 +14,7 @@ import (
 // A definition is a place where a text explains an abbreviation.
 type definition struct {
 	short, long string
-	at, end     int    // the offsets of its brackets
-	rest        string // what else they hold, as in (ICC; NYHA III)
+	at, end     int // the offsets of its brackets
 }
 
 const lookBack = 200 // bytes before a bracket
@@ -67,13 +66,13 @@ func define(before []string, inside, rest string, lang *language.Language) defin
 	}
 	long := longForm(inside, before, lang)
 	if long != "" {
-		return definition{short: inside, long: long, rest: rest}
+		return definition{short: inside, long: long}
 	}
 	// One capital does not tell a short form from the first word of a sentence.
 	last, words := before[len(before)-1], strings.Fields(inside)
 	last = last[strings.LastIndex(last, "'")+1:] // l'IRC
 	if strings.LastIndexFunc(last, unicode.IsUpper) > 0 && longForm(last, words, lang) == strings.Join(words, " ") {
-		return definition{short: last, long: strings.Join(words, " "), rest: rest}
+		return definition{short: last, long: strings.Join(words, " ")}
 	}
 	// "(en adelante, IC)", but not a list of other short forms.
 	if !strings.ContainsFunc(inside, unicode.IsUpper) {
@@ -90,9 +89,6 @@ func withoutDefinitions(mention string, lang *language.Language) string {
 		r, kept := offsets.Span{Start: len(before), End: d.end}, ""
 		if !strings.HasSuffix(before, d.long) && strings.HasSuffix(before, d.short) {
 			r.Start, kept = len(before)-len(d.short), d.long
-		}
-		if d.rest != "" {
-			kept += " (" + d.rest + ")"
 		}
 		found = append(found, replacement{r, []string{kept}})
 	}

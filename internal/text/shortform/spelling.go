@@ -41,6 +41,7 @@ func longForm(short string, words []string, lang *language.Language) (long strin
 		return ""
 	}
 	best := mostCost(short, len(letters), words, lang) + 1
+	hasParts := strings.Contains(strings.TrimRight(short, "-0123456789"), "-") // which keep their order, as in X-ALD
 	var pieces []piece
 	for n := 1; n <= min(len(words), len(letters)+6); n++ {
 		first := words[len(words)-n]
@@ -54,7 +55,7 @@ func longForm(short string, words []string, lang *language.Language) (long strin
 			continue
 		}
 		cost := inOrder(letters, pieces)
-		if !strings.Contains(text, ",") {
+		if !strings.Contains(text, ",") && !hasParts {
 			cost = min(cost, reordered(letters, pieces), headFirst(letters, pieces, lang))
 		}
 		if pieces[0].connects {
@@ -89,7 +90,7 @@ func mostCost(short string, letters int, words []string, lang *language.Language
 	case capitals, strings.LastIndexFunc(short, unicode.IsUpper) == 0:
 		return max(skipCost, innerCost*min(letters-1, 3))
 	}
-	return innerCost*(letters-1) + skipCost
+	return innerCost*(letters-1) + skipCost*max(1, min(letters-2, 2))
 }
 
 // withoutElision returns "insuffisance" for "l'insuffisance".
@@ -137,7 +138,7 @@ func inOrder(letters []rune, pieces []piece) int {
 
 func (p piece) skipCost(isLast bool) int {
 	switch {
-	case p.optional && !isLast:
+	case (p.optional || unicode.IsDigit(p.letters[0])) && !isLast:
 		return 0
 	case isLast && p.connects:
 		return impossible
@@ -170,7 +171,10 @@ func (p piece) spell(letters []rune, isFirst bool, report func(count, cost int))
 			cost += innerCost
 		}
 		count++
-		report(count, cost)
+		cutsNumber := unicode.IsDigit(r) && i+1 < len(p.letters) && unicode.IsDigit(p.letters[i+1])
+		if !cutsNumber {
+			report(count, cost)
+		}
 	}
 }
 
