@@ -180,3 +180,9 @@ func TestAssertionAsAttrs(t *testing.T) {
 		corpustest.Equal(t, own, attrsOf(c.own))
 	}
 }
+
+func TestACompositeIsNoNameOfItsFirstPart(t *testing.T) {
+	doc := marked.Parse("n", "[tos y asma](S)")
+	doc.Entities[0].Links = []medspan.Link{{Code: "11", Part: 1}, {Code: "22", Part: 2}}
+	corpustest.Equal(t, medspan.Corpus{doc}.Terms(), []medspan.Term{{Code: "11+22", Name: "tos y asma", Label: "S"}})
+}

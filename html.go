@@ -3,22 +3,20 @@ package medspan
 import (
 	"bufio"
 	"cmp"
-	"fmt"
 	"html/template"
 	"io"
 	"iter"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/medspan/medspan/internal/files/page"
-	"github.com/medspan/medspan/internal/text/offsets"
 )
 
 // WriteHTML writes one self-contained page that shows the documents with their
-// entities, labels and codes in the text. Entities may nest, cross and be
-// discontinuous. It writes nothing if a document fails [Document.Validate].
+// entities, labels, concepts and assertions in the text. What is negated is struck out,
+// and a link with a confidence under 0.8 is called doubtful. Entities may nest, cross
+// and be discontinuous. It writes nothing if a document fails [Document.Validate].
 func WriteHTML(w io.Writer, docs ...*Document) error {
 	view := documentsView{Labels: map[string]labelView{}}
 	counts := map[string]int{}
@@ -62,7 +60,7 @@ func (d documentView) MarkedText() iter.Seq[template.HTML] {
 			end := min(start+pieceSize, len(d.Text))
 			var marks []page.Mark
 			for ; len(entities) > 0 && entities[0].Start < end; entities = entities[1:] {
-				marks, end = append(marks, d.mark(entities[0].shifted(-start))), max(end, entities[0].End)
+				marks, end = append(marks, d.mark(entities[0], start)), max(end, entities[0].End)
 			}
 			if !yield(page.Text(d.Text[start:end], marks)) {
 				return
@@ -72,45 +70,17 @@ func (d documentView) MarkedText() iter.Seq[template.HTML] {
 	}
 }
 
-func (d documentView) mark(e Entity) page.Mark {
-	mark := page.Mark{Label: e.Label, Code: e.Code(), Title: tooltip(e), Hue: d.labels[e.Label].Hue}
-	mark.Fragments = mapSlice(e.Fragments, func(s Span) offsets.Span { return s })
-	if len(e.Fragments) == 0 {
-		mark.Fragments = []offsets.Span{e.Span}
-	}
-	return mark
-}
-
-// Linked returns the entities that have a code.
+// Linked returns the entities that have a code or a candidate.
 func (d documentView) Linked() (linked []*Entity) {
 	for i, e := range d.Entities {
-		if len(e.Links) > 0 {
+		if len(e.Links)+len(e.Candidates) > 0 {
 			linked = append(linked, &d.Entities[i])
 		}
 	}
 	return linked
 }
 
-// tooltip gives what does not fit in the text: scores, all links, the section, attributes.
-func tooltip(e Entity) string {
-	scored := func(what string, score float64) string {
-		if score == 0 {
-			return what
-		}
-		return fmt.Sprintf("%s (%.2f)", what, score)
-	}
-	lines := []string{scored(e.Label, e.Score)}
-	for _, link := range e.Links {
-		lines = append(lines, scored(strings.TrimSpace(link.System+" "+link.Code+" "+link.Name), link.Score))
-	}
-	if e.Section != "" {
-		lines = append(lines, "section: "+string(e.Section))
-	}
-	for _, name := range slices.Sorted(maps.Keys(e.Attrs)) {
-		lines = append(lines, name+": "+e.Attrs[name])
-	}
-	return strings.Join(lines, "\n")
-}
+func (documentView) Concepts(e *Entity) []conceptView { return conceptsOf(e) }
 
 var documentsPage = sync.OnceValue(func() *template.Template {
 	return page.New(`
@@ -131,15 +101,22 @@ var documentsPage = sync.OnceValue(func() *template.Template {
 <div class="text" lang="" dir="auto">{{range .MarkedText}}{{.}}{{end}}</div>
 {{- with .Linked}}
 <details{{if eq (len $.Documents) 1}} open{{end}}>
-<summary class="muted">{{count (len .) "linked mention"}}</summary>
-<table>
-<tr><th>Mention</th><th>Label</th><th>Code</th><th>Concept</th><th class="number">Score</th></tr>
-{{- range .}}
-<tr><td>{{$doc.TextOf .}}</td><td>{{.Label}}{{with .Section}} <span class="muted">{{.}}</span>{{end}}</td>
-{{- with index .Links 0 -}}
-<td>{{.System}} <code>{{.Code}}</code></td><td>{{.Name}}</td><td class="number">{{with .Score}}{{printf "%.2f" .}}{{end}}</td>
-{{- end}}</tr>
-{{- end}}
+<summary class="muted">Concepts of {{count (len .) "mention"}}</summary>
+<table class="links">
+<tr><th>Mention</th><th class="minor">Label</th><th>Code</th><th>Concept</th><th class="number">Confidence</th><th class="number minor">Score</th></tr>
+{{- range $e := .}}{{range $i, $concept := $doc.Concepts $e}}
+<tr{{if $i}} class="continued"{{end}}>
+{{- if $i}}<td class="mention"></td><td class="minor"></td>{{else}}{{with $e -}}
+<td class="mention">{{if and .Assertion .Assertion.Negated}}<s>{{$doc.TextOf .}}</s>{{else}}{{$doc.TextOf .}}{{end}}{{range .Assertion.Flags}} <span class="flag">{{.}}</span>{{end}}</td>
+<td class="minor">{{.Label}}{{with .Section}} <span class="muted">{{.}}</span>{{end}}</td>
+{{- end}}{{end -}}
+<td class="code">{{if $i}}+ {{end}}
+{{- if .Abstained}}<span class="doubt">no code</span></td><td class="muted">best guess: {{.Code}} {{.Name}}</td>
+{{- else}}{{.System}} <code>{{.Code}}</code></td><td>{{.Name}}</td>
+{{- end -}}
+<td class="number">{{if .IsDoubtful}}<span class="doubt">doubtful {{.Percent}}</span>{{else}}{{.Percent}}{{end}}</td>
+<td class="number minor">{{with .Score}}{{printf "%.2f" .}}{{end}}</td></tr>
+{{- end}}{{end}}
 </table>
 </details>
 {{- end}}

@@ -18,7 +18,7 @@ func TestHTMLShowsLabelsAndCodes(t *testing.T) {
 	fixture.Check(t, medspan.WriteHTML(&page, doc))
 	for _, want := range []string{
 		"2 mentions in 1 document",
-		`>pie<span class="tag">ANATOMIA</span></mark><span class="tag">SINTOMA <code>M79</code></span></mark>.`,
+		`>pie<span class="tag">ANATOMIA</span></mark><span class="tag">SINTOMA <code>M79</code> <span class="name">Podalgia</span></span></mark>.`,
 		"<td>Podalgia</td>",
 		`section: history">dolor de `,
 	} {
@@ -64,5 +64,26 @@ func TestHTMLOfALongText(t *testing.T) {
 	}
 	if one := draw(1); !strings.Contains(one, "<mark") || draw(times) != strings.Repeat(one, times) {
 		t.Errorf("the long text is not %d times %s", times, one)
+	}
+}
+
+func TestHTMLShowsAssertionsAndDoubtWithoutAHover(t *testing.T) {
+	doc := marked.Parse("nota", "Sin [fiebre](S), [tos y asma](S) ni [HTA](S).")
+	doc.Entities[0].Assertion = &medspan.Assertion{Negated: true, Family: true, Cues: []medspan.Span{{End: 3}}}
+	doc.Entities[0].Links = []medspan.Link{{Code: "R50", Name: "Fiebre", Confidence: 0.99}}
+	doc.Entities[1].Links = []medspan.Link{{Code: "J45", Name: "Asma", Confidence: 0.57, Part: 2}}
+	doc.Entities[1].Candidates = []medspan.Link{{Code: "R05", Part: 1}, {Code: "J46", Part: 2}}
+	doc.Entities[2].Candidates = []medspan.Link{{Code: "A82", Name: "Rabia", Confidence: 0.1}}
+	var page strings.Builder
+	fixture.Check(t, medspan.WriteHTML(&page, doc))
+	for _, want := range []string{
+		`cue: Sin"><s>fiebre</s><span class="tag">S <span class="flag">negated</span> <span class="flag">family</span> <code>R50</code></span>`,
+		`S <span class="doubt">no code</span> + <code>J45</code> <span class="name">Asma</span> <span class="doubt">doubtful 57%</span></span>`,
+		`>HTA<span class="tag">S <span class="doubt">no code</span></span>`,
+		"best guess: A82 Rabia",
+	} {
+		if !strings.Contains(page.String(), want) {
+			t.Errorf("the page lacks %s", want)
+		}
 	}
 }

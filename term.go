@@ -20,11 +20,12 @@ type Term struct {
 }
 
 // Terms returns a term for each mention of a valid corpus, with its label and
-// its best link's code. They can stand in for a gazetteer. PubTator's -1 and - are no code.
+// its best link's code, or a composite's as 11+22. They can stand in for a gazetteer.
+// PubTator's -1 and - are no code.
 func (c Corpus) Terms() (terms []Term) {
 	for _, m := range c.Mentions() {
 		term := Term{Name: strings.Join(strings.Fields(m.Text), " "), Label: m.Label}
-		if code := codes.Tidy(m.Code()); code != "" {
+		if code := codes.Tidy(strings.Join(m.Codes(), "+")); code != "" {
 			term.System, term.Code = m.Links[0].System, code
 		}
 		if term.Name != "" {

@@ -50,3 +50,22 @@ func ExampleTags() {
 	// lenient: 1
 	// strict IOB2: 0
 }
+
+func ExampleAssertion() {
+	fever := medspan.Mention{Document: "note-1", Label: "SYMPTOM", Start: 3, End: 8, Text: "fever"}
+	gold, predicted := fever, fever
+	gold.Attrs = map[string]string{"polarity": "NEG"}
+	predicted.Assertion = &medspan.Assertion{Negated: true}
+
+	report, err := eval.Assertion([]medspan.Mention{gold}, []medspan.Mention{predicted}, nil)
+	if err != nil {
+		fmt.Println(err)
+		return
+	}
+	for _, flag := range report.Flags {
+		if flag.Score != nil { // the gold labels it
+			fmt.Println(flag.Name, flag.Score.F1)
+		}
+	}
+	// Output: negated 1
+}

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -41,13 +42,23 @@ func (r *Report) scoreGuesses(gold, predicted []medspan.Mention, listed []string
 	}
 	guessed := slices.Clone(predicted)
 	for i, m := range guessed {
-		guessed[i].Links = slices.Concat(m.Links, m.Candidates)
+		guessed[i].Links = allGuesses(m)
 	}
 	always := &Report{Task: r.Task, Rules: r.Rules}
 	always.pairMentions(gold, guessed, listed)
 	always.scoreDocuments()
 	always.scoreRanks()
 	r.WithCandidatesAt, r.Calibration = always.AccuracyAt, always.calibrate()
+}
+
+// allGuesses puts a mention's candidates after its links, but keeps a composite's parts in their order.
+func allGuesses(m medspan.Mention) []medspan.Link {
+	all := slices.Concat(m.Links, m.Candidates)
+	if len(all) > 0 && all[0].Part > 0 {
+		place := func(link medspan.Link) int { return cmp.Or(link.Part, math.MaxInt) }
+		slices.SortStableFunc(all, func(a, b medspan.Link) int { return cmp.Compare(place(a), place(b)) })
+	}
+	return all
 }
 
 // calibrate returns nil if no guess has a confidence.
@@ -86,7 +97,7 @@ func (r *Report) calibrate() *Calibration {
 
 func (r *Report) calibrationGrid() grid {
 	c, format := r.Calibration, r.Rules.format
-	rows := [][]string{{"Confidence", "Best guesses", "Mean", "Right", "Gap"}}
+	rows := [][]string{{"Confidence", "Best guesses", "Mean", "Accuracy", "Gap"}}
 	for _, bin := range c.Bins {
 		rows = append(rows, []string{
 			fmt.Sprintf("%.1f to %.1f", bin.Low, bin.High), strconv.Itoa(bin.Guesses),

@@ -66,3 +66,10 @@ func TestAbstentionAndCalibration(t *testing.T) {
 	corpustest.Equal(t, tally(linking(t, gold, predicted[2:], nil).Score), "0/4/0")
 	corpustest.Equal(t, linking(t, gold, gold, nil).Calibration == nil, true)
 }
+
+func TestACandidateFillsItsPartOfAComposite(t *testing.T) {
+	predicted := coded(";22")
+	predicted[0].Candidates = []medspan.Link{{Code: "11", Part: 1}}
+	r := linking(t, coded("11+22"), predicted, &eval.Config{Rules: eval.SympTEMIST})
+	corpustest.Equal(t, [][]float64{r.AccuracyAt, r.WithCandidatesAt}, [][]float64{{0}, {1}})
+}

@@ -139,7 +139,7 @@ func (r *Report) marksOf(p pair, index *offsets.Index) (marks []page.Mark, ok bo
 		if side.mention == nil || p.outcome == Correct && side.outlined {
 			continue
 		}
-		mark := page.Mark{Code: r.codeOf(side.mention), Title: title, Hue: hues[p.outcome], Outlined: side.outlined}
+		mark := page.Mark{Concepts: []page.Concept{{Code: r.codeOf(side.mention)}}, Title: title, Hue: hues[p.outcome], Outlined: side.outlined}
 		// The tag says in words what the colour says.
 		switch {
 		case p.outcome == Correct:

@@ -14,12 +14,17 @@ import (
 type Mark struct {
 	// Fragments are one span, or several for a discontinuous mention.
 	Fragments []offsets.Span
-	// Label and Code follow the mention. Title shows under the pointer.
-	Label, Code, Title string
-	Hue                int
-	// Outlined draws a frame in place of a fill.
-	Outlined bool
+	// Label, Flags and Concepts follow the mention. Title shows under the pointer.
+	Label, Title string
+	Flags        []string
+	Concepts     []Concept
+	Hue          int
+	// Outlined draws a frame in place of a fill, and Struck a line through the words.
+	Outlined, Struck bool
 }
+
+// A Concept is a code with its name, and a warning about it. Any may be empty.
+type Concept struct{ Code, Name, Doubt string }
 
 // A box is one fragment of a mark.
 type box struct {
@@ -86,8 +91,20 @@ func (d *drawing) advance(to int) {
 }
 
 func (d *drawing) copyText(to int) {
-	d.html.WriteString(template.HTMLEscapeString(d.text[d.at:to]))
+	text := d.text[d.at:to]
+	if slices.ContainsFunc(d.open, func(p piece) bool { return p.mark.Struck }) {
+		d.element("<s>", text, "</s>") // a style on the mark would strike its tag too
+	} else {
+		d.element("", text, "")
+	}
 	d.at = to
+}
+
+// element writes nothing for an empty text.
+func (d *drawing) element(before, text, after string) {
+	if text != "" {
+		d.html.WriteString(before + template.HTMLEscapeString(text) + after)
+	}
 }
 
 func (d *drawing) begin(b box) {
@@ -116,16 +133,32 @@ func (d *drawing) end() box {
 	b := d.open[len(d.open)-1].box
 	d.open = d.open[:len(d.open)-1]
 	if b.End == d.at {
-		d.html.WriteString(`<span class="tag">` + template.HTMLEscapeString(b.mark.Label))
-		parts := len(b.mark.Fragments)
-		if parts > 1 {
-			fmt.Fprintf(&d.html, " %d/%d", b.part, parts)
-		}
-		if b.mark.Code != "" && b.part == parts {
-			d.html.WriteString(" <code>" + template.HTMLEscapeString(b.mark.Code) + "</code>")
-		}
-		d.html.WriteString("</span>")
+		d.tag(b)
 	}
 	d.html.WriteString("</mark>")
 	return b
+}
+
+// tag gives each fragment its label and flags, and the last one the concepts.
+func (d *drawing) tag(b box) {
+	d.html.WriteString(`<span class="tag">` + template.HTMLEscapeString(b.mark.Label))
+	parts := len(b.mark.Fragments)
+	if parts > 1 {
+		fmt.Fprintf(&d.html, " %d/%d", b.part, parts)
+	}
+	for _, flag := range b.mark.Flags {
+		d.element(` <span class="flag">`, flag, "</span>")
+	}
+	for i, concept := range b.mark.Concepts {
+		if b.part < parts {
+			break
+		}
+		if i > 0 {
+			d.html.WriteString(" +")
+		}
+		d.element(" <code>", concept.Code, "</code>")
+		d.element(` <span class="name">`, concept.Name, "</span>")
+		d.element(` <span class="doubt">`, concept.Doubt, "</span>")
+	}
+	d.html.WriteString("</span>")
 }

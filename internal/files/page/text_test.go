@@ -34,7 +34,7 @@ func TestText(t *testing.T) {
 		"[a =X][b=Y] c":                    {mark("X", at(0, 2)), mark("Y", at(2, 3))},
 		"[a [cut:b]=X][resumed: c=Y]":      {mark("X", at(0, 3)), mark("Y", at(2, 5))},
 		"[a=X 1/2] b [c=X 2/2]":            {mark("X", at(0, 1), at(4, 5))},
-		"a b [outlined:c= <code>7</code>]": {{Fragments: []offsets.Span{{4, 5}}, Code: "7", Outlined: true}},
+		"a b [outlined:c= <code>7</code>]": {{Fragments: []offsets.Span{{4, 5}}, Concepts: []Concept{{Code: "7"}}, Outlined: true}},
 	} {
 		if got := sketch("a b c", marks...); got != want {
 			t.Errorf("got %s, want %s", got, want)
@@ -85,7 +85,7 @@ func TestEveryMarkHoldsExactlyItsText(t *testing.T) {
 			start := random.IntN(len(text))
 			span := offsets.Span{Start: start, End: start + 1 + random.IntN(len(text)-start)}
 			title := fmt.Sprint(`"><`, i)
-			marks = append(marks, Mark{Fragments: []offsets.Span{span}, Label: "<", Code: "&", Title: title})
+			marks = append(marks, Mark{Fragments: []offsets.Span{span}, Label: "<", Concepts: []Concept{{Code: "&"}}, Title: title})
 			want[title] = text[span.Start:span.End]
 		}
 		if gotText, got := readBack(t, string(Text(text, marks))); gotText != text || !reflect.DeepEqual(got, want) {
