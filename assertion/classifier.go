@@ -10,6 +10,7 @@ import (
 	"github.com/medspan/medspan/internal/engine/head"
 	"github.com/medspan/medspan/internal/engine/model"
 	"github.com/medspan/medspan/internal/engine/nn"
+	"github.com/medspan/medspan/internal/text/reading"
 )
 
 // A Classifier is a [medspan.Annotator] that gives entities the flags and attributes
@@ -21,6 +22,7 @@ type Classifier struct {
 	rules       *Rules
 	splitter    splitter
 	anyLanguage bool
+	unassessed  func(*medspan.Document)
 	report      *Report
 }
 
@@ -55,14 +57,14 @@ func (c *Classifier) Annotate(ctx context.Context, docs ...*medspan.Document) er
 		pending  round
 	)
 	for _, doc := range docs {
-		j, err := c.newJob(ctx, doc)
+		j, text, err := c.newJob(ctx, doc)
 		if _, only := medspan.DocumentErrors(err); !only {
 			return err
 		} else if err != nil {
 			failures = append(failures, err)
 			continue
 		}
-		if err := c.enqueue(ctx, &pending, j); err != nil {
+		if err := c.enqueue(ctx, &pending, j, text); err != nil {
 			return err
 		}
 		jobs = append(jobs, j)
@@ -70,10 +72,19 @@ func (c *Classifier) Annotate(ctx context.Context, docs ...*medspan.Document) er
 	if err := c.classify(ctx, &pending); err != nil {
 		return err
 	}
-	for _, j := range jobs {
-		j.finish(&c.saved)
-	}
+	c.finish(jobs)
 	return errors.Join(failures...)
+}
+
+func (c *Classifier) finish(jobs []*job) {
+	hasFlags := len(c.Flags()) > 0
+	for _, j := range jobs {
+		j.finish(hasFlags)
+		incomplete := slices.ContainsFunc(j.doc.Entities, func(e medspan.Entity) bool { return e.Assertion == nil })
+		if hasFlags && incomplete && c.unassessed != nil {
+			c.unassessed(j.doc)
+		}
+	}
 }
 
 // roundSize is the number of passages that run at a time. It fills many batches on a GPU.
@@ -86,11 +97,11 @@ type round struct {
 }
 
 // enqueue adds a job's passages to a round, which it runs whenever that is full.
-func (c *Classifier) enqueue(ctx context.Context, r *round, j *job) error {
+func (c *Classifier) enqueue(ctx context.Context, r *round, j *job, text *reading.Text) error {
 	if !slices.ContainsFunc(j.doc.Entities, func(e medspan.Entity) bool { return c.saved.coversAny(e.Label) }) {
 		return nil
 	}
-	for p := range c.splitter.passages(j.text, j.doc.Entities) {
+	for p := range c.splitter.passages(text, j.doc.Entities) {
 		r.passages, r.jobs = append(r.passages, p), append(r.jobs, j)
 		if len(r.passages) < roundSize {
 			continue

@@ -2,7 +2,6 @@ package assertion
 
 import (
 	"sort"
-	"strings"
 
 	"github.com/medspan/medspan/internal/engine/nn"
 	"github.com/medspan/medspan/internal/hf/tokenizer"
@@ -62,25 +61,22 @@ func (e encoding) headingOf(token int) nn.Span {
 	return nn.Span{}
 }
 
-// introducedLists finds each run of blocks that follows one which ends in a colon. It
-// ends at a blank line, or where a section starts.
+// introducedLists finds the lists of a part that stand under a block which ends in a colon.
 func introducedLists(text *reading.Text, part offsets.Span) (lists []layout.Section) {
-	blocks, open := text.Blocks, false
-	for i := sort.Search(len(blocks), func(i int) bool { return blocks[i].End > part.Start }); i < len(blocks) && blocks[i].Start < part.End; i++ {
-		block := blocks[i]
-		switch {
-		case text.Source[block.End-1] == ':':
-			lists, open = append(lists, layout.Section{Span: block, Heading: block}), true
-		case open && continuesList(text, lists[len(lists)-1], block):
-			lists[len(lists)-1].End = block.End
-		default:
-			open = false
+	first := sort.Search(len(text.Blocks), func(i int) bool { return text.Blocks[i].End > part.Start })
+	end := sort.Search(len(text.Blocks), func(i int) bool { return text.Blocks[i].Start >= part.End })
+	for i := first; i < end; {
+		head := text.Blocks[i]
+		i++
+		if text.Source[head.End-1] != ':' {
+			continue
 		}
+		for list := text.ListUnder(head); i < end; i++ {
+			if taken, _ := list.Takes(text.Blocks[i]); !taken {
+				break
+			}
+		}
+		lists = append(lists, layout.Section{Span: offsets.Span{Start: head.Start, End: text.Blocks[i-1].End}, Heading: head})
 	}
 	return lists
-}
-
-func continuesList(text *reading.Text, list layout.Section, block offsets.Span) bool {
-	isFirst, blankLine := list.End == list.Heading.End, strings.Count(text.Source[list.End:block.Start], "\n") > 1
-	return (isFirst || !blankLine) && text.SectionAt(block.Start) == text.SectionAt(list.Start)
 }

@@ -1,6 +1,7 @@
 package assertion
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -12,7 +13,6 @@ import (
 // A job is what a classifier has found out about one document.
 type job struct {
 	doc      *medspan.Document
-	text     *reading.Text
 	language string
 	// verdicts has the rules' for each entity, or nil where they do not know the language.
 	verdicts  []*medspan.Assertion
@@ -25,10 +25,10 @@ type decision struct {
 	entity, class int
 }
 
-// newJob reads a document, and asks the rules about it.
-func (c *Classifier) newJob(ctx context.Context, doc *medspan.Document) (*job, error) {
+// newJob asks the rules about a document. It also returns the text as it was read.
+func (c *Classifier) newJob(ctx context.Context, doc *medspan.Document) (*job, *reading.Text, error) {
 	if err := doc.Validate(); err != nil {
-		return nil, &medspan.DocumentError{Document: doc, Err: err}
+		return nil, nil, &medspan.DocumentError{Document: doc, Err: err}
 	}
 	assessed := *doc
 	assessed.Entities = slices.Clone(doc.Entities)
@@ -36,24 +36,28 @@ func (c *Classifier) newJob(ctx context.Context, doc *medspan.Document) (*job, e
 		assessed.Entities[i].Assertion = nil
 	}
 	if err := c.rules.Annotate(ctx, &assessed); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	j := &job{doc: doc, text: reading.Read(doc.Text, doc.Language, c.rules.languages)}
-	j.language = j.text.Language.Code
+	text := reading.Read(doc.Text, doc.Language, c.rules.languages)
+	j := &job{doc: doc, language: text.Language.Code}
 	for _, e := range assessed.Entities {
 		j.verdicts = append(j.verdicts, e.Assertion)
 	}
-	return j, nil
+	return j, text, nil
 }
 
-// finish changes the document.
-func (j *job) finish(saved *settings) {
-	hasFlags := len(saved.names(true)) > 0
+// finish changes the document. It first copies what an entity may share with others.
+func (j *job) finish(hasFlags bool) {
 	for i := range j.doc.Entities {
 		e := &j.doc.Entities[i]
 		e.Attrs = maps.Clone(e.Attrs)
-		if hasFlags && j.verdicts[i] != nil {
-			e.Assertion = j.verdicts[i]
+		start := cmp.Or(j.verdicts[i], e.Assertion)
+		if j.language == "" { // as with the rules, a guess replaces nothing
+			start = cmp.Or(e.Assertion, start)
+		}
+		if hasFlags && start != nil {
+			own := *start
+			e.Assertion = &own
 		}
 	}
 	for _, d := range j.decisions {

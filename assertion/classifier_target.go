@@ -1,6 +1,7 @@
 package assertion
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/medspan/medspan"
@@ -66,11 +67,13 @@ func (t *target) decide(logits []float32, verdict *medspan.Assertion) int {
 // assign gives an entity a class. The entity owns its Assertion and its Attrs.
 func (t *target) assign(e *medspan.Entity, class int) {
 	switch {
-	case t.isFlag() && e.Assertion == nil:
-		e.Assertion = &medspan.Assertion{}
-		*flagByName(e.Assertion, t.Name) = class == 1
 	case t.isFlag():
-		*flagByName(e.Assertion, t.Name) = class == 1
+		e.Assertion = cmp.Or(e.Assertion, &medspan.Assertion{})
+		flag := flagByName(e.Assertion, t.Name)
+		if *flag && class == 0 {
+			e.Assertion.Cues = nil // any of them may be the one that was overruled
+		}
+		*flag = class == 1
 	case class == 0:
 		delete(e.Attrs, t.Name)
 	case e.Attrs == nil:

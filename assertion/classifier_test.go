@@ -37,12 +37,34 @@ func TestFlagsInAnotherLanguage(t *testing.T) {
 	}
 }
 
+func TestUnassessedIsToldOnlyOfWhatNeitherPartAssessed(t *testing.T) {
+	learnt, other := unlabelled("Tiene [tos](S)."), unlabelled("Tiene [tos](F).")
+	learnt.Language, other.Language = "de", "de"
+	var told medspan.Corpus
+	c := mustLoad(t, keptClassifier, &LoadConfig{Config: Config{Unassessed: func(doc *medspan.Document) { told = append(told, doc) }}})
+	fixture.Check(t, c.Annotate(t.Context(), learnt, other))
+	if len(told) != 1 || told[0] != other {
+		t.Errorf("it was told of %v", told)
+	}
+}
+
 func TestAnnotatingReplacesOnlyWhatWasLearnt(t *testing.T) {
 	doc := labelled("Tiene [tos](S negated side:left note:mine).")
 	shared := doc.Entities[0]
 	fixture.Check(t, toyClassifier(t).Annotate(t.Context(), doc))
 	if got := formatLabelled(doc); got != "Tiene [tos](S note:mine)." || !shared.Assertion.Negated || len(shared.Attrs) != 2 {
 		t.Errorf("got %q, and a copy of the entity became %+v", got, shared)
+	}
+}
+
+func TestCuesGoWithAFlagThatIsOverruled(t *testing.T) {
+	for class, cues := range []int{0, 1} {
+		e := medspan.Entity{Assertion: &medspan.Assertion{Negated: true, Cues: []medspan.Span{{End: 2}}}}
+		(&target{Name: "family"}).assign(&e, 0)
+		(&target{Name: "negated"}).assign(&e, class)
+		if len(e.Assertion.Cues) != cues || e.Assertion.Negated != (class == 1) {
+			t.Errorf("class %d gives %+v", class, e.Assertion)
+		}
 	}
 }
 

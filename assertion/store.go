@@ -20,7 +20,7 @@ var ErrNotAClassifier = errors.New("not an assertion classifier")
 
 // LoadConfig holds the options of [Load]. Its zero value is the default.
 type LoadConfig struct {
-	// Config is for the classifier's rules. Their language data also decide how it reads a text.
+	// Config is as for [Rules]. Its language data also decide how the model reads a text.
 	Config
 	// AnyLanguage lets the model decide flags in the languages that its training corpus
 	// lacked. By default the rules decide there, if they know the language.
@@ -45,7 +45,7 @@ func Load(ctx context.Context, name string, cfg *LoadConfig) (*Classifier, error
 }
 
 func loadClassifier(ctx context.Context, name string, cfg *LoadConfig) (*Classifier, error) {
-	rules, err := NewRules(&cfg.Config)
+	rules, err := NewRules(&Config{LanguageData: cfg.LanguageData})
 	if err != nil {
 		return nil, err
 	}
@@ -58,7 +58,7 @@ func loadClassifier(ctx context.Context, name string, cfg *LoadConfig) (*Classif
 	if !head.DeclaresSpans(checkpoint.Config.Architectures) {
 		return nil, notAClassifier(checkpoint)
 	}
-	c := &Classifier{rules: rules, anyLanguage: cfg.AnyLanguage}
+	c := &Classifier{rules: rules, anyLanguage: cfg.AnyLanguage, unassessed: cfg.Unassessed}
 	err = checkpoint.Decode(ctx, model.SettingsFile, c.saved.parse)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%w: copy the whole folder that was saved", err)

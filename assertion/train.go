@@ -31,6 +31,9 @@ type Result struct {
 	Marked, DevMarked int
 	// F1 is the classifier's on dev. ModelF1 and RulesF1 are those of its two parts alone.
 	F1, ModelF1, RulesF1 float64
+	// LeftToRules says that dev showed no gain from the model, which then decides the
+	// flag only where the rules do not know the language.
+	LeftToRules bool
 }
 
 // Report returns the record of the training run, or nil for a classifier that was loaded.

@@ -56,12 +56,12 @@ func newDataset(ctx context.Context, source *model.Model, training, dev medspan.
 func (c *Classifier) examplesOf(ctx context.Context, corpus medspan.Corpus) (exampleSet, error) {
 	set := exampleSet{languages: map[string]int{}}
 	for _, doc := range corpus {
-		j, err := c.newJob(ctx, doc)
+		j, text, err := c.newJob(ctx, doc)
 		if err != nil {
 			return set, err
 		}
-		set.languages[j.text.Language.Code] += len(doc.Entities)
-		for p := range c.splitter.passages(j.text, doc.Entities) {
+		set.languages[j.language] += len(doc.Entities)
+		for p := range c.splitter.passages(text, doc.Entities) {
 			inputs, hasTarget := c.trainingInputs(p, doc.Entities)
 			if !hasTarget {
 				continue

@@ -32,8 +32,9 @@ func (d *dataset) weighRules(ctx context.Context, m *model.Model, ignoreRules bo
 	for h, t := range d.classifier.saved.Targets {
 		gold := d.dev.classes(h)
 		f1With := func(evidence [2]float32) float64 {
-			t.Evidence = evidence
-			return t.f1(gold, logits[h], d.dev.verdicts)
+			trial := *t
+			trial.Evidence = evidence
+			return trial.f1(gold, logits[h], d.dev.verdicts)
 		}
 		r := Result{Name: t.Name, Labels: slices.Clone(t.Labels), Marked: countMarked(d.training.classes(h)), DevMarked: countMarked(gold), ModelF1: f1With([2]float32{})}
 		var best [2]float32
@@ -43,7 +44,8 @@ func (d *dataset) weighRules(ctx context.Context, m *model.Model, ignoreRules bo
 		if t.isFlag() && !ignoreRules {
 			best = bestEvidence(t.likelihoodRatios(d.training.classes(h), d.training.verdicts), len(gold) > 0, f1With)
 		}
-		r.F1 = f1With(best)
+		r.F1, r.LeftToRules = f1With(best), best == rulesAlone
+		t.Evidence = best
 		results = append(results, r)
 	}
 	return results, nil

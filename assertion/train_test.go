@@ -60,7 +60,7 @@ func TestTheRulesDecideWhereDevShowsNoGain(t *testing.T) {
 		recipe.IgnoreRules = c.ignoreRules
 		classifier := mustTrain(t, corpus[:28], c.dev, recipe)
 		evidence := classifier.saved.Targets[0].Evidence
-		is := map[string]bool{"rules alone": evidence == rulesAlone, "evidence": evidence[0] < -1 && evidence[1] > 1 && evidence != rulesAlone, "none": evidence == [2]float32{}}
+		is := map[string]bool{"rules alone": classifier.Report().Results[0].LeftToRules, "evidence": evidence[0] < -1 && evidence[1] > 1 && evidence != rulesAlone, "none": evidence == [2]float32{}}
 		if !is[c.want] {
 			t.Errorf("the evidence is %v, want %s", evidence, c.want)
 		}

@@ -88,6 +88,9 @@ func printResults(classifier *assertion.Classifier, recipe *assertion.Recipe) {
 	defer table.Flush()
 	fmt.Fprintln(table, "Learnt\tTraining\tDev\tDev F1\tModel alone\tRules alone\tOn the labels")
 	for _, r := range classifier.Report().Results {
+		if r.LeftToRules {
+			console.Notef("the rules keep deciding %s: the model does no better on dev (-ignore-rules gives it to the model)", r.Name)
+		}
 		scores := []string{"-", "-", "-"}
 		for i, f1 := range []float64{r.F1, r.ModelF1, r.RulesF1} {
 			if r.DevMarked > 0 && (i == 0 || slices.Contains(classifier.Flags(), r.Name)) {

@@ -1,7 +1,9 @@
 package main
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"regexp"
 	"strings"
@@ -49,6 +51,49 @@ func TestTrainAssertion(t *testing.T) {
 	_, historyErr := os.Stat("run.json")
 	if _, err := os.Stat("run"); !os.IsNotExist(err) || historyErr != nil {
 		t.Errorf("the checkpoint: %v; the history: %v", err, historyErr)
+	}
+}
+
+func TestAnnotateWithAClassifier(t *testing.T) {
+	_, err := trainAssertionFiles(t, "-train notes.jsonl -attrs side -epochs 15 -lr 0.01 -o both")
+	fixture.Check(t, err)
+	_, _, err = runMedspan(t, "train-assertion -model both -train notes.jsonl -flags none -attrs side -epochs 5 -lr 0.01 -o side")
+	fixture.Check(t, err)
+	const note = `{"language":"es","text":"Tiene zzz tos xx 1","entities":[{"start":10,"end":13,"label":"S"}]}` + "\n"
+	fixture.Check(t, os.WriteFile("in.jsonl", []byte(note), 0o666))
+	for args, wants := range map[string][]string{
+		"-classifier both":                                {`"negated":true`, `"side":"left"`},
+		"-classifier both -int8":                          {`"negated":true`},
+		"-classifier both -lang en":                       {`"assertion":{}`, `"side":"left"`},
+		"-classifier both -lang en -any-language":         {`"negated":true`},
+		"-classifier side":                                {`"assertion":{}`, `"side":"left"`},
+		"-classifier side -assert=false":                  {`"side":"left"`},
+		"-classifier both -assert=false":                  {"-assert=false turns off"},
+		"-any-language":                                   {"needs -classifier"},
+		"-classifier tagger":                              {"it is a tagger"},
+		"-model both":                                     {"is an assertion classifier"},
+		"-classifier both -to jsonl -o both/medspan.json": {"input"},
+	} {
+		output, _, err := runMedspan(t, "annotate in.jsonl "+args)
+		for _, want := range wants {
+			if !strings.Contains(fmt.Sprint(output, err), want) {
+				t.Errorf("%s: want %s in %s%v", args, want, output, err)
+			}
+		}
+	}
+}
+
+func TestAJobIsNotResumedWithAnotherClassifier(t *testing.T) {
+	_, err := trainAssertionFiles(t, "-train notes.jsonl -epochs 1 -o model")
+	fixture.Check(t, errors.Join(err, os.Mkdir("out", 0o777), os.WriteFile("out/0.ann", []byte("T1\tOLD 0 5\tTiene\n"), 0o666)))
+	const annotate = "annotate -classifier model -o out/ few.jsonl"
+	if _, _, err := runMedspan(t, annotate); !errors.Is(err, fs.ErrExist) { // which leaves the journal
+		t.Fatal(err)
+	}
+	_, _, err = runMedspan(t, "train-assertion -model tagger -train notes.jsonl -epochs 2 -o model")
+	fixture.Check(t, err)
+	if _, _, err = runMedspan(t, annotate+" -resume"); err == nil || !strings.Contains(err.Error(), "classifier") {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -14,6 +14,7 @@ const assertFlag = "assert"
 type assertionFlags struct {
 	on     bool
 	stages medspan.Pipeline
+	config assertion.Config
 }
 
 func (a *assertionFlags) register(c *Command) {
@@ -29,9 +30,6 @@ func (a *assertionFlags) settings() []string {
 }
 
 func (a *assertionFlags) open(language *languageFlags) error {
-	if !a.on {
-		return nil
-	}
 	warn := sync.OnceFunc(func() {
 		if language.code != "" {
 			console.Notef("there are no cues for -lang %s, so entities get no assertion (-lang-data adds them)", language.code)
@@ -39,7 +37,11 @@ func (a *assertionFlags) open(language *languageFlags) error {
 		}
 		console.Notef("entities got no assertion in a document whose language is unknown or has no cues (-lang gives the language, and -lang-data adds one)")
 	})
-	rules, err := assertion.NewRules(&assertion.Config{LanguageData: language.data(), Unassessed: func(*medspan.Document) { warn() }})
+	a.config = assertion.Config{LanguageData: language.data(), Unassessed: func(*medspan.Document) { warn() }}
+	if !a.on {
+		return nil
+	}
+	rules, err := assertion.NewRules(&a.config)
 	if err != nil {
 		return err
 	}

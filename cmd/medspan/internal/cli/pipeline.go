@@ -16,10 +16,11 @@ import (
 // Pipeline makes a sectionizer and, as the flags say, a tagger, the rules of assertion and a linker.
 type Pipeline struct {
 	*Linker
-	tagger    string
-	reading   ner.Config // the tagger's settings that are not the engine's
-	engine    *Engine
-	assertion assertionFlags
+	tagger     string
+	reading    ner.Config // the tagger's settings that are not the engine's
+	engine     *Engine
+	assertion  assertionFlags
+	classifier classifierFlags
 }
 
 // PipelineFlags registers -model and its settings, [LinkerFlags] and [EngineFlags].
@@ -27,6 +28,7 @@ func PipelineFlags(c *Command, in *Input) *Pipeline {
 	p := &Pipeline{Linker: LinkerFlags(c, in), engine: EngineFlags(c)}
 	c.Flags.StringVar(&p.tagger, "model", "", "the `tagger`: a folder or a Hugging Face id")
 	p.assertion.register(c)
+	p.classifier.register(c)
 
 	defer c.Section(taggingSection)()
 	c.Flags.BoolVar(&p.reading.WholeDocument, "whole-document", false, "give the tagger as much text at once as it holds, if it learnt from whole documents (default: as its medspan.json says, or by sentence)")
@@ -58,12 +60,13 @@ func (p *Pipeline) Declare() error {
 	if name := p.command.givenIn(taggingSection); name != "" && !p.Tags() {
 		return console.Usagef("-%s is for a tagger, and needs -model", name)
 	}
-	return cmp.Or(p.in.Files.AddModels(p.tagger), p.Linker.Declare())
+	return cmp.Or(p.in.Files.AddModels(p.tagger), p.classifier.declare(p.in.Files), p.Linker.Declare())
 }
 
 // Identity returns what the pipeline was made from, once it is open.
 func (p *Pipeline) Identity() *pipeline.Identity {
 	p.identity.AddModel("tagger", p.tagger)
+	p.identity.AddModel("classifier", p.classifier.name)
 	p.identity.AddModel("encoder", p.options.EncoderName)
 	p.identity.AddModel("linker", p.saved)
 	p.identity.AddLanguageData(p.language.data())
@@ -86,25 +89,29 @@ func (p *Pipeline) Open(ctx context.Context, progress func(medspan.Progress)) (s
 	if err := p.assertion.open(&p.language); err != nil {
 		return nil, nil, err
 	}
-	stages = append(stages, earlyCollection{})
-	closeTagger := func() {}
+	closeClassifier, err := p.openClassifier(ctx, progress)
+	if err != nil {
+		return nil, nil, err
+	}
+	stages, closeModels := append(stages, earlyCollection{}), closeClassifier
 	if p.Tags() {
 		tagger, err := ner.Load(ctx, p.tagger, p.taggerConfig(progress))
 		if err != nil {
+			closeModels()
 			return nil, nil, err
 		}
-		stages, closeTagger = append(stages, tagger), func() { tagger.Close() }
+		stages, closeModels = append(stages, tagger), func() { tagger.Close(); closeClassifier() }
 	}
 	stages = append(append(stages, sectionizer), p.Assertion()...)
 	if !p.wanted() {
-		return stages, closeTagger, nil
+		return stages, closeModels, nil
 	}
 	linker, closeLinker, err := p.Linker.Open(ctx, p.engine, progress)
 	if err != nil {
-		closeTagger()
+		closeModels()
 		return nil, nil, err
 	}
-	return append(stages, linker), func() { closeLinker(); closeTagger() }, nil
+	return append(stages, linker), func() { closeLinker(); closeModels() }, nil
 }
 
 func (p *Pipeline) taggerConfig(progress func(medspan.Progress)) *ner.Config {
