@@ -3,6 +3,7 @@ package eval
 import (
 	"fmt"
 	"maps"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -47,7 +48,7 @@ func (r *Report) flagGrids() []grid {
 	comparisons := grid{"F1 against the baseline", [][]string{comparisonHeadings("F1 of")}, allButFirst}
 
 	overall := FlagScore{Name: "all scored flags", Score: &r.Score, Confidence: r.Confidence, Comparison: r.Comparison}
-	for _, flag := range append(r.Flags[:len(r.Flags):len(r.Flags)], overall) {
+	for _, flag := range append(slices.Clip(r.Flags), overall) {
 		if flag.Score == nil {
 			scores.Rows = append(scores.Rows, []string{flag.Name + " (not in the gold)", "-", "-", "-", "-", "0", strconv.Itoa(flag.Predicted)})
 			continue

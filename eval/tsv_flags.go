@@ -59,7 +59,7 @@ func (t *tsv) assertion(row table.Row, attrs map[string]string) (*medspan.Assert
 	cells := map[string]string{}
 	for i, at := range t.flagsAt {
 		name, cell := flags.Names[i], row.Cell(at)
-		if cell == "" {
+		if isMissing(cell) {
 			continue
 		}
 		if _, known := flags.Parse(name, cell); !known {
@@ -68,4 +68,9 @@ func (t *tsv) assertion(row table.Row, attrs map[string]string) (*medspan.Assert
 		cells[name] = cell
 	}
 	return cmp.Or(medspan.AssertionOf(cells), medspan.AssertionOf(attrs)), nil
+}
+
+// isMissing also knows how R and pandas write an empty cell.
+func isMissing(cell string) bool {
+	return slices.Contains([]string{"", "NA", "<NA>", "NaN", "nan"}, cell)
 }

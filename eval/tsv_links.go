@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -124,7 +123,10 @@ func parseParts(code string, cells [3]string) (links []medspan.Link) {
 }
 
 func parseLink(code string, details [3]string) (link medspan.Link, ok bool) {
-	confidence, err := strconv.ParseFloat(strings.Replace(cmp.Or(details[2], "0"), ",", ".", 1), 64)
+	if isMissing(details[2]) {
+		details[2] = "0"
+	}
+	confidence, err := strconv.ParseFloat(strings.Replace(details[2], ",", ".", 1), 64)
 	link = medspan.Link{Code: code, Name: details[0], System: details[1], Confidence: confidence}
 	return link, err == nil && confidence >= 0 && confidence <= 1
 }

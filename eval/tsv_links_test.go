@@ -73,6 +73,7 @@ func TestFlagsAreColumns(t *testing.T) {
 		corpustest.Equal(t, mentions[i], medspan.Mention{Document: "n", Label: "S", End: 3, Text: "tos", Assertion: want})
 	}
 	corpustest.Equal(t, writeRows(t, mentions, eval.DefaultRules), table)
+	corpustest.Equal(t, readRows(t, basicHeader+flagsHeader+basicRow+",TRUE,FALSE,0,1.0,NA"+basicRow+",NA,NA,NA,NA,NA"), []medspan.Mention{mentions[0], mentions[2]})
 	_, err := eval.ReadMentions(strings.NewReader(basicHeader+flagsHeader+basicRow+",ture,,,,"), nil)
 	corpustest.ErrorAt(t, err, 2, "write true or false")
 }
