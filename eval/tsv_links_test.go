@@ -16,6 +16,7 @@ const (
 	flagsHeader = ",negated,uncertain,hypothetical,historical,family"
 )
 
+// readRows takes a table as it is, since its cells hold the | that readMentions turns into a tab.
 func readRows(t *testing.T, table string) []medspan.Mention {
 	t.Helper()
 	mentions, err := eval.ReadMentions(strings.NewReader(table), nil)
@@ -26,9 +27,7 @@ func readRows(t *testing.T, table string) []medspan.Mention {
 // writeRows returns a table with commas for its tabs.
 func writeRows(t *testing.T, mentions []medspan.Mention, rules eval.Rules) string {
 	t.Helper()
-	var out strings.Builder
-	fixture.Check(t, eval.WriteMentions(&out, mentions, &eval.TSVConfig{Rules: rules}))
-	return strings.ReplaceAll(strings.TrimSuffix(out.String(), "\n"), "\t", ",")
+	return strings.ReplaceAll(strings.TrimSuffix(writeMentions(t, mentions, rules), "\n"), "\t", ",")
 }
 
 func TestDetailsOfCodesReadBack(t *testing.T) {

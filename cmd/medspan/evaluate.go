@@ -23,7 +23,7 @@ const evaluateHelp = `
 Examples:
   medspan evaluate -gold test.tsv -pred tagged.jsonl -html report.html
   medspan evaluate -gold test.tsv -pred linked.tsv -task link -rules symptemist -json
-  medspan evaluate -gold corpus/test -pred assessed.jsonl -task assertion -html errors.html
+  medspan evaluate -gold assessed.jsonl -pred predicted.jsonl -task assertion -html errors.html
   medspan evaluate -gold corpus/test -pred new.jsonl -baseline old.jsonl -train corpus/train
 
 Usage: medspan evaluate -gold PATH -pred PATH [flags]
@@ -54,8 +54,8 @@ func runEvaluate(ctx context.Context, c *cli.Command) (err error) {
 	if *goldPath == "" || *predPath == "" {
 		return console.Usagef("name the gold with -gold and the predictions with -pred")
 	}
-	e.scorer = scorers[strings.ToLower(*task)]
-	if e.scorer == nil {
+	e.task = strings.ToLower(*task)
+	if scorers[e.task] == nil {
 		return console.Usagef("-task is ner, link or assertion, not %q", *task)
 	}
 	formats := []corpusio.Format{e.in.FormatOf(*goldPath), predIn().FormatOf(*predPath)}
@@ -145,7 +145,7 @@ var scorers = map[string]scorer{"ner": eval.NER, "link": eval.Linking, "assertio
 type evaluation struct {
 	in, predIn *cli.Input
 	goldPath   string
-	scorer     scorer
+	task       string
 	cfg        eval.Config
 	gold       []medspan.Mention
 	goldTexts  medspan.Corpus
@@ -161,13 +161,15 @@ func (e *evaluation) score(ctx context.Context, path string) (*eval.Report, meds
 		return nil, nil, err
 	}
 	predicted = slices.DeleteFunc(predicted, func(m medspan.Mention) bool { return e.rejected[m.Document] })
-	report, err := e.scorer(e.gold, predicted, &e.cfg)
+	report, err := scorers[e.task](e.gold, predicted, &e.cfg)
 	if err == nil && len(predicted) == 0 && len(texts) > 0 && !e.sharesDocument(texts) {
 		err = fmt.Errorf("%w: they share no document", eval.ErrDisjoint)
 	}
 	switch {
 	case errors.Is(err, eval.ErrNotAssessed):
 		return nil, nil, fmt.Errorf("%s: %w\nAssess them first, with medspan annotate, and write JSONL, brat, BioC or a table", path, err)
+	case errors.Is(err, eval.ErrNoGold) && e.task == "assertion":
+		return nil, nil, fmt.Errorf("%s: %w\nCheck the path and -labels. docs/formats.md lists the attributes that are read as flags", e.goldPath, err)
 	case errors.Is(err, eval.ErrNoGold):
 		path = e.goldPath
 		fallthrough
