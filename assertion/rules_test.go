@@ -192,6 +192,7 @@ func TestRulesRefuseFaultyCues(t *testing.T) {
 		"[ends]\n\nno {sign of":                  "braces",
 		"[ends]\nbut, yet":                       "separate entries with |",
 		"[ends]\n*itis":                          "out of place",
+		"[ends]\n2/2":                            "every number",
 		"[ends]\n^ * $":                          "no word",
 		"[ends]\n" + strings.Repeat("{a,b}", 40): "2,000",
 	} {

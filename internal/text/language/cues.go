@@ -50,6 +50,8 @@ func checkCue(cue string) error {
 		return errors.New("has braces that do not pair, or that make over 2,000 entries: write choices with commas, as in no {sign,signs} of")
 	case strings.Trim(cue, "^$*_' ") == "":
 		return errors.New("has no word: write the words that ^, $ or * stand beside")
+	case strings.Trim(cue, "0123456789/.,:") == "" && strings.ContainsAny(cue, "0123456789"):
+		return errors.New("would match every number: write a word beside it")
 	case len(words) > mostWords:
 		return errors.New("has more than 12 words: write a shorter cue")
 	}

@@ -52,6 +52,7 @@ type assessor struct {
 func (l *Lexicon) Assess(text *reading.Text, spans []Span) (verdicts []Verdict, known int) {
 	verdicts = make([]Verdict, len(spans))
 	a := assessor{sentence: sentence{text: text, lexicon: l}, mentions: make([]mention, len(spans))}
+	a.section = section{ahead: text.Sections, headings: map[string]Span{}}
 	for i, span := range spans {
 		a.mentions[i] = mention{Span: span, verdict: &verdicts[i]}
 	}
@@ -71,7 +72,7 @@ func (a *assessor) readBlock(block Span) {
 			pending.End = next.End
 			continue
 		}
-		if pending.End > 0 && len(a.mentions) > 0 && a.mentions[0].Start < pending.End {
+		if pending.End > 0 && a.matters(pending) {
 			a.readSentence(pending, inherited, setOff)
 		}
 		pending = next
@@ -79,14 +80,20 @@ func (a *assessor) readBlock(block Span) {
 	if pending.End == 0 {
 		return
 	}
-	last := a.text.Source[block.End-1]
-	if last == '.' && (len(a.mentions) == 0 || a.mentions[0].Start >= block.End) {
-		return
+	mayOpenList := a.text.Source[block.End-1] != '.'
+	if a.matters(pending) || mayOpenList {
+		open := a.readSentence(pending, inherited, setOff)
+		if mayOpenList {
+			a.openList(block, open, inherited)
+		}
 	}
-	open := a.readSentence(pending, inherited, setOff)
-	if last != '.' {
-		a.openList(block, open, inherited)
-	}
+}
+
+// matters moves to a sentence's section, and reports whether it has a mention or may end what that section says.
+func (a *assessor) matters(within Span) bool {
+	a.section.moveTo(within.Start)
+	_, flags := a.section.flag()
+	return flags || len(a.mentions) > 0 && a.mentions[0].Start < within.End
 }
 
 // isAnswer reports whether two sentences are like "Fever? No."
@@ -121,7 +128,8 @@ func (a *assessor) readSentence(within Span, inherited scopes, setOff bool) scop
 
 // inherit closes the lists that a block is no item of, and returns the scopes of the innermost that it is.
 func (a *assessor) inherit(block Span) (inherited scopes, setOff bool) {
-	if len(a.lists) > 0 && a.headingOf(block).Start == block.Start && a.text.SectionAt(block.Start) != "" {
+	a.section.moveTo(block.Start)
+	if a.section.kind != "" && a.section.heading.Start == block.Start {
 		a.lists = nil
 	}
 	for ; len(a.lists) > 0; a.lists = a.lists[:len(a.lists)-1] {

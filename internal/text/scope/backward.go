@@ -25,7 +25,7 @@ func (s *sentence) markBefore(at int, f Flag) {
 	}
 	listed := false
 	for own := true; ; own = false {
-		first, whole := s.itemEndingAt(last, f, own)
+		first, whole := s.itemEndingAt(last, f, denies(f) || cue.flags.Has(Negated), own)
 		if !own && !whole {
 			return
 		}
@@ -47,7 +47,7 @@ func (s *sentence) markBefore(at int, f Flag) {
 
 // itemEndingAt returns the first unit of an item. whole is false if the item is cut
 // short by a sign that it belongs to another statement. own is set for the cue's own item.
-func (s *sentence) itemEndingAt(last int, f Flag, own bool) (first int, whole bool) {
+func (s *sentence) itemEndingAt(last int, f Flag, pauses, own bool) (first int, whole bool) {
 	depth := 0
 	for i := last; i >= 0; i-- {
 		u := &s.units[i]
@@ -61,7 +61,7 @@ func (s *sentence) itemEndingAt(last int, f Flag, own bool) (first int, whole bo
 		case depth > 0:
 		case u.is(affirmedSign), u.is(verb), u.is(affirmed) && !own:
 			return i + 1, false
-		case u.is(boundary), u.is(pause) && denies(f):
+		case u.is(boundary), u.is(pause) && pauses, u.is(locative) && f == Historical:
 			return i + 1, true
 		}
 	}

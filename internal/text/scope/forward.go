@@ -47,29 +47,18 @@ func (s *sentence) markForward(open scopes) scopes {
 
 // advance takes a unit into a scope, or closes the scope.
 func (s *sentence) advance(sc *scope, f Flag, i int) {
-	const farthest = 4 // words between a cue and the start of its mention
 	u := &s.units[i]
 	if s.endsBefore(sc, f, i) {
 		*sc = scope{}
 		return
 	}
 	if u.is(separator) {
-		sc.aside = sc.words == 0 && u.is(comma) && u.next.words == 0
-		sc.words = 0
-		// In "no pain after food or drink", the "or" is the pause's own.
-		if !u.is(or) || u.is(serial) || u.flags != 0 || sc.pausedBy&change != 0 || sc.reach == list {
-			sc.pausedBy = 0
-		}
+		sc.startItem(u)
 	}
 	if sc.pausedBy == 0 && !sc.aside {
 		u.byEarlier[f] = sc.cue
 	}
-	if denies(f) && sc.reach < clause && (u.is(change) || u.is(pause|locative) && sc.words > 0) {
-		sc.pausedBy |= u.roles
-	}
-	if denies(f) && sc.reach == phrase && sc.words >= farthest {
-		sc.pausedBy |= change
-	}
+	sc.pausedBy |= sc.pauseAfter(u, f)
 	switch {
 	case u.is(shield) && (denies(f) || u.byEarlier[Negated] != 0):
 		*sc = scope{}
@@ -78,6 +67,30 @@ func (s *sentence) advance(sc *scope, f Flag, i int) {
 	case u.isContent() && !u.is(locative):
 		sc.words++
 	}
+}
+
+func (sc *scope) startItem(separator *unit) {
+	sc.aside = sc.words == 0 && separator.is(comma) && separator.next.words == 0
+	sc.words = 0
+	// In "no pain after food or drink", the "or" is the pause's own.
+	isPausesOwn := separator.is(or) && !separator.is(serial) && separator.flags == 0 && sc.pausedBy&change == 0 && sc.reach < list
+	if !isPausesOwn {
+		sc.pausedBy = 0
+	}
+}
+
+// pauseAfter returns the roles by which a unit suspends a scope, if it does.
+func (sc *scope) pauseAfter(u *unit, f Flag) role {
+	const farthest = 4 // words between a cue and the start of its mention
+	switch {
+	case sc.reach == clause || f == Historical || f == Family:
+		return 0
+	case denies(f) && (u.is(change) || sc.reach == phrase && sc.words >= farthest):
+		return change | u.roles&pause
+	case sc.words > 0:
+		return u.roles & (pause | locative)
+	}
+	return 0
 }
 
 func (s *sentence) endsBefore(sc *scope, f Flag, i int) bool {
@@ -118,7 +131,7 @@ func (sc *scope) crosses(f Flag, separator *unit) bool {
 func (s *sentence) openScopes(open *scopes, i int) {
 	u := &s.units[i]
 	if u.reach == oneWord {
-		return // the mention must end with that word, which is for assess to see
+		return // the mention must end with that word, which is for wordCue to see
 	}
 	for f := range flagCount {
 		if !u.flags.Has(f) || u.is(or) && open[f].cue != 0 {

@@ -1,13 +1,9 @@
 package scope
 
-import (
-	"slices"
-	"sort"
-)
+import "slices"
 
 // orientCues decides which way each cue looks, and drops those that are none here.
-func (s *sentence) orientCues(within Span) {
-	heading := s.headingOf(within)
+func (s *sentence) orientCues() {
 	signsLead := s.signsLead()
 	allWell := false // an exception to "normal" or "no findings" is a finding
 	for i := range s.units {
@@ -17,7 +13,7 @@ func (s *sentence) orientCues(within Span) {
 			continue
 		}
 		source := s.view.Source(u.Span)
-		if source.Start < heading.End {
+		if source.Start < s.section.lastHeading.End {
 			u.flags &^= 1 << Historical // the section's kind says whether this "history" is the past
 		}
 		if u.is(relative) && s.isBystander(i) || u.is(exception) && (allWell || !s.followsMention(i)) {
@@ -25,6 +21,9 @@ func (s *sentence) orientCues(within Span) {
 		}
 		if u.flags == 0 {
 			continue
+		}
+		if u.flags.Has(Hypothetical) && u.reach == clause && s.followsDose(i) {
+			u.reach = phrase
 		}
 		s.cues = append(s.cues, source)
 		u.cue = cueNumber(len(s.cues))
@@ -36,16 +35,6 @@ func (s *sentence) orientCues(within Span) {
 			u.forward, u.backward = s.direction(i)
 		}
 	}
-}
-
-// headingOf returns the last heading that starts no later than a sentence.
-func (s *sentence) headingOf(within Span) Span {
-	sections := s.text.Sections
-	i := sort.Search(len(sections), func(i int) bool { return sections[i].Start > within.Start })
-	if i == 0 {
-		return Span{}
-	}
-	return sections[i-1].Heading
 }
 
 // signsLead tells "(-) fever (+) cough" from "fever (-) cough (+)", by the first sign.
@@ -62,6 +51,11 @@ func (s *sentence) signsLead() bool {
 func (s *sentence) followsMention(i int) bool {
 	const farthest = 12 // units
 	return slices.ContainsFunc(s.units[max(0, i-farthest):i], func(u unit) bool { return u.endsMention })
+}
+
+// followsDose reports whether a cue is in one entry of a list of drugs: "1 g if pain, aspirin 100 mg".
+func (s *sentence) followsDose(i int) bool {
+	return slices.ContainsFunc(s.units[max(0, i-3):i], func(u unit) bool { return u.is(number) })
 }
 
 // isBystander reports whether a relative only reports, or only comes along.
@@ -85,6 +79,8 @@ func (s *sentence) isBystander(i int) bool {
 func (s *sentence) direction(i int) (forward, backward bool) {
 	u, previous, nextAt := &s.units[i], s.at(s.beside(i, -1)), s.beside(i, +1)
 	next := s.at(nextAt)
+	// "Pneumonia, resolved." Without its accent, the Italian "è" reads as "and".
+	isPredicate := next.is(stop) && (previous.is(comma) || previous.is(and) && u.side == either)
 	switch {
 	case u.side == between:
 		return true, true
@@ -93,23 +89,26 @@ func (s *sentence) direction(i int) (forward, backward bool) {
 		return turned, !turned
 	case u.is(relative) && previous.is(locative):
 		return !next.is(boundary), true
-	case previous.is(colon) && u.flags.Has(Negated) && s.startsField(nextAt):
+	case previous.is(colon) && u.flags.Has(Negated) && s.endsValue(nextAt):
 		return false, true
-	case previous.is(separator|stop|end) && (!previous.is(comma|and) || !next.is(stop)):
+	case previous.is(separator|stop|end) && !isPredicate:
 		return true, false
 	case next.is(boundary&^(colon|opening|and|or)) || next.is(and|or) && !u.is(relative):
 		// It may yet have an object, after an aside or on the lines below.
 		waits := !previous.is(colon) && (nextAt == len(s.units) && i == nextAt-1 || next.is(comma) && s.at(i+1).is(verb))
 		return waits, true
-	case u.side == either && previous.isContent() && s.startsAdjunct(nextAt):
+	case u.side == either && (previous.isContent() || next.is(pause)) && s.startsAdjunct(nextAt):
 		return false, true
 	}
 	return true, false
 }
 
-// startsField reports whether a unit begins the next of a line's fields: "Fever: no Cough: yes".
-func (s *sentence) startsField(i int) bool {
+// endsValue reports whether a unit ends a table's cell, or begins the next of a line's fields: "Fever: no Cough: yes".
+func (s *sentence) endsValue(i int) bool {
 	const longestName = 3
+	if u := s.at(i); u.is(colon) {
+		return s.view.Text[u.Start] == '|'
+	}
 	for j := i + 1; j <= i+longestName && !s.at(j-1).is(boundary); j++ {
 		if s.at(j).is(colon) {
 			return j == i+1 || s.at(j+1).is(affirmed|affirmedSign) && s.at(j+2).is(boundary|filler)

@@ -36,6 +36,7 @@ type sentence struct {
 	lexicon *Lexicon
 	view    reading.View
 	units   []unit
+	section section
 	// first describes the first item.
 	first item
 	// cues has the source of each cue of the text so far.
@@ -50,8 +51,9 @@ func (s *sentence) read(within Span, mentions []mention) {
 	s.findUnits()
 	s.pairBrackets()
 	s.locate(within, mentions)
-	s.orientCues(within)
+	s.orientCues()
 	s.describeItems()
+	s.section.lapsed = s.section.lapsed || s.leavesSection(within)
 }
 
 func (s *sentence) findUnits() {

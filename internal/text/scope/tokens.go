@@ -18,7 +18,11 @@ type token struct {
 }
 
 // The keys that stand for many tokens.
-var anyNumber, anyYear, dash = []byte("0"), []byte("2000"), []byte("–")
+var (
+	anyNumber, anyYear = []byte("0"), []byte("2000")
+	dash               = []byte("–") // any that joins no words
+	query              = []byte("¿") // also the ? of "?pneumonia"
+)
 
 // A tokenizer cuts texts and the lists' entries alike. It reuses its memory.
 type tokenizer struct {
@@ -93,6 +97,10 @@ func (t *tokenizer) addSign(text string, s Span, r rune) {
 	case '.':
 		if isUnspacedStop(text, s) {
 			found.roles = stop
+		}
+	case '?':
+		if following, _ := utf8.DecodeRuneInString(text[s.End:]); isLetter(following) {
+			found.key = query
 		}
 	case '(', '[':
 		found.roles = opening

@@ -3,10 +3,8 @@ package scope
 import (
 	"cmp"
 	"slices"
-	"sort"
 
 	"github.com/medspan/medspan/internal/text/flags"
-	"github.com/medspan/medspan/internal/text/language"
 )
 
 // A Verdict is what the cues say of one mention.
@@ -26,15 +24,15 @@ func (v *Verdict) set(f Flag, cue Span) {
 func (s *sentence) verdictOf(m mention) Verdict {
 	var v Verdict
 	for f := 0; f < flagCount && m.first < m.end; f++ {
+		if first := &s.units[m.first]; f == Uncertain && first.byLater[Negated] != 0 && first.byLater[Uncertain] == 0 {
+			continue // "suspected embolism was ruled out"
+		}
 		if cue := cmp.Or(s.ownCue(m, f), s.wordCue(m, f), s.scopeCue(m, f)); cue != 0 {
 			v.set(f, s.cues[cue-1])
 		}
 	}
-	switch kind := s.text.SectionAt(m.Start); {
-	case kind == language.FamilyHistory && !v.Flags.Has(Family):
-		v.set(Family, s.headingAbove(m.Start, kind))
-	case kind == language.History && !v.Flags.Has(Historical) && !s.at(m.first).current:
-		v.set(Historical, s.headingAbove(m.Start, kind))
+	if f, holds := s.section.flag(); holds && !v.Flags.Has(f) && (f != Historical || !s.at(m.first).current) {
+		v.set(f, s.section.heading)
 	}
 	slices.SortFunc(v.Cues, func(a, b Span) int { return cmp.Compare(a.Start, b.Start) })
 	return v
@@ -77,17 +75,4 @@ func (s *sentence) wordCue(m mention, f Flag) cueNumber {
 func (s *sentence) scopeCue(m mention, f Flag) cueNumber {
 	first, last := &s.units[m.first], &s.units[m.end-1]
 	return cmp.Or(first.byEarlier[f], first.byLater[f], last.byLater[f])
-}
-
-// headingAbove returns the heading of the section at an offset, also where that section resumes after a nested one.
-func (s *sentence) headingAbove(offset int, kind string) Span {
-	const mostNested = 16
-	sections := s.text.Sections
-	at := sort.Search(len(sections), func(i int) bool { return sections[i].End > offset })
-	for i := at; i >= max(0, at-mostNested); i-- {
-		if h := sections[i].Heading; sections[i].Kind == kind && h.End > h.Start {
-			return h
-		}
-	}
-	return Span{}
 }
