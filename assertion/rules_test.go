@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -48,13 +49,7 @@ func flagsLabel(a *medspan.Assertion) string {
 	if a == nil {
 		return "unassessed"
 	}
-	var names []string
-	for i, set := range []bool{a.Negated, a.Uncertain, a.Hypothetical, a.Historical, a.Family} {
-		if set {
-			names = append(names, []string{"negated", "uncertain", "hypothetical", "historical", "family"}[i])
-		}
-	}
-	return cmp.Or(strings.Join(names, "-"), "present")
+	return cmp.Or(strings.Join(a.Flags(), "-"), "present")
 }
 
 // checkNote annotates a note whose labels are the flags that its mentions must get.
@@ -247,5 +242,15 @@ func TestRulesGiveTheSameValidResultTwice(t *testing.T) {
 				t.Fatalf("%q cannot be written: %v", doc.Text, err)
 			}
 		}
+	}
+}
+
+func TestRulesFollowAnEndlessList(t *testing.T) {
+	doc := marked.Parse("note", "Denies "+strings.Repeat("abdominal [pain](X), ", 20000)+"but has a [cough](X).")
+	if err := rulesWith(t, nil).Annotate(t.Context(), doc); err != nil {
+		t.Fatal(err)
+	}
+	if first := slices.IndexFunc(doc.Entities, medspan.Entity.Present); first != 20000 {
+		t.Errorf("mention %d is the first that is present, want only the last", first)
 	}
 }

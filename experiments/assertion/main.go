@@ -8,49 +8,36 @@ package main
 
 import (
 	"context"
-	"errors"
 	"flag"
 	"fmt"
 	"io"
 	"io/fs"
 	"log"
 	"os"
+	"slices"
+	"strconv"
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/assertion"
+	"github.com/medspan/medspan/eval"
 )
 
 // A task is a corpus whose entities have their true Assertion, and the flags that it marks.
 type task struct {
-	name     string
-	read     func(data fs.FS, test bool) (medspan.Corpus, error)
-	measures []measure
+	name  string
+	read  func(data fs.FS, test bool) (medspan.Corpus, error)
+	flags []string
 }
-
-// A measure compares one flag.
-type measure struct {
-	name string
-	has  func(*medspan.Assertion) bool
-}
-
-var (
-	negated      = measure{"negated", func(a *medspan.Assertion) bool { return a.Negated }}
-	uncertain    = measure{"uncertain", func(a *medspan.Assertion) bool { return a.Uncertain }}
-	hypothetical = measure{"hypothetical", func(a *medspan.Assertion) bool { return a.Hypothetical }}
-	historical   = measure{"historical", func(a *medspan.Assertion) bool { return a.Historical }}
-	// CT-EBM-SP's Speculated covers "riesgo de" and "si", which are hypothetical here.
-	speculated = measure{"uncertain or hypothetical", func(a *medspan.Assertion) bool { return a.Uncertain || a.Hypothetical }}
-)
 
 var tasks = []task{
-	{"NegEx kit", readNegEx, []measure{negated, hypothetical, historical}},
-	{"E3C en", e3cReader("en"), []measure{negated}},
-	{"E3C fr", e3cReader("fr"), []measure{negated}},
-	{"E3C es", e3cReader("es"), []measure{negated}},
-	{"E3C it", e3cReader("it"), []measure{negated}},
-	{"NUBes disorders", nubesReader(disordersOf), []measure{negated, uncertain}},
-	{"NUBes words", nubesReader(wordsOf), []measure{negated, uncertain}},
-	{"CT-EBM-SP disorders", readTrials, []measure{negated, uncertain, speculated, historical}},
+	{"NegEx kit", readNegEx, []string{"negated", "hypothetical", "historical"}},
+	{"E3C en", e3cReader("en"), []string{"negated"}},
+	{"E3C fr", e3cReader("fr"), []string{"negated"}},
+	{"E3C es", e3cReader("es"), []string{"negated"}},
+	{"E3C it", e3cReader("it"), []string{"negated"}},
+	{"NUBes disorders", nubesReader(disordersOf), []string{"negated", "uncertain"}},
+	{"NUBes words", nubesReader(wordsOf), []string{"negated", "uncertain"}},
+	{"CT-EBM-SP disorders", readTrials, []string{"negated", "uncertain", "historical"}},
 }
 
 func main() {
@@ -76,49 +63,52 @@ func run(ctx context.Context, data fs.FS, test bool, out, errorList io.Writer) e
 	if err != nil {
 		return err
 	}
-	fmt.Fprintln(out, "| Corpus | Flag | With the flag | Precision | Recall | F1 |\n|---|---|---|---|---|---|")
+	fmt.Fprintln(out, "| Corpus | Flag | With the flag | Precision | Recall | F1 | 95% interval |\n|---|---|---|---|---|---|---|")
 	for _, t := range tasks {
 		gold, err := t.read(data, test)
-		if err == nil && len(gold) == 0 {
-			err = errors.New("no documents")
-		}
-		var found medspan.Corpus
-		for _, doc := range gold {
-			found = append(found, doc.Clone())
-		}
 		if err == nil {
-			err = rules.Annotate(ctx, found...)
+			err = t.score(ctx, rules, gold, out, errorList)
 		}
 		if err != nil {
 			return fmt.Errorf("%s: %w", t.name, err)
-		}
-		for _, m := range t.measures {
-			fmt.Fprintf(out, "| %s | %s | %s |\n", t.name, m.name, score(t.name, m, gold, found, errorList))
 		}
 	}
 	return nil
 }
 
-// score returns the cells of a row.
-func score(corpus string, m measure, gold, found medspan.Corpus, errorList io.Writer) string {
-	const context = 90 // bytes
-	var hits, wanted, given float64
+// score prints a row for each flag.
+func (t task) score(ctx context.Context, rules *assertion.Rules, gold medspan.Corpus, out, errorList io.Writer) error {
+	var found medspan.Corpus
+	for i, doc := range gold {
+		doc.ID = strconv.Itoa(i) // scores know a document by its ID, which sentences share
+		found = append(found, doc.Clone())
+	}
+	if err := rules.Annotate(ctx, found...); err != nil {
+		return err
+	}
+	report, err := eval.Assertion(gold.Mentions(), found.Mentions(), &eval.Config{Resamples: 1000})
+	if err != nil {
+		return err
+	}
+	for _, f := range report.Flags {
+		if s := f.Score; s != nil && slices.Contains(t.flags, f.Name) {
+			fmt.Fprintf(out, "| %s | %s | %d | %.3f | %.3f | %.3f | %.2f to %.2f |\n",
+				t.name, f.Name, s.Gold, s.Precision, s.Recall, s.F1, f.Confidence.F1.Low, f.Confidence.F1.High)
+			listErrors(errorList, t.name, f.Name, gold, found)
+		}
+	}
+	return nil
+}
+
+func listErrors(w io.Writer, corpus, name string, gold, found medspan.Corpus) {
+	const around = 90 // bytes
 	for i, doc := range gold {
 		for j, e := range doc.Entities {
-			want, got := m.has(e.Assertion), m.has(found[i].Entities[j].Assertion)
-			hits, wanted, given = hits+count(want && got), wanted+count(want), given+count(got)
-			if want != got {
-				before, after := doc.Text[max(0, e.Start-context):e.Start], doc.Text[e.End:min(len(doc.Text), e.End+context/2)]
-				fmt.Fprintf(errorList, "%s, %s, wanted %t: %q\n", corpus, m.name, want, before+"["+doc.TextOf(e)+"]"+after)
+			want := slices.Contains(e.Assertion.Flags(), name)
+			if want != slices.Contains(found[i].Entities[j].Assertion.Flags(), name) {
+				before, after := doc.Text[max(0, e.Start-around):e.Start], doc.Text[e.End:min(len(doc.Text), e.End+around)]
+				fmt.Fprintf(w, "%s, %s, wanted %t: %q\n", corpus, name, want, before+"["+doc.TextOf(e)+"]"+after)
 			}
 		}
 	}
-	return fmt.Sprintf("%.0f | %.3f | %.3f | %.3f", wanted, hits/max(given, 1), hits/max(wanted, 1), 2*hits/max(wanted+given, 1))
-}
-
-func count(b bool) float64 {
-	if b {
-		return 1
-	}
-	return 0
 }

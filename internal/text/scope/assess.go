@@ -102,8 +102,25 @@ func (a *assessor) isAnswer(question, next Span) bool {
 	return next.End-next.Start <= longestAnswer && strings.HasSuffix(a.text.Source[:question.End], "?")
 }
 
-// readSentence assesses the mentions that start before a sentence's end, and returns the scopes left open.
-func (a *assessor) readSentence(within Span, inherited scopes, setOff bool) scopes {
+// readSentence returns the scopes left open. Units take many times the memory of their
+// text, so it reads an endless sentence in parts.
+func (a *assessor) readSentence(within Span, open scopes, setOff bool) scopes {
+	for within.End-within.Start > 2*reading.PartSize {
+		space := strings.IndexAny(a.text.Source[within.Start+reading.PartSize:within.End], " \n")
+		if space < 0 {
+			break
+		}
+		part := Span{Start: within.Start, End: within.Start + reading.PartSize + space}
+		open, within.Start, setOff = a.readPart(part, open, setOff), part.End, true
+		for f := range open {
+			open[f].limit = 0 // it counted that part's units
+		}
+	}
+	return a.readPart(within, open, setOff)
+}
+
+// readPart assesses the mentions that start before a part's end.
+func (a *assessor) readPart(within Span, inherited scopes, setOff bool) scopes {
 	n := sort.Search(len(a.mentions), func(i int) bool { return a.mentions[i].Start >= within.End })
 	mentions := a.mentions[:n]
 	a.mentions = a.mentions[n:]

@@ -14,6 +14,8 @@ type scope struct {
 	aside bool
 	// leads is set if the cue heads its statement, and does not just qualify a noun.
 	leads bool
+	// isResult is set for a cue such as "negative", which does not deny a test.
+	isResult bool
 }
 
 // scopes has one for each flag.
@@ -55,7 +57,7 @@ func (s *sentence) advance(sc *scope, f Flag, i int) {
 	if u.is(separator) {
 		sc.startItem(u)
 	}
-	if sc.pausedBy == 0 && !sc.aside {
+	if sc.pausedBy == 0 && !sc.aside && (!sc.isResult || !u.is(test)) {
 		u.byEarlier[f] = sc.cue
 	}
 	sc.pausedBy |= sc.pauseAfter(u, f)
@@ -141,7 +143,7 @@ func (s *sentence) openScopes(open *scopes, i int) {
 			u.flags &^= 1 << Uncertain // "no signs suggestive of" leaves no doubt
 			continue
 		}
-		open[f] = scope{cue: u.cue, reach: u.reach, leads: s.leads(i)}
+		open[f] = scope{cue: u.cue, reach: u.reach, leads: s.leads(i), isResult: f == Negated && u.side == after}
 		if !s.at(u.mentionEnd).is(or) {
 			open[f].limit = u.mentionEnd // "migraine without aura" says nothing of what follows
 		}
