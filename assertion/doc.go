@@ -5,4 +5,6 @@
 // "mother", follows their scopes through sentences and lists, and reads the note's
 // sections. It knows Spanish, English, French, Italian and Portuguese, and its lists
 // are plain files that [Config] extends. docs/assertion.md is the manual.
+//
+// A [Classifier] learns the flags, or any other attribute, from a labelled corpus.
 package assertion

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/medspan/medspan/internal/text/flags"
 )
@@ -52,6 +53,8 @@ func checkCue(cue string) error {
 		return errors.New("has no word: write the words that ^, $ or * stand beside")
 	case strings.Trim(cue, "0123456789/.,:") == "" && strings.ContainsAny(cue, "0123456789"):
 		return errors.New("would match every number: write a word beside it")
+	case strings.ContainsFunc(cue, unicode.IsControl):
+		return errors.New("holds a control character: remove it")
 	case len(words) > mostWords:
 		return errors.New("has more than 12 words: write a shorter cue")
 	}

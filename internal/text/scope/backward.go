@@ -23,9 +23,10 @@ func (s *sentence) markBefore(at int, f Flag) {
 	if s.at(last).is(colon | opening | comma | and | locative) {
 		last = s.beside(last, -1)
 	}
+	pauses := denies(f) || cue.flags.Has(Negated) || cue.side == before && !cue.is(relative)
 	listed := false
 	for own := true; ; own = false {
-		first, whole := s.itemEndingAt(last, f, denies(f) || cue.flags.Has(Negated), own)
+		first, whole := s.itemEndingAt(last, f, pauses, own)
 		if !own && !whole {
 			return
 		}

@@ -107,7 +107,7 @@ func (s *sentence) locate(within Span, mentions []mention) {
 		m.end = sort.Search(len(s.units), func(i int) bool { return s.units[i].Start >= m.inView.End })
 		for j := max(covered, m.first+1); j < m.end; j++ {
 			s.units[j].mentionEnd = m.end
-			s.units[j].roles &^= pause | locative // as in "pain with urination"
+			s.units[j].roles &^= pause | locative | verb // as in "pain with urination" or "type I diabetes"
 		}
 		covered = max(covered, m.end)
 		if m.first < m.end {
