@@ -3,18 +3,19 @@ package el
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/internal/text/fold"
 	"github.com/medspan/medspan/internal/text/language"
+	"github.com/medspan/medspan/internal/text/meaning"
 	"github.com/medspan/medspan/internal/text/shortform"
 )
 
 // languages has a linker's language data, and the language of texts that name none.
 type languages struct {
-	set  *language.Set
-	code string
+	set        *language.Set
+	vocabulary *meaning.Vocabulary
+	code       string
 	// bare stands for the document of a mention that has none.
 	bare *shortform.Note
 }
@@ -25,6 +26,7 @@ func (l languages) with(cfg *Config) (_ languages, err error) {
 		if l.set, err = language.Load(cfg.LanguageData); err != nil {
 			return l, err
 		}
+		l.vocabulary = meaning.New(l.set)
 	}
 	if cfg.Language != "" && language.BaseCode(cfg.Language) == "" {
 		return l, fmt.Errorf("the language is %q, and must be a code such as es", cfg.Language)
@@ -55,22 +57,3 @@ func (l *Linker) spellOut(r request, text string) shortform.Mention {
 
 // isName reports whether a text is one of the terminology's names. The caller holds the linker.
 func (l *Linker) isName(text string) bool { return l.index.Find(fold.Text(text, fold.Case)) >= 0 }
-
-// expanded returns the text to search for a mention. The terminology's own name
-// wins over the list of common abbreviations, and an ambiguous one is not spelled
-// out. Among the readings of several languages, the terminology's names decide.
-func (l *Linker) expanded(m shortform.Mention) string {
-	if l.isName(m.Text) {
-		return m.Text
-	}
-	expansions := m.Expansions()
-	isName := func(e shortform.Expansion) bool { return l.isName(e.Text) }
-	if slices.ContainsFunc(expansions, isName) {
-		expansions = slices.DeleteFunc(expansions, func(e shortform.Expansion) bool { return !isName(e) })
-	}
-	inDoubt := func(e shortform.Expansion) bool { return e.Ambiguous || e.Text != expansions[0].Text }
-	if len(expansions) == 0 || slices.ContainsFunc(expansions, inDoubt) {
-		return m.Text
-	}
-	return expansions[0].Text
-}

@@ -48,7 +48,7 @@ func TestCommonAbbreviationsAreLinked(t *testing.T) {
 		{Config{LanguageData: own, Language: "es-MX"}, "HTA", ""},
 	} {
 		got := ""
-		if links := linksOf(t, linkerOf(t, nil, terms, &c.cfg), c.text)[0]; len(links) > 0 && links[0].Score == 1 {
+		if links := mentionsOf(t, linkerOf(t, nil, terms, &c.cfg), c.text)[0].Links; len(links) > 0 && links[0].Score == 1 {
 			got = links[0].Code
 		}
 		if got != c.code {

@@ -80,7 +80,8 @@ func (l *Linker) inTargetSystem(links []medspan.Link) (mapped []medspan.Link) {
 	for _, link := range links {
 		concept, _ := l.index.Concept(link)
 		for _, code := range concept.CodesIn(system) {
-			target := medspan.Link{System: system, Code: code, Name: link.Name, Score: link.Score}
+			target := link
+			target.System, target.Code = system, code
 			if known, found := l.index.Concept(target); found {
 				target.Name = known.Name
 			}

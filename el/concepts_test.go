@@ -28,14 +28,15 @@ func TestALinkerKeepsItsConcepts(t *testing.T) {
 	kept := opened(t, "testdata/linker-version2-concepts", nil, nil)
 	extended, err := kept.Extend(t.Context(), []medspan.Term{{Code: "HP:9", Name: "tos"}, {Code: "X", Name: "sed"}}, nil)
 	fixture.Check(t, err)
-	corpustest.Equal(t, linksOf(t, extended, "tos")[0][0], medspan.Link{System: "HP", Code: "HP:2", Name: "Cough", Score: 1})
+	link := guessesOf(t, extended, "tos")[0][0]
+	corpustest.Equal(t, link, medspan.Link{System: "HP", Code: "HP:2", Name: "Cough", Score: 1, Confidence: link.Confidence})
 
 	want := terminology.Concept{
 		System: "HP", Code: "HP:2", Name: "Cough", Parents: []string{"HP:1"}, Aliases: []string{"HP:9"},
 		CrossReferences: []terminology.Reference{{System: "SNOMEDCT_US", Code: "49727002"}, {System: "SNOMEDCT_US", Code: "11833005"}},
 	}
 	for _, linker := range []*Linker{built, opened(t, saved(t, built), nil, nil), kept, extended} {
-		for _, link := range []medspan.Link{linksOf(t, linker, "cough")[0][0], {Code: "HP:9"}} {
+		for _, link := range []medspan.Link{guessesOf(t, linker, "cough")[0][0], {Code: "HP:9"}} {
 			got, found, err := linker.Concept(link)
 			corpustest.Equal(t, []any{got, found, err, linker.Version("HPO")}, []any{want, true, nil, "2030"})
 		}
@@ -54,9 +55,10 @@ func TestLinksInAnotherSystem(t *testing.T) {
 	linker, err := ontologyLinker(t, &Config{TargetSystem: "SNOMED CT"})
 	fixture.Check(t, err)
 	dir := saved(t, linker)
-	const want = "[[{SNOMED CT 49727002 Cough 1} {SNOMED CT 11833005 Cough 1}] []]"
-	corpustest.Equal(t, fmt.Sprint(linksOf(t, opened(t, dir, nil, nil), "cough", "cough at night")), want)
-	corpustest.Equal(t, linksOf(t, opened(t, dir, nil, &Config{Explicit: Explicit{TargetSystem: true}}), "cough")[0][0].Code, "HP:2")
+	checkCodes(t, opened(t, dir, nil, nil), "cough=49727002|cough at night=")
+	links := mentionsOf(t, linker, "cough")[0].Links
+	corpustest.Equal(t, links[1], medspan.Link{System: "SNOMED CT", Code: "11833005", Name: "Cough", Score: 1, Confidence: links[0].Confidence})
+	corpustest.Equal(t, guessesOf(t, opened(t, dir, nil, &Config{Explicit: Explicit{TargetSystem: true}}), "cough")[0][0].Code, "HP:2")
 
 	_, err = Load(t.Context(), dir, nil, &Config{TargetSystem: "LOINC"})
 	if err == nil || !strings.Contains(err.Error(), "no concept has a code in LOINC, only in HP, SNOMEDCT_US") {
@@ -70,7 +72,7 @@ func TestCodesThatMeetByChanceStayApart(t *testing.T) {
 	}}.Terms()
 	fixture.Check(t, err)
 	for _, term := range terms {
-		link := linksOf(t, linkerOf(t, nil, terms, nil), term.Name)[0][0]
+		link := guessesOf(t, linkerOf(t, nil, terms, nil), term.Name)[0][0]
 		corpustest.Equal(t, link.Code+link.Name, term.Code+term.Name)
 	}
 }

@@ -13,15 +13,18 @@ import (
 // is the default. In Load and Extend, a setting that is left at zero keeps the
 // linker's value. To ask for zero itself, name the setting in Explicit.
 type Config struct {
-	// Candidates is the most links that a mention gets, each to another
-	// concept. 0 means 3.
+	// Candidates is the most concepts that a mention gets, as links and candidates
+	// together. Each part of a mention that joins several gets as many. 0 means 3.
 	Candidates int
 	// DenseWeight is the encoder's share of a score, up to 1. Character
 	// trigrams give the rest. The default is 0.5; [Linker.Tune] finds the best.
 	DenseWeight float64
-	// Threshold is the lowest score of a link. The default is none. A negative
-	// one is the same as an explicit 0.
+	// Threshold is the lowest score of a link. It replaces the default rule, which
+	// asks for a confidence of one half. An explicit 0, or a negative one, means Always.
 	Threshold float64
+	// Always makes links of the best guesses however doubtful, as a shared task wants.
+	// If it is set or explicit, a saved linker's threshold no longer applies.
+	Always bool
 	// KeepAbbreviations stops the linker from spelling out the abbreviations:
 	// both those that a document defines, and common ones.
 	KeepAbbreviations bool
@@ -57,18 +60,20 @@ type Config struct {
 // Explicit marks the settings of a [Config] whose zero value is meant literally,
 // and so replaces the default or the value of a saved linker.
 type Explicit struct {
-	DenseWeight, Threshold, KeepAbbreviations, MaxTokens, EncoderName, TargetSystem bool
+	DenseWeight, Threshold, KeepAbbreviations, MaxTokens, EncoderName, TargetSystem, Always bool
 }
 
 // settings are the options that a saved linker remembers. Here zero means zero.
 type settings struct {
-	Version           int     `json:"version"`
-	Candidates        int     `json:"candidates"`
-	DenseWeight       float64 `json:"dense_weight"`
-	Threshold         float64 `json:"threshold"`
-	KeepAbbreviations bool    `json:"keep_abbreviations"`
-	Encoder           string  `json:"encoder,omitempty"`
-	TargetSystem      string  `json:"target_system,omitempty"`
+	Version           int         `json:"version"`
+	Candidates        int         `json:"candidates"`
+	DenseWeight       float64     `json:"dense_weight"`
+	Threshold         float64     `json:"threshold"`
+	KeepAbbreviations bool        `json:"keep_abbreviations"`
+	Encoder           string      `json:"encoder,omitempty"`
+	TargetSystem      string      `json:"target_system,omitempty"`
+	Always            bool        `json:"always,omitempty"`
+	Refinement        *refinement `json:"refinement,omitempty"`
 }
 
 const settingsVersion = 1
@@ -79,7 +84,7 @@ var defaultSettings = settings{Version: settingsVersion, Candidates: 3, DenseWei
 func (s settings) with(cfg *Config, dense bool) (settings, error) {
 	s.Candidates = cmp.Or(cfg.Candidates, s.Candidates)
 	s.DenseWeight = override(s.DenseWeight, cfg.DenseWeight, cfg.Explicit.DenseWeight)
-	s.Threshold = max(0, override(s.Threshold, cfg.Threshold, cfg.Explicit.Threshold))
+	s.Threshold, s.Always = s.ruleWith(cfg)
 	s.KeepAbbreviations = override(s.KeepAbbreviations, cfg.KeepAbbreviations, cfg.Explicit.KeepAbbreviations)
 	s.Encoder = override(s.Encoder, cfg.EncoderName, cfg.Explicit.EncoderName)
 	s.TargetSystem = override(s.TargetSystem, cfg.TargetSystem, cfg.Explicit.TargetSystem)
@@ -98,6 +103,17 @@ func (s settings) with(cfg *Config, dense bool) (settings, error) {
 		s.DenseWeight = 0
 	}
 	return s, nil
+}
+
+// ruleWith returns the rule that makes links of guesses. One that cfg gives replaces the earlier one.
+func (s settings) ruleWith(cfg *Config) (threshold float64, always bool) {
+	switch {
+	case cfg.Threshold != 0 || cfg.Explicit.Threshold:
+		return max(0, cfg.Threshold), cfg.Threshold <= 0 && (cfg.Always || !cfg.Explicit.Always)
+	case cfg.Always || cfg.Explicit.Always:
+		return 0, cfg.Always
+	}
+	return s.Threshold, s.Always
 }
 
 // override returns the given value of a setting, or the current one if the

@@ -34,8 +34,8 @@ func TestAnExplicitZeroReplacesOnlyItsOwnSetting(t *testing.T) {
 	}{
 		"nothing":            {Config{}, func(*settings) {}},
 		"dense weight":       {Config{Explicit: Explicit{DenseWeight: true}}, func(s *settings) { s.DenseWeight = 0 }},
-		"threshold":          {Config{Explicit: Explicit{Threshold: true}}, func(s *settings) { s.Threshold = 0 }},
-		"negative threshold": {Config{Threshold: -1}, func(s *settings) { s.Threshold = 0 }},
+		"threshold":          {Config{Explicit: Explicit{Threshold: true}}, func(s *settings) { s.Threshold, s.Always = 0, true }},
+		"negative threshold": {Config{Threshold: -1}, func(s *settings) { s.Threshold, s.Always = 0, true }},
 		"another threshold":  {Config{Threshold: 0.6, Explicit: Explicit{Threshold: true}}, func(s *settings) { s.Threshold = 0.6 }},
 		"abbreviations":      {Config{Explicit: Explicit{KeepAbbreviations: true}}, func(s *settings) { s.KeepAbbreviations = false }},
 		"encoder name":       {Config{Explicit: Explicit{EncoderName: true}}, func(s *settings) { s.Encoder = "" }},

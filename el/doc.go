@@ -3,7 +3,7 @@
 //
 // A terminology is a list of [medspan.Term]. [ReadTerms] reads one from a file,
 // and [TermsOf] makes one of a corpus's linked mentions. [New] indexes it, and
-// the [Linker] gives each mention the concepts with the nearest names:
+// the [Linker] gives each mention the concept that it names:
 //
 //	terms, err := el.ReadTerms(file, nil)
 //	if err != nil {
@@ -16,15 +16,18 @@
 //	defer linker.Close()
 //	err = medspan.Pipeline{tagger, linker}.Annotate(ctx, doc)
 //
+// A link has a confidence, and a mention whose best guess is more likely wrong than
+// right gets only candidates. [Config.Always] makes links of the best guesses anyway.
+//
 // Package terminology also reads a source's hierarchy, cross-references and
 // version. [ForTerminology] makes a linker that keeps them.
 //
-// With a nil encoder the linker compares characters alone, which needs no
+// With a nil encoder the linker compares characters and words, which needs no
 // model and is hard to beat by much. An encoder adds the synonyms that are
 // spelled differently, if it was trained to put them close together. [Train]
 // does that on a terminology's own names, as SapBERT does, and [Search] also
 // tries several settings.
 //
 // Embedding a large terminology is slow, so do it once: [Linker.Save] writes a
-// folder that [Load] maps into memory, and [Linker.Extend] adds terms to it.
+// folder that [Load] opens, and [Linker.Extend] adds terms to it.
 package el

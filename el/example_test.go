@@ -59,7 +59,7 @@ func ExampleLoad() {
 		log.Panic(err)
 	}
 	defer linker.Close()
-	links, err := linker.Link(ctx, "le falta el aire")
+	links, err := linker.Link(ctx, "sensación de falta de aire")
 	if err != nil {
 		log.Panic(err)
 	}

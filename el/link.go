@@ -11,15 +11,15 @@ import (
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/internal/files/limit"
-	"github.com/medspan/medspan/internal/search/index"
 	"github.com/medspan/medspan/internal/text/offsets"
 	"github.com/medspan/medspan/internal/text/shortform"
 )
 
-// Link returns the links of each text, best first, from the terms of every
-// label. A link has its concept's preferred name, and the score of the
-// concept's nearest name. A blank text has none. A text that is wrapped over
-// lines, even inside a word, links as it does on one line.
+// Link returns the links of each text, from the terms of every label. By default that
+// is one link, or none if the linker is in doubt, or one for each concept that the text
+// joins. A link has its concept's preferred name. [Linker.LinkMentions] also gives the
+// other guesses. A text that is wrapped over lines, even inside a word, links as it
+// does on one line.
 func (l *Linker) Link(ctx context.Context, texts ...string) ([][]medspan.Link, error) {
 	links, requests := make([][]medspan.Link, len(texts)), make([]request, len(texts))
 	for i, text := range texts {
@@ -31,8 +31,8 @@ func (l *Linker) Link(ctx context.Context, texts ...string) ([][]medspan.Link, e
 	return links, nil
 }
 
-// LinkMentions replaces the links of mentions, each from the terms for its
-// label. A mention whose label has no terms keeps its links. After an error no
+// LinkMentions replaces the links and candidates of mentions, each from the terms
+// for its label. A mention whose label has no terms keeps its links. After an error no
 // mention has changed.
 //
 // texts may be nil. If it has a mention's document, an abbreviation that the
@@ -40,7 +40,7 @@ func (l *Linker) Link(ctx context.Context, texts ...string) ([][]medspan.Link, e
 func (l *Linker) LinkMentions(ctx context.Context, mentions []medspan.Mention, texts medspan.Corpus) error {
 	requests, byDocument := make([]request, len(mentions)), map[string][]int{}
 	for i, m := range mentions {
-		requests[i] = request{text: m.Text, label: m.Label, links: &mentions[i].Links}
+		requests[i] = request{text: m.Text, label: m.Label, links: &mentions[i].Links, candidates: &mentions[i].Candidates}
 		id := strings.TrimSuffix(m.Document, ".txt")
 		byDocument[id] = append(byDocument[id], i)
 	}
@@ -64,76 +64,68 @@ func (l *Linker) link(ctx context.Context, count int, requests iter.Seq[request]
 		return err
 	}
 	defer release()
-	dense := l.settings.DenseWeight > 0
-	if dense {
+	if l.settings.DenseWeight > 0 {
 		if _, err := l.embedder.encoder.Embed(ctx); err != nil { // with no texts, this only checks that the encoder is usable
 			return err
 		}
 	}
 
 	type target struct {
-		links *[]medspan.Link
-		query int
+		links, candidates *[]medspan.Link
+		question          int
 	}
-	var queries []query // the distinct ones
-	targets, places := make([]target, 0, count), map[query]int{}
+	var questions []question // the distinct ones
+	targets, places := make([]target, 0, count), map[question]int{}
 	for r := range requests {
-		if err := limit.Document.Check("the text", len(r.text)); err != nil {
+		if err := checkText(r.text); err != nil {
 			return fmt.Errorf("mention %d: %w", len(targets), err)
 		}
-		if !utf8.ValidString(r.text) {
-			return fmt.Errorf("mention %d: %w", len(targets), medspan.ErrInvalidUTF8)
-		}
-		q := l.queryOf(r)
+		q := l.questionOf(r)
 		if _, seen := places[q]; !seen {
-			places[q], queries = len(queries), append(queries, q)
+			places[q], questions = len(questions), append(questions, q)
 		}
-		targets = append(targets, target{r.links, places[q]})
+		targets = append(targets, target{r.links, r.candidates, places[q]})
 	}
-	found := map[query][]medspan.Link{}
-	err = l.eachSearch(ctx, queries, dense, func(s index.Search) error {
-		links, err := l.index.Search(ctx, s)
-		for i := range links {
-			kept := slices.DeleteFunc(links[i], func(link medspan.Link) bool { return link.Score < l.settings.Threshold })
-			found[query{s.Texts[i], s.Label}] = l.inTargetSystem(kept)
-		}
-		return err
-	})
+	answers, err := l.answer(ctx, questions)
 	if err != nil {
 		return err
 	}
 	for _, t := range targets {
-		if q := queries[t.query]; l.index.Serves(q.label) {
-			*t.links = append([]medspan.Link(nil), found[q]...)
+		if !l.index.Serves(questions[t.question].label) {
+			continue
+		}
+		*t.links = slices.Clone(answers[t.question].links)
+		if t.candidates != nil {
+			*t.candidates = slices.Clone(answers[t.question].candidates)
 		}
 	}
 	return nil
 }
 
-// eachSearch groups the distinct queries into searches, with their vectors if
-// dense is set. The caller holds the linker.
-func (l *Linker) eachSearch(ctx context.Context, queries []query, dense bool, run func(index.Search) error) (err error) {
-	textsOf, seen := map[string][]string{}, map[query]bool{}
-	for _, q := range queries {
-		if !seen[q] && q.text != "" && l.index.Serves(q.label) {
-			seen[q], textsOf[q.label] = true, append(textsOf[q.label], q.text)
+func checkText(text string) error {
+	if err := limit.Document.Check("the text", len(text)); err != nil {
+		return err
+	}
+	if !utf8.ValidString(text) {
+		return medspan.ErrInvalidUTF8
+	}
+	return nil
+}
+
+// answer works on a few questions at a time, since their rankings are large. The caller holds the linker.
+func (l *Linker) answer(ctx context.Context, questions []question) (answers []answer, err error) {
+	b := l.newBatch()
+	for some := range slices.Chunk(questions, embedChunk) {
+		clear(b.ranked)
+		rankings, err := b.rankParts(ctx, some)
+		if err != nil {
+			return nil, err
+		}
+		for _, parts := range rankings {
+			answers = append(answers, l.answerOf(parts))
 		}
 	}
-	for label, all := range textsOf {
-		for texts := range slices.Chunk(all, embedChunk) {
-			s := index.Search{Texts: texts, Label: label, DenseWeight: l.settings.DenseWeight, Candidates: l.settings.Candidates, Threads: l.threads}
-			if dense {
-				s.Device = l.embedder.model().Device()
-				if s.Vectors, err = l.embedder.embedMentions(ctx, texts); err != nil {
-					return err
-				}
-			}
-			if err := run(s); err != nil {
-				return err
-			}
-		}
-	}
-	return ctx.Err()
+	return answers, ctx.Err()
 }
 
 // Annotate links the documents' entities as [Linker.LinkMentions] does, with
@@ -157,7 +149,7 @@ func (l *Linker) Annotate(ctx context.Context, docs ...*medspan.Document) error 
 			note, wanted := notes[doc]
 			for i := 0; wanted && i < len(doc.Entities); i++ {
 				e := &doc.Entities[i]
-				if !yield(request{text: doc.TextOf(*e), label: e.Label, links: &e.Links, note: note, at: e.Start}) {
+				if !yield(request{text: doc.TextOf(*e), label: e.Label, links: &e.Links, candidates: &e.Candidates, note: note, at: e.Start}) {
 					return
 				}
 			}

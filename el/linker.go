@@ -12,13 +12,18 @@ import (
 	"github.com/medspan/medspan/transformer"
 )
 
-// A Linker gives mentions the concepts with the nearest names.
+// A Linker gives a mention the concept that it names, or none if it is in doubt.
 //
 // A name that equals the mention comes first, with a score of 1. Case, blank
 // space, Unicode composition, ligatures, invisible characters and the shapes of
 // apostrophes and hyphens do not count, on either side. Any other name scores a
 // weighted mean of two cosines: that of the encoder's vectors, and that of the
 // texts' character trigrams.
+//
+// The nearest names are then compared with the mention word by word. One that
+// contradicts it loses, as "type 1" does to "type II", and words such as
+// "unspecified" are optional. Each concept gets a confidence: the chance that it is
+// right. The best is a link if that is at least one half, and the others are candidates.
 //
 // Codes that share a name rank by their terms' priority, then by their number
 // of terms with that name, then by the order in which they were given.
@@ -120,6 +125,10 @@ func (l *Linker) build(ctx context.Context, t *terminology.Terminology, known kn
 		if err := l.embedder.addVectors(ctx, l.index, known, cfg); err != nil {
 			return nil, err
 		}
+	}
+	l.index.SetWords(l.languages.vocabulary)
+	if err := l.learnFromSynonyms(ctx); err != nil {
+		return nil, err
 	}
 	return l, nil
 }

@@ -43,34 +43,45 @@ func linkerOf(t *testing.T, encoder *transformer.Encoder, terms []medspan.Term, 
 	return linker
 }
 
-func linksOf(t *testing.T, linker *Linker, mentions ...string) [][]medspan.Link {
+// mentionsOf links some texts that have no document.
+func mentionsOf(t *testing.T, linker *Linker, texts ...string) []medspan.Mention {
 	t.Helper()
-	links, err := linker.Link(t.Context(), mentions...)
-	fixture.Check(t, err)
-	return links
+	mentions := make([]medspan.Mention, len(texts))
+	for i, text := range texts {
+		mentions[i].Text = text
+	}
+	fixture.Check(t, linker.LinkMentions(t.Context(), mentions, nil))
+	return mentions
+}
+
+// guessesOf returns each text's links, and then its candidates.
+func guessesOf(t *testing.T, linker *Linker, texts ...string) (guesses [][]medspan.Link) {
+	t.Helper()
+	for _, m := range mentionsOf(t, linker, texts...) {
+		guesses = append(guesses, slices.Concat(m.Links, m.Candidates))
+	}
+	return guesses
 }
 
 const symptoms = "R05||Tos\nR11||Náuseas|náusea\nR07||Dolor torácico\nR50||Fiebre|fiebre alta\n"
 
 func codesOf(t *testing.T, linker *Linker, mention string) string {
 	t.Helper()
-	links, err := linker.Link(t.Context(), mention)
-	fixture.Check(t, err)
 	var codes []string
-	for _, link := range links[0] {
+	for _, link := range guessesOf(t, linker, mention)[0] {
 		codes = append(codes, link.Code)
 	}
 	return strings.Join(codes, " ")
 }
 
 func TestLinksAreDistinctConceptsByCosine(t *testing.T) {
-	linker := newLinker(t, symptoms, &Config{Candidates: 10, DenseWeight: 1})
-	links, err := linker.Link(t.Context(), "mareo y fiebre")
+	linker := newLinker(t, symptoms, &Config{Candidates: 10, DenseWeight: 1, Always: true})
+	links, err := linker.Link(t.Context(), "mareo con fiebre")
 	fixture.Check(t, err)
 
 	names := map[string][]string{"Tos": {"tos"}, "Náuseas": {"náuseas", "náusea"}, "Dolor torácico": {"dolor torácico"}, "Fiebre": {"fiebre", "fiebre alta"}}
 	for i, link := range links[0] {
-		vectors, err := linker.embedder.encoder.Embed(t.Context(), append([]string{"mareo y fiebre"}, names[link.Name]...)...)
+		vectors, err := linker.embedder.encoder.Embed(t.Context(), append([]string{"mareo con fiebre"}, names[link.Name]...)...)
 		fixture.Check(t, err)
 		best := -1.0
 		for _, vector := range vectors[1:] {
@@ -98,7 +109,7 @@ func TestAnnotateReplacesLinks(t *testing.T) {
 		t.Errorf("got %v, want the bad document's error", err)
 	}
 	const want = "[TOS](S=R05), [na\u0301usea](S=R11), [dolor\n torácico](S=R07),[ ](S)[tos](S=R05)"
-	if got := marked.Format(doc); got != want || len(doc.Entities[0].Links) != 3 || doc.Entities[1].Links[0].Score < 0.99999 {
+	if got := marked.Format(doc); got != want || len(doc.Entities[0].Links) != 1 || len(doc.Entities[0].Candidates) != 2 || doc.Entities[1].Links[0].Score < 0.99999 {
 		t.Errorf("got %q with %v", got, doc.Entities)
 	}
 }
@@ -116,7 +127,7 @@ func TestTiesGoToTheMoreFrequentCodeThenTheFirst(t *testing.T) {
 }
 
 func TestTheScoreMixesBothCosines(t *testing.T) {
-	score := func(l *Linker) float64 { return linksOf(t, l, "fiebres")[0][0].Score }
+	score := func(l *Linker) float64 { return guessesOf(t, l, "fiebres")[0][0].Score }
 	const terms = "R50||fiebre"
 	dense, lexical := score(newLinker(t, terms, &Config{DenseWeight: 1})), score(linkerOf(t, nil, termsOf(t, terms, nil), nil))
 	if got := score(newLinker(t, terms, &Config{DenseWeight: 0.25})); math.Abs(got-(0.25*dense+0.75*lexical)) > 1e-3 || dense == lexical {
@@ -126,19 +137,9 @@ func TestTheScoreMixesBothCosines(t *testing.T) {
 
 func TestAnExactMatchBeatsNamesThatScoreTheSame(t *testing.T) {
 	for _, linker := range []*Linker{newLinker(t, "A||papá\nB||papa\nC||癌\nD||痛", nil), linkerOf(t, nil, termsOf(t, "A||papá\nB||papa\nC||癌\nD||痛", nil), nil)} {
-		if links := linksOf(t, linker, "PAPA", "痛"); links[0][0].Code != "B" || links[1][0].Code != "D" || links[1][0].Score != 1 {
+		if links := guessesOf(t, linker, "PAPA", "痛"); links[0][0].Code != "B" || links[1][0].Code != "D" || links[1][0].Score != 1 {
 			t.Errorf("got %v", links)
 		}
-	}
-}
-
-func TestAThresholdLeavesAPoorMatchUnlinked(t *testing.T) {
-	terms := termsOf(t, "A||estornino", nil)
-	if links := linksOf(t, linkerOf(t, nil, terms, nil), "estornimab", "xyz"); len(links[0]) != 1 || links[0][0].Score > 0.7 || links[1] != nil {
-		t.Errorf("got %v, want a low score, and then no link", links)
-	}
-	if links := linksOf(t, linkerOf(t, nil, terms, &Config{Threshold: 0.7}), "estornimab", "estorninos"); links[0] != nil || len(links[1]) != 1 {
-		t.Errorf("with a threshold: %v", links)
 	}
 }
 
@@ -148,8 +149,11 @@ func TestSourcesCombine(t *testing.T) {
 	fixture.Check(t, err)
 	medic := termsOf(t, "A||Tos|tos\nB|2||Tos crónica\n", &TermsConfig{System: "MEDIC"})
 	for _, terms := range [][]medspan.Term{slices.Concat(medic, mentions), slices.Concat(mentions, medic)} {
-		got := fmt.Sprint(linksOf(t, linkerOf(t, nil, terms, nil), "tos", "tusis", "mareo"))
-		if want := "[[{MEDIC B|2 Tos crónica 1} {MEDIC A Tos 1}] [{MEDIC B|2 Tos crónica 1}] [{ R42 mareo 1}]]"; got != want {
+		var got string
+		for _, link := range slices.Concat(guessesOf(t, linkerOf(t, nil, terms, nil), "tos", "tusis", "mareo")...) {
+			got += fmt.Sprintf("{%s %s %s %v}", link.System, link.Code, link.Name, link.Score)
+		}
+		if want := "{MEDIC B|2 Tos crónica 1}{MEDIC A Tos 1}{MEDIC B|2 Tos crónica 1}{ R42 mareo 1}"; got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}
@@ -158,7 +162,7 @@ func TestSourcesCombine(t *testing.T) {
 func TestEachLabelHasItsTerminology(t *testing.T) {
 	terms := slices.Concat(termsOf(t, "1||Sodio", &TermsConfig{Label: "DRUG"}), termsOf(t, "1||Sodio en sangre\n2||sodio", &TermsConfig{Label: "TEST"}))
 	doc := marked.Parse("", "[sodio](DRUG) [sodio](TEST) [sodio](OTHER=old) [sodio en sangre](DRUG)")
-	fixture.Check(t, linkerOf(t, nil, terms, nil).Annotate(t.Context(), doc))
+	fixture.Check(t, linkerOf(t, nil, terms, &Config{Always: true}).Annotate(t.Context(), doc))
 	const want = "[sodio](DRUG=1) [sodio](TEST=2) [sodio](OTHER=old) [sodio en sangre](DRUG=1)"
 	if got := marked.Format(doc); got != want || len(doc.Entities[3].Links) != 1 || doc.Entities[3].Links[0].Name != "Sodio" {
 		t.Errorf("got %s with %v", got, doc.Entities)
@@ -167,9 +171,9 @@ func TestEachLabelHasItsTerminology(t *testing.T) {
 
 func TestARepeatedMentionIsEmbeddedOnce(t *testing.T) {
 	linker := newLinker(t, symptoms, nil)
-	links := linksOf(t, linker, "mareo", "MAREO ", "tos")
+	links := guessesOf(t, linker, "mareo", "MAREO ", "tos")
 	first := &linker.embedder.recent["mareo"][0]
-	linksOf(t, linker, "mareo")
+	guessesOf(t, linker, "mareo")
 	if len(linker.embedder.recent) != 2 || first != &linker.embedder.recent["mareo"][0] {
 		t.Errorf("%d vectors for two texts, or a second one for the same", len(linker.embedder.recent))
 	}

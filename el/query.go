@@ -1,6 +1,7 @@
 package el
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 
@@ -14,19 +15,16 @@ import (
 // A request is a mention to link, with what its document says of it.
 type request struct {
 	text, label string
-	// links is where the result goes.
-	links *[]medspan.Link
+	// links and candidates are where the result goes. candidates may be nil.
+	links, candidates *[]medspan.Link
 	// note is the document, in which the mention starts at the offset at. It may be nil.
 	note *shortform.Note
 	at   int
 }
 
-// A query is a folded text, with the label whose terms it may link to.
-type query struct{ text, label string }
-
-// queryOf returns what to search for a request. The caller holds the linker.
-func (l *Linker) queryOf(r request) query {
-	return query{fold.Text(l.expanded(l.mentionOf(r)), fold.Case), r.label}
+// questionOf returns all that decides a request's links. The caller holds the linker.
+func (l *Linker) questionOf(r request) question {
+	return question{l.mentionOf(r), r.label, cmp.Or(r.note, l.languages.bare).Language().Code}
 }
 
 // mentionOf cleans a mention, and spells out the abbreviations that its document

@@ -21,7 +21,7 @@ func TestAPrintedMentionLinksAsACleanOne(t *testing.T) {
 			"pre- y posnatal":         {"pre-\ny posnatal"},
 			"COVID-19 grave":          {"COVID-\n19 grave"},
 		} {
-			want := linksOf(t, linker, clean)[0]
+			want := mentionsOf(t, linker, clean)[0].Links
 			for _, text := range printed {
 				doc := &medspan.Document{ID: "note", Text: "Ingresó por " + text + "."}
 				doc.Add(medspan.Entity{Span: medspan.Span{Start: len("Ingresó por "), End: len(doc.Text) - 1}, Label: "S"})
@@ -30,8 +30,10 @@ func TestAPrintedMentionLinksAsACleanOne(t *testing.T) {
 				fixture.Check(t, linker.Annotate(t.Context(), doc))
 				fixture.Check(t, linker.LinkMentions(t.Context(), mentions, nil))
 				fixture.Check(t, linker.LinkMentions(t.Context(), rows, medspan.Corpus{doc}))
+				links, err := linker.Link(t.Context(), text)
+				fixture.Check(t, err)
 				for way, got := range map[string][]medspan.Link{
-					"Link": linksOf(t, linker, text)[0], "Annotate": doc.Entities[0].Links, "LinkMentions": mentions[0].Links, "a table's row": rows[0].Links,
+					"Link": links[0], "Annotate": doc.Entities[0].Links, "LinkMentions": mentions[0].Links, "a table's row": rows[0].Links,
 				} {
 					if len(got) == 0 || !reflect.DeepEqual(got, want) {
 						t.Errorf("%s gives %q the links %v, want %v", way, text, got, want)

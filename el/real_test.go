@@ -36,7 +36,7 @@ func TestSympTEMISTsPairsAndLexicalAccuracy(t *testing.T) {
 		linker, right := linkerOf(t, nil, terms, nil), 0.0
 		queries := readReal(t, ReadTerms, "symptemist", "el", lang, "test.txt")
 		for _, query := range queries {
-			if links := linksOf(t, linker, query.Name)[0]; len(links) > 0 && links[0].Code == query.Code {
+			if links := guessesOf(t, linker, query.Name)[0]; len(links) > 0 && links[0].Code == query.Code {
 				right++
 			}
 		}

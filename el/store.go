@@ -109,8 +109,12 @@ func load(ctx context.Context, dir string, encoder *transformer.Encoder, cfg *Co
 	saved.Encoder = encoderFrom(dir, saved.Encoder)
 	l.settings, err = saved.with(cfg, encoder != nil)
 	if err == nil && l.index.Outdated() {
-		err = l.upgrade(ctx, cfg)
-	} else if err == nil && cfg.TargetSystem != "" {
+		return l, l.upgrade(ctx, cfg)
+	}
+	if err == nil && l.index.Vocabulary != l.languages.vocabulary.Digest {
+		err = l.readWordsAgain()
+	}
+	if err == nil && cfg.TargetSystem != "" {
 		err = l.checkTargetSystem()
 	}
 	return l, err

@@ -35,7 +35,7 @@ func opened(t *testing.T, dir string, encoder *transformer.Encoder, cfg *Config)
 
 func expectSameLinks(t *testing.T, got, want *Linker) {
 	t.Helper()
-	if got, want := linksOf(t, got, probes...), linksOf(t, want, probes...); !reflect.DeepEqual(got, want) {
+	if got, want := guessesOf(t, got, probes...), guessesOf(t, want, probes...); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
@@ -49,9 +49,9 @@ func TestASavedLinkerLinksTheSame(t *testing.T) {
 		expectSameLinks(t, again, linker)
 
 		other := opened(t, dir, encoder, &Config{Candidates: 1})
-		links := linksOf(t, other, "tos")
+		links := guessesOf(t, other, "tos")
 		fixture.Check(t, other.Close())
-		if fmt.Sprint(links) != "[[{ICD R05 Tos 1}]]" {
+		if !strings.HasPrefix(fmt.Sprint(links), "[[{ICD R05 Tos 1 ") || len(links[0]) != 1 {
 			t.Errorf("after Close, the links are %v", links)
 		}
 	}
@@ -87,8 +87,8 @@ func TestOnlyTheEncoderThatBuiltItIsTaken(t *testing.T) {
 }
 
 func TestADamagedIndexNeverGivesAWrongLink(t *testing.T) {
-	linker := newLinker(t, symptoms, nil)
-	dir, encoder, want := saved(t, linker), linker.embedder.encoder, linksOf(t, linker, probes...)
+	linker := newLinker(t, symptoms, &Config{Always: true})
+	dir, encoder, want := saved(t, linker), linker.embedder.encoder, guessesOf(t, linker, probes...)
 	path := filepath.Join(dir, indexFile)
 	whole, err := os.ReadFile(path)
 	fixture.Check(t, err)

@@ -21,3 +21,12 @@ func (l *Linker) upgrade(ctx context.Context, cfg *Config) error {
 	_, err := l.build(ctx, &terminology.Terminology{Terms: old.Terms()}, known, &Config{Progress: cfg.Progress})
 	return errors.Join(err, old.Close())
 }
+
+// readWordsAgain serves an index that was saved with other language data.
+func (l *Linker) readWordsAgain() error {
+	if err := l.index.Verify(); err != nil {
+		return err
+	}
+	l.index.SetWords(l.languages.vocabulary)
+	return nil
+}

@@ -39,13 +39,13 @@ func TestKeptLinkersLinkAsNewOnes(t *testing.T) {
 				t.Errorf("%d names embedded, want %d; the terms are %v, %v", embedded, c.embedded, got, err)
 			}
 			again := opened(t, saved(t, kept), c.encoder, nil)
-			extended, err := kept.Extend(t.Context(), terms[:1], nil)
+			extended, err := kept.Extend(t.Context(), nil, nil)
 			fixture.Check(t, err)
 			defer extended.Close()
 
-			want := linksOf(t, linkerOf(t, c.encoder, terms, nil), spelledProbes...)
+			want := guessesOf(t, linkerOf(t, c.encoder, terms, nil), spelledProbes...)
 			for name, linker := range map[string]*Linker{"opened": kept, "saved again": again, "extended": extended} {
-				if got := linksOf(t, linker, spelledProbes...); !reflect.DeepEqual(got, want) {
+				if got := guessesOf(t, linker, spelledProbes...); !reflect.DeepEqual(got, want) {
 					t.Errorf("%s, it gives\n%v, want\n%v", name, got, want)
 				}
 			}
@@ -89,12 +89,12 @@ func TestSpellingsOfAName(t *testing.T) {
 		"AÑO": {"Año", true}, "an\u0303o": {"Año", true}, "ano": {"Ano", true}, "oedème": {"Œdème", true}, "Crohn's disease": {"Crohn’s disease", true},
 		"fiebre": {"ﬁebre", true}, "5 \u03bcg": {"5 \u00b5g", true}, "MUNECA": {"Muñeca", false}, "rinon": {"Riñón", false},
 	} {
-		links := linksOf(t, linker, mention)[0]
+		links := guessesOf(t, linker, mention)[0]
 		if links[0].Name != want.name || (links[0].Score > 0.99) != want.exact {
 			t.Errorf("%q links to %v, want %v", mention, links, want)
 		}
 	}
-	if links := linksOf(t, linker, "año")[0]; links[1].Name != "Ano" || links[1].Score > 0.7 {
+	if links := guessesOf(t, linker, "año")[0]; links[1].Name != "Ano" || links[1].Score > 0.7 {
 		t.Errorf("año links to %v", links)
 	}
 }

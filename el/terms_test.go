@@ -46,5 +46,5 @@ func TestPubTatorIDs(t *testing.T) {
 	corpustest.Equal(t, summary(terms), "p|SUB|P|631|H=x c|DEL|1314_1328|=x D001=x D003=x")
 
 	variants := linkerOf(t, nil, termsOf(t, "p|SUB|P|631|H||P631H\np||arm", nil), nil)
-	corpustest.Equal(t, linksOf(t, variants, "arm")[0][0].Code, "p")
+	corpustest.Equal(t, guessesOf(t, variants, "arm")[0][0].Code, "p")
 }

@@ -164,5 +164,5 @@ func (t trainer) validate(ctx context.Context, encoder *transformer.Encoder) (de
 		return 0, 0, err
 	}
 	defer linker.Close()
-	return linker.Tune(ctx, t.Dev)
+	return linker.bestWeight(ctx, newValidation(t.Dev))
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/medspan/medspan/internal/files/save"
 	"github.com/medspan/medspan/internal/search/index"
 	"github.com/medspan/medspan/internal/text/fold"
+	"github.com/medspan/medspan/internal/text/meaning"
 	"github.com/medspan/medspan/transformer"
 )
 
@@ -55,6 +56,7 @@ func build(ctx context.Context, encoder *transformer.Encoder, path string) error
 	if err != nil {
 		return err
 	}
+	x.SetWords(meaning.Builtin())
 	x.Origin, x.Vectors.Dimension = saved.Origin, encoder.Dimension()
 	x.Vectors.Values = make([]int8, 0, x.Names()*encoder.Dimension())
 	for range x.Names() {

@@ -68,7 +68,7 @@ func measureOpening(ctx context.Context, encoder *transformer.Encoder, path stri
 	fmt.Printf("size: %.3f GB\n", float64(info.Size())/1e9)
 	for _, what := range []string{"open, with a new encoder", "open again"} {
 		start := time.Now()
-		linker, err := el.Load(ctx, *dir, encoder, nil)
+		linker, err := el.Load(ctx, *dir, encoder, &el.Config{Always: true})
 		if err != nil {
 			return err
 		}

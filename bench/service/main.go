@@ -65,7 +65,7 @@ func openLinker(ctx context.Context) (*el.Linker, error) {
 	if err != nil {
 		return nil, err
 	}
-	return el.New(ctx, encoder, terms, nil)
+	return el.New(ctx, encoder, terms, &el.Config{Always: true})
 }
 
 func compareCallers(ctx context.Context) error {

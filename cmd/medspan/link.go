@@ -20,10 +20,11 @@ Examples:
 
 Usage: medspan link [-terms FILE... | -linker DIR] [-encoder M] [-save DIR] [-o FILE] MENTIONS.tsv
 
-Link writes a mention TSV again with a code column. M is a folder or a Hugging
-Face id; without it, mentions are compared with the terms by their characters
-alone. Common abbreviations are spelled out, and with -texts those that the
-documents define.
+Link writes a mention TSV again with a code column. A mention whose best code is
+more likely wrong than right gets none, unless -always is given. M is a folder
+or a Hugging Face id; without it, mentions are compared with the terms by their
+characters and words alone. Common abbreviations are spelled out, and with
+-texts those that the documents define.
 `
 
 func runLink(ctx context.Context, c *cli.Command) error {
@@ -68,7 +69,7 @@ func runLink(ctx context.Context, c *cli.Command) error {
 			return err
 		}
 		for i, row := range rowIndexes {
-			rows[row].Links = mentions[i].Links
+			rows[row].Links, rows[row].Candidates = mentions[i].Links, mentions[i].Candidates
 		}
 		links.NoteUnusedLabels(labels)
 		return nil

@@ -23,6 +23,7 @@ func TestAFlagOfZeroReplacesTheSettingOfASavedLinker(t *testing.T) {
 	for _, c := range []struct{ encoder, saved, zero string }{
 		{"-encoder encoder", "-dense-weight 0.7", "-dense-weight 0"},
 		{"", "-threshold 0.9", "-threshold 0"},
+		{"", "-always", "-always=false"},
 		{"", "-keep-abbreviations", "-keep-abbreviations=false"},
 	} {
 		t.Run(c.zero, func(t *testing.T) {
@@ -33,8 +34,7 @@ func TestAFlagOfZeroReplacesTheSettingOfASavedLinker(t *testing.T) {
 				fixture.Check(t, err)
 				return out
 			}
-			// A linker with no encoder and no flag has all three settings at zero.
-			plain, set := output("annotate -terms terms.txt note.jsonl"), output("annotate -terms terms.txt", c.encoder, c.saved, "note.jsonl")
+			plain, set := output("annotate -terms terms.txt", c.zero, "note.jsonl"), output("annotate -terms terms.txt", c.encoder, c.saved, "note.jsonl")
 			if plain == set {
 				t.Fatalf("%s changes nothing in %s", c.saved, plain)
 			}

@@ -126,9 +126,9 @@ func show(doc *medspan.Document) error {
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "MENTION\tLABEL\tSCORE\tASSERTION\tICD-10\tCONCEPT")
 	for _, e := range doc.Entities {
-		holds, concept := cmp.Or(strings.Join(e.Assertion.Flags(), ", "), "present"), ""
+		holds, concept := cmp.Or(strings.Join(e.Assertion.Flags(), ", "), "present"), "(no sure code)"
 		if len(e.Links) > 0 {
-			concept = e.Links[0].Name
+			concept = fmt.Sprintf("%s (confidence %.2f)", e.Links[0].Name, e.Links[0].Confidence)
 		}
 		fmt.Fprintf(table, "%s\t%s\t%.2f\t%s\t%s\t%s\n", doc.TextOf(e), e.Label, e.Score, holds, e.Code(), concept)
 	}

@@ -110,7 +110,7 @@ func (lk *linker) link(ctx context.Context, dir string, spec linkingRow, gold []
 			return nil, err
 		}
 		console.Notef("linking %d mentions", len(mentions))
-		cfg := &el.Config{Candidates: 1, DenseWeight: spec.denseWeight, MaxTokens: lk.recipe.MaxTokens, Progress: lk.progress}
+		cfg := &el.Config{Always: true, Candidates: 1, DenseWeight: spec.denseWeight, MaxTokens: lk.recipe.MaxTokens, Progress: lk.progress}
 		cfg.Threads = lk.engine.Threads
 		linker, err := el.New(ctx, encoder, spec.terms, cfg)
 		if err != nil {

@@ -1,7 +1,6 @@
 package index
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -44,7 +43,7 @@ func Concepts(terms []medspan.Term) []uint32 {
 	return concepts
 }
 
-// New indexes terms, with no vectors yet.
+// New indexes terms, with no words or vectors yet.
 func New(terms []medspan.Term) (*Index, error) {
 	if len(terms) == 0 {
 		return nil, ErrNoTerms
@@ -93,36 +92,5 @@ func (x *Index) stringAdder() func(string) uint32 {
 			numbers[s], x.ends = n, append(x.ends, uint32(len(x.text)))
 		}
 		return n
-	}
-}
-
-// addSenses ranks each name's concepts: by priority, then by how many of their terms
-// have that name, then by which has the earliest such term.
-func (x *Index) addSenses(termsOf [][]uint32, conceptOf []uint32) {
-	type sense struct {
-		concept         uint32
-		priority, count int32
-	}
-	var senses []sense
-	places := make([]int, len(conceptOf)) // in senses, of each concept that the current name has
-	x.starts = []uint32{0}
-	for _, terms := range termsOf {
-		senses = senses[:0]
-		for _, t := range terms {
-			priority := x.terms[t].priority
-			i := places[conceptOf[t]]
-			if i >= len(senses) || senses[i].concept != conceptOf[t] {
-				i, senses = len(senses), append(senses, sense{concept: conceptOf[t], priority: priority})
-				places[conceptOf[t]] = i
-			}
-			senses[i].priority, senses[i].count = max(senses[i].priority, priority), senses[i].count+1
-		}
-		slices.SortStableFunc(senses, func(a, b sense) int {
-			return cmp.Or(cmp.Compare(b.priority, a.priority), cmp.Compare(b.count, a.count))
-		})
-		for _, s := range senses {
-			x.concepts = append(x.concepts, s.concept)
-		}
-		x.starts = append(x.starts, uint32(len(x.concepts)))
 	}
 }

@@ -118,6 +118,9 @@ type lookup struct {
 	// records are the index's, and then one for each concept of its terms.
 	records []record
 	labels  []string
+
+	parentsOnce sync.Once
+	parents     map[systemCode][]string
 }
 
 func (l *lookup) build(x *Index) {

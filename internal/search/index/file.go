@@ -12,14 +12,14 @@ import (
 // A file is a prelude, a header in JSON, and the arrays as they lie in the
 // memory of a little-endian processor. Each part starts at a multiple of alignment.
 //
-// The arrays of concepts come last, and a file may lack them. Version 1 does. Its names
-// are in lower case, not folded, and its trigrams have n for ñ.
+// Version 1 has only the first arrays. Its names are in lower case, not folded, and its
+// trigrams have n for ñ.
 const (
 	magic     = "medspan index\x00\x00\x00"
 	version   = 2
 	alignment = 64
-	// conceptArrays is how many arrays hold the concepts.
-	conceptArrays = 2
+	// firstArrays is how many arrays version 1 has.
+	firstArrays = 15
 )
 
 // ErrDamaged is the cause of errors about a file that is not as it was written.
@@ -34,10 +34,11 @@ type prelude struct {
 }
 
 type header struct {
-	Dimension int
-	Origin    map[string]string
-	Versions  map[string]string `json:",omitempty"`
-	Arrays    []extent
+	Dimension            int
+	Origin               map[string]string
+	Versions             map[string]string `json:",omitempty"`
+	Vocabulary, Language string            `json:",omitempty"`
+	Arrays               []extent
 }
 
 type extent struct {
@@ -68,7 +69,8 @@ func (x *Index) arrays() []array {
 		arrayOf(&x.lexical.Trigrams), arrayOf(&x.lexical.Starts), arrayOf(&x.lexical.Postings),
 		arrayOf(&x.lexical.Weights), arrayOf(&x.lexical.Scales),
 		arrayOf(&x.Vectors.Scales), arrayOf(&x.Vectors.Values),
-		arrayOf(&x.records), arrayOf(&x.relations),
+		arrayOf(&x.records), arrayOf(&x.relations), arrayOf(&x.senses), arrayOf(&x.sizes),
+		arrayOf(&x.Words.Stems), arrayOf(&x.Words.Starts), arrayOf(&x.Words.Postings), arrayOf(&x.Words.Masses),
 	}
 }
 
@@ -76,7 +78,7 @@ func padding(size uint64) uint64 { return -size % alignment }
 
 // Write writes the index as one file.
 func (x *Index) Write(w io.Writer) error {
-	h, parts := header{Dimension: x.Vectors.Dimension, Origin: x.Origin, Versions: x.Versions}, make([][]byte, 2)
+	h, parts := header{Dimension: x.Vectors.Dimension, Origin: x.Origin, Versions: x.Versions, Vocabulary: x.Vocabulary, Language: x.Language}, make([][]byte, 2)
 	for _, a := range x.arrays() {
 		h.Arrays, parts = append(h.Arrays, extentOf(a.bytes)), append(parts, a.bytes)
 	}

@@ -22,6 +22,9 @@ type Index struct {
 	Origin map[string]string
 	// Versions has the release of each code system. It is saved, and not read here.
 	Versions map[string]string
+	// Words finds names by their stems, as the vocabulary with this digest reads them in this language.
+	Words                lexical.Words
+	Vocabulary, Language string
 
 	// String i is text[ends[i]:ends[i+1]], and string 0 is empty.
 	text []byte
@@ -35,6 +38,8 @@ type Index struct {
 	// A name has concepts[starts[name]:starts[name+1]], the preferred one first.
 	// A concept is the index of the term that represents it.
 	starts, concepts []uint32
+	senses           []sense  // beside concepts
+	sizes            []uint32 // the number of terms of each concept
 
 	// records has what the terminology said of its concepts, and relations their lists.
 	records   []record
@@ -90,13 +95,13 @@ func (x *Index) Find(text string) int {
 
 // Serves reports whether any term is for mentions with a label.
 func (x *Index) Serves(label string) bool {
-	return label == "" || slices.ContainsFunc(x.labels, func(l uint32) bool { return l == 0 || x.str(l) == label })
+	return slices.ContainsFunc(x.labels, func(l uint32) bool { return x.labelServes(l, label) })
 }
 
 // conceptsFor gives each name's concepts for a label. An empty label takes all.
 func (x *Index) conceptsFor(label string) func(name int) []uint32 {
 	all := func(name int) []uint32 { return x.concepts[x.starts[name]:x.starts[name+1]] }
-	others := slices.DeleteFunc(slices.Clone(x.labels), func(l uint32) bool { return label == "" || l == 0 || x.str(l) == label })
+	others := slices.DeleteFunc(slices.Clone(x.labels), func(l uint32) bool { return x.labelServes(l, label) })
 	if len(others) == 0 {
 		return all
 	}

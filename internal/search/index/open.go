@@ -89,10 +89,14 @@ func (x *Index) readHeader() error {
 	}
 	var h header
 	arrays := len(x.arrays())
-	if extentOf(text) != p.Header || json.Unmarshal(text, &h) != nil || len(h.Arrays) != arrays && len(h.Arrays) != arrays-conceptArrays {
+	if x.Outdated() {
+		arrays = firstArrays
+	}
+	if extentOf(text) != p.Header || json.Unmarshal(text, &h) != nil || len(h.Arrays) != arrays {
 		return fmt.Errorf("%w: its header does not match its checksum", ErrDamaged)
 	}
 	x.Vectors.Dimension, x.Origin, x.Versions = h.Dimension, h.Origin, h.Versions
+	x.Vocabulary, x.Language = h.Vocabulary, h.Language
 	f.start, f.extents = f.end, h.Arrays
 	for _, e := range h.Arrays {
 		if !fits(e) {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/internal/engine/device"
 	"github.com/medspan/medspan/internal/search/lexical"
 	"github.com/medspan/medspan/internal/search/nearest"
@@ -31,48 +30,79 @@ type Search struct {
 // A name that equals the text gets a score above all cosines, or below all if it is left out.
 const exactScore, excludedScore = 2, -2
 
-// Search returns each text's links, best first. A concept has the score of its best
-// name, and is a link only if that is positive.
-func (x *Index) Search(ctx context.Context, s Search) ([][]medspan.Link, error) {
+// Nearest has the names that are nearest to one text, and measures any other.
+type Nearest struct {
+	// Names has the best name of each concept, best first, where its score is positive.
+	Names []int
+	// Exact is the name that equals the text, or -1.
+	Exact int
+
+	x        *Index
+	trigrams lexical.Query
+	vector   []float32
+}
+
+// Cosines returns a name's cosines with the text. dense is 0 if the search had no vectors.
+func (n Nearest) Cosines(name int) (trigrams, dense float64) {
+	return float64(n.x.lexical.Cosine(n.trigrams, name)), n.Dense(name)
+}
+
+// Dense returns the second of [Nearest.Cosines].
+func (n Nearest) Dense(name int) float64 {
+	if n.vector == nil {
+		return 0
+	}
+	return float64(n.x.Vectors.Cosine(n.vector, name))
+}
+
+// Measure returns a folded text's exact name and cosines by trigrams, with no search.
+func (x *Index) Measure(text string) Nearest {
+	return Nearest{Exact: x.Find(text), x: x, trigrams: x.lexical.Query(text)}
+}
+
+// Search scores every name for each text.
+func (x *Index) Search(ctx context.Context, s Search) ([]Nearest, error) {
+	found := make([]Nearest, len(s.Texts))
+	for i, text := range s.Texts {
+		found[i] = x.Measure(text)
+		if s.DenseWeight > 0 {
+			found[i].vector = s.Vectors[i]
+		}
+	}
 	searching, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
 	hits, err := nearest.Search{
-		Queries: len(s.Texts), Items: x.Names(), Score: x.scorer(s, x.cosines(s, fail)),
+		Queries: len(s.Texts), Items: x.Names(), Score: x.scorer(s, found, x.cosines(s, fail)),
 		K: s.Candidates, Groups: x.conceptsFor(s.Label), Threads: s.Threads,
 	}.Run(searching)
 	if err != nil {
 		return nil, cmp.Or(ctx.Err(), context.Cause(searching))
 	}
-	links := make([][]medspan.Link, len(hits))
 	for i := range hits {
 		for _, hit := range hits[i] {
 			if hit.Score > 0 {
-				concept := x.Term(hit.Group)
-				links[i] = append(links[i], medspan.Link{System: concept.System, Code: concept.Code, Name: concept.Name, Score: min(1, float64(hit.Score))})
+				found[i].Names = append(found[i].Names, hit.Item)
 			}
 		}
 	}
-	return links, nil
+	return found, nil
 }
 
-func (x *Index) scorer(s Search, dense nearest.Scorer) nearest.Scorer {
-	exact, queries := make([]int, len(s.Texts)), make([]lexical.Query, len(s.Texts))
-	for i, text := range s.Texts {
-		exact[i] = x.Find(text)
-		if s.DenseWeight < 1 {
-			queries[i] = x.lexical.Query(text)
-		}
+func (x *Index) scorer(s Search, texts []Nearest, dense nearest.Scorer) nearest.Scorer {
+	exact := float32(exactScore)
+	if s.Unseen {
+		exact = excludedScore
 	}
 	return func(scores []float32, q, names nearest.Range) {
 		dense(scores, q, names)
 		for i := q.Start; i < q.End; i++ {
 			row := scores[(i-q.Start)*names.Len():][:names.Len()]
-			x.lexical.Add(row, queries[i], names, float32(1-s.DenseWeight))
-			if at := exact[i] - names.Start; at >= 0 && at < len(row) {
-				row[at] = exactScore
-				if s.Unseen {
-					row[at] = excludedScore
-				}
+			if s.DenseWeight < 1 {
+				x.lexical.Add(row, texts[i].trigrams, names, float32(1-s.DenseWeight))
+			}
+			at := texts[i].Exact - names.Start
+			if at >= 0 && at < len(row) {
+				row[at] = exact
 			}
 		}
 	}

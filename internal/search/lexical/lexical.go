@@ -4,7 +4,7 @@
 package lexical
 
 import (
-	"maps"
+	"cmp"
 	"math"
 	"slices"
 
@@ -29,41 +29,65 @@ func idf(namesWithTrigram, names int) float32 {
 	return float32(1 + math.Log(float64(1+names)/float64(1+namesWithTrigram)))
 }
 
+// A tally counts the uses of one trigram.
+type tally struct {
+	trigram               uint64
+	names, postings, next uint32
+	weight                float32
+}
+
+// count returns a tally for each trigram, and each name's tallies, as often as it has the trigram.
+func count(names []string) (tallies []tally, uses [][]uint32) {
+	const capacity = 1 << 16
+	var block []uint32 // holds the uses of many names
+	places, uses := map[uint64]uint32{}, make([][]uint32, len(names))
+	for i, name := range names {
+		if cap(block) < len(name) {
+			block = make([]uint32, 0, max(capacity, len(name)))
+		}
+		for _, e := range entriesOf(name) {
+			place, known := places[e.trigram]
+			if !known {
+				place, tallies = uint32(len(tallies)), append(tallies, tally{trigram: e.trigram})
+				places[e.trigram] = place
+			}
+			tallies[place].names++
+			tallies[place].postings += uint32(e.count)
+			for range e.count {
+				block = append(block, place)
+			}
+		}
+		uses[i], block = block, block[len(block):]
+	}
+	return tallies, uses
+}
+
 // New indexes names.
 func New(names []string) Index {
-	type tally struct {
-		names, postings, next uint32
-		weight                float32
+	tallies, uses := count(names)
+	sorted := make([]*tally, len(tallies))
+	for i := range tallies {
+		sorted[i] = &tallies[i]
 	}
-	tallies := map[uint64]*tally{}
-	for _, name := range names {
-		for _, e := range entriesOf(name) {
-			t := tallies[e.trigram]
-			if t == nil {
-				t = new(tally)
-				tallies[e.trigram] = t
-			}
-			t.names, t.postings = t.names+1, t.postings+uint32(e.count)
-		}
-	}
-
-	x := Index{Trigrams: slices.Sorted(maps.Keys(tallies)), Starts: []uint32{0}, Scales: make([]float32, len(names))}
-	for i, trigram := range x.Trigrams {
-		t := tallies[trigram]
+	slices.SortFunc(sorted, func(a, b *tally) int { return cmp.Compare(a.trigram, b.trigram) })
+	x := Index{Starts: []uint32{0}, Scales: make([]float32, len(names))}
+	for i, t := range sorted {
 		t.next, t.weight = x.Starts[i], idf(int(t.names), len(names))
-		x.Starts, x.Weights = append(x.Starts, t.next+t.postings), append(x.Weights, t.weight)
+		x.Trigrams, x.Starts, x.Weights = append(x.Trigrams, t.trigram), append(x.Starts, t.next+t.postings), append(x.Weights, t.weight)
 	}
 	x.Postings = make([]uint32, x.Starts[len(x.Trigrams)])
-	for i, name := range names {
-		entries := entriesOf(name)
-		for j, e := range entries {
-			t := tallies[e.trigram]
-			for range e.count {
-				x.Postings[t.next], t.next = uint32(i), t.next+1
+	var entries []entry
+	for name, places := range uses {
+		entries = entries[:0]
+		for i, place := range places {
+			t := &tallies[place]
+			x.Postings[t.next], t.next = uint32(name), t.next+1
+			if i == 0 || place != places[i-1] {
+				entries = append(entries, entry{trigram: t.trigram, weight: t.weight})
 			}
-			entries[j].weight = t.weight
+			entries[len(entries)-1].count++
 		}
-		x.Scales[i] = float32(1 / max(length(entries), 1))
+		x.Scales[name] = float32(1 / max(length(entries), 1))
 	}
 	return x
 }
@@ -98,18 +122,33 @@ func (x Index) Query(text string) (query Query) {
 	return query
 }
 
+// blockSize is how many names are summed at a time. As a power of two, it spares the inner loop a check of its bounds.
+const blockSize = 1 << 12
+
 // Add adds weight times the query's cosine with some names to their scores.
 func (x Index) Add(scores []float32, query Query, names nearest.Range, weight float32) {
-	scales := x.Scales[names.Start:names.End]
-	for _, f := range query {
-		first, _ := slices.BinarySearch(f.names, uint32(names.Start))
-		value := weight * f.value
-		for _, name := range f.names[first:] {
-			i := int(name) - names.Start
-			if i >= len(scales) {
-				break
+	for start := names.Start; start < names.End; start += blockSize {
+		var sums [blockSize]float32
+		end := min(start+blockSize, names.End)
+		for _, f := range query {
+			first, _ := slices.BinarySearch(f.names, uint32(start))
+			for _, name := range f.names[first:] {
+				if name >= uint32(end) {
+					break
+				}
+				sums[(name-uint32(start))%blockSize] += f.value
 			}
-			scores[i] += value * scales[i]
+		}
+		row := scores[start-names.Start:]
+		for i, scale := range x.Scales[start:end] {
+			row[i] += weight * sums[i] * scale
 		}
 	}
+}
+
+// Cosine returns the query's cosine with one name.
+func (x Index) Cosine(query Query, name int) float32 {
+	var score [1]float32
+	x.Add(score[:], query, nearest.Range{Start: name, End: name + 1}, 1)
+	return score[0]
 }

@@ -89,10 +89,14 @@ func (s Search) scan(ctx context.Context, shard Range) [][]Hit {
 
 // keepBest merges the scores of the items from first on into sorted hits.
 func (s Search) keepBest(hits []Hit, scores []float32, first int) []Hit {
-	for i, score := range scores {
-		if len(hits) == s.K && score <= hits[len(hits)-1].Score {
-			continue
+	for i := 0; i < len(scores); i++ {
+		if len(hits) == s.K {
+			i += countUpTo(scores[i:], hits[s.K-1].Score)
 		}
+		if i == len(scores) {
+			break
+		}
+		score := scores[i]
 		if s.Groups == nil {
 			hits = s.insertHit(hits, Hit{first + i, first + i, score})
 			continue
@@ -105,6 +109,16 @@ func (s Search) keepBest(hits []Hit, scores []float32, first int) []Hit {
 		}
 	}
 	return hits
+}
+
+// countUpTo returns how many of the first scores are at most floor. Nearly all are, so its loop is kept small.
+func countUpTo(scores []float32, floor float32) int {
+	for i, score := range scores {
+		if !(score <= floor) {
+			return i
+		}
+	}
+	return len(scores)
 }
 
 // insertHit adds a hit to the sorted hits, after those with an equal score. It keeps

@@ -75,3 +75,21 @@ func QuantizeQueries(queries [][]float32, weight float64) [][]int16 {
 	}
 	return words
 }
+
+// Cosine returns the cosine of one vector with a query of length 1.
+func (x Quantized) Cosine(query []float32, i int) float32 {
+	var sum float32
+	for j, v := range x.Row(i) {
+		sum += float32(v) * query[j]
+	}
+	return sum * x.Scales[i] * queryLength
+}
+
+// Vector returns one vector with a length of 1.
+func (x Quantized) Vector(i int) []float32 {
+	vector := make([]float32, x.Dimension)
+	for j, v := range x.Row(i) {
+		vector[j] = float32(v) * x.Scales[i] * queryLength
+	}
+	return vector
+}

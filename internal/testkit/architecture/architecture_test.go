@@ -32,7 +32,7 @@ var floors = []string{
 	"internal/text/segment internal/text/fold internal/text/tags internal/text/codes",
 	"internal/text/language",
 	"internal/text/coordination internal/text/layout internal/text/meaning",
-	"internal/text/reading",
+	"internal/text/confidence internal/text/reading",
 	"internal/text/shortform internal/text/scope internal/engine/cpu",
 	"internal/engine/cuda internal/engine/cuda/generate",
 	". internal/search/nearest",
@@ -41,7 +41,7 @@ var floors = []string{
 	"brat conll pubtator terminology eval embed internal/engine/nn internal/search/lexical internal/files/console corpusio/internal/jsonstream",
 	"corpusio/internal/bioc corpusio/internal/labelstudio pipeline/internal/journal internal/engine/head",
 	"corpusio augment internal/engine/model internal/search/index",
-	"internal/engine/bridge",
+	"internal/search/rank internal/engine/bridge",
 	"transformer",
 	"internal/engine/train",
 	"internal/engine/tuning",
@@ -49,7 +49,7 @@ var floors = []string{
 	"pipeline",
 	"cmd/medspan/internal/cli bench/internal/protocol bench/internal/termfile",
 	"cmd/medspan/internal/server",
-	"cmd/medspan examples/quickstart examples/server experiments/reproduce experiments/untidy experiments/assertion bench bench/assertion bench/gpu bench/linker bench/service bench/vectors",
+	"cmd/medspan examples/quickstart examples/server experiments/confidence experiments/reproduce experiments/untidy experiments/assertion bench bench/assertion bench/gpu bench/linker bench/service bench/vectors",
 	// Only tests import these.
 	"internal/testkit/architecture internal/testkit/conformance internal/testkit/corpustest internal/testkit/fixture internal/testkit/marked",
 }

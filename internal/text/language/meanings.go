@@ -11,7 +11,7 @@ var (
 	meaningFile = &listFile{
 		name: "meaning.txt", phrases: true, key: plain, check: checkSides,
 		groups: []string{
-			"unspecified", "aspects", "other", "minor", "not", "without", "with", "whether", "and", "causes",
+			"unspecified", "aspects", "other", "minor", "ignored", "not", "without", "with", "whether", "and", "causes",
 			"numbered", "numbers", "units", "opposites", "prefixes", "negating-prefixes",
 		},
 	}

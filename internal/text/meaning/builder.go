@@ -9,8 +9,10 @@ type builder struct {
 	// These hold for the next word.
 	denyNext, joinNext, afterUnspecified bool
 	// These hold to the end of the clause.
-	clause                   int
-	clauseStart              int // in Words
+	clause      int
+	clauseStart int // in Words
+	// afterWith is the place of the word after "with", which is never optional as an aspect.
+	afterWith                int
 	without, whether, vaguer bool
 	// caused holds to the end of the text.
 	caused bool
@@ -36,13 +38,13 @@ func (b *builder) read(at int) int {
 		e := b.entries[at]
 		b.add(t, Word{Stem: e.stem, sides: e.sides}, e.traits)
 		return 1
-	case r.group == "numbers":
-		for _, number := range r.means {
-			b.add(t, Word{Stem: number, Kind: Number}, 0)
-		}
-	case r.group == "synonyms":
+	case len(r.means) > 0:
 		for _, stem := range r.means {
-			b.add(t, Word{Stem: stem, sides: b.sidesOf(stem)}, b.traits[stem])
+			w := Word{Stem: stem, sides: b.sidesOf(stem)}
+			if scriptOf(rune(stem[0])) == digits {
+				w.Kind = Number
+			}
+			b.add(t, w, b.traits[stem])
 		}
 	default:
 		b.apply(r.group)
@@ -56,7 +58,7 @@ func (b *builder) apply(group string) {
 	case "unspecified":
 		b.Unspecified, b.afterUnspecified, b.joinNext = true, true, false
 		b.vaguer = b.clause > 0 && len(b.Words) == b.clauseStart
-		for i := len(b.Words) - 1; i >= max(1, b.clauseStart) && b.traits[b.Words[i].Stem]&aspect != 0; i-- {
+		for i := len(b.Words) - 1; i >= max(1, b.clauseStart) && i != b.afterWith && b.traits[b.Words[i].Stem]&aspect != 0; i-- {
 			b.Words[i].Role = Optional
 		}
 	case "other":
@@ -66,7 +68,7 @@ func (b *builder) apply(group string) {
 	case "without":
 		b.without = true
 	case "with":
-		b.without, b.vaguer, b.afterUnspecified = false, false, false
+		b.without, b.vaguer, b.afterUnspecified, b.afterWith = false, false, false, len(b.Words)
 	case "whether":
 		b.whether = true
 	case "and":
@@ -79,7 +81,7 @@ func (b *builder) apply(group string) {
 func (b *builder) add(t token, w Word, traits trait) {
 	w.Text, w.Weight = t.text, 1
 	w.Negated, w.joined, w.caused = b.denyNext || b.without, b.joinNext, b.caused
-	isAspect := traits&aspect != 0 && len(b.Words) > 0
+	isAspect := traits&aspect != 0 && len(b.Words) > 0 && len(b.Words) != b.afterWith
 	switch {
 	case isAspect && (b.afterUnspecified || b.without):
 		w.Role, b.Unspecified = Optional, true

@@ -17,8 +17,10 @@ type Remainder struct {
 	Required, Minor, Optional float64
 	// Alternatives are not among those: they are joined by "and" or "or" to a word that the other has.
 	Alternatives float64
-	// Marks counts the numbers and letters among them, and Denied the negated words.
-	Marks, Denied float64
+	// Marks counts the numbers and letters among them, and Sided the minor words that have an opposite, such as left.
+	Marks, Sided float64
+	// Unknown counts the required words that no name has.
+	Unknown float64
 	// First is how far the first required word is lacking, from 0 to 1.
 	First float64
 }
@@ -28,6 +30,12 @@ func (r Remainder) Complete() bool { return r.Covered > 0 && r.Required+r.Minor+
 
 // Same reports whether the two say the same, besides optional words.
 func (c Comparison) Same() bool { return !c.Contradiction && c.Mention.Complete() && c.Name.Complete() }
+
+// Narrower reports whether the name has all of the mention and more, as "Q fever" has of "fever".
+func (c Comparison) Narrower() bool {
+	const most = 0.75 // of a word, which a like one has not taken off
+	return c.Mention.Required < 1-typoLikeness/2 && c.Mention.Covered > 0 && c.Name.Required+c.Name.Sided > most
+}
 
 // Compare matches the words of a mention with those of a name.
 func (v *Vocabulary) Compare(mention, name Phrase) Comparison {
@@ -76,8 +84,11 @@ func remainder(words []Word, matched []float64) (r Remainder) {
 		if w.Role != Optional && w.isMark() {
 			r.Marks += lacking
 		}
-		if w.Role != Optional && w.Negated {
-			r.Denied += lacking
+		if w.Role == Minor && !w.Negated && len(w.sides) > 0 {
+			r.Sided += lacking
+		}
+		if w.Role == Required && !w.known {
+			r.Unknown += lacking
 		}
 		if w.Role == Required && first && !isAlternative {
 			r.First, first = lacking, false

@@ -22,7 +22,7 @@ func (v *Vocabulary) likeness(mention, name *Word) float64 {
 		return 1
 	}
 	likeness := relatedLikeness * sharedRoot(a, b)
-	if !mention.known && (IsTypo(mention.Text, name.Text) || IsTypo(a, b)) {
+	if !mention.known && mention.Text[0] == name.Text[0] && IsTypo(trimVowels(singular(mention.Text)), trimVowels(singular(name.Text))) {
 		likeness = typoLikeness
 	}
 	if likeness > 0 && v.opposed(mention, name) {

@@ -35,6 +35,7 @@ func TestNamesThatSayTheSame(t *testing.T) {
 		fratura dos ossos ~ fratura de osso | pre-eclampsia ~ preeclampsia | nontraumatic ~ non-traumatic | not stable ~ unstable
 		left and right ~ right and left | insulino dependiente ~ insulinodependiente | sepsis ~ Septicemia, no especificada
 		diabetes ~ diabetes without complications | hernia ~ hernia with or without obstruction | cancer du sein ~ Tumeur maligne du sein
+		cáncer de pulmón ~ Tumor maligno del pulmón | diabetes tipo 2 ~ diabetes mellitus no insulinodependiente
 		anemia due to bleeding ~ anemia secondary to hemorrhage | dolore al braccio dx ~ dolore braccio destro`,
 		"say the same", Comparison.Same)
 }
@@ -60,9 +61,10 @@ func TestNamesThatContradict(t *testing.T) {
 
 func TestNamesThatOnlyDiffer(t *testing.T) {
 	eachPair(t, `
-		fiebre ~ Fiebre Q | año ~ ano | nefritis ~ nefrosis | acidosis ~ ácido | disfagia ~ disfasia | X-linked ~ 10-linked
+		fiebre ~ Fiebre Q | año ~ ano | tumor ~ tumoración | cortical ~ corto | nefritis ~ nefrosis | acidosis ~ ácido | disfagia ~ disfasia | X-linked ~ 10-linked
 		acute on chronic failure ~ acute failure | fiebre de 39 ºC ~ fiebre de 38,5 °C | hepatite e cirrose ~ hepatite B
-		contracture ~ Contracture, unspecified knee | t(9;22) ~ t | diabetes ~ Diabetes, no especificada con coma`,
+		contracture ~ Contracture, unspecified knee | t(9;22) ~ t | diabetes ~ diabetes with unspecified complications
+		asma ~ asma con complicaciones no especificadas | diabetes ~ Diabetes, no especificada con coma`,
 		"differ and not contradict", func(c Comparison) bool { return !c.Contradiction && !c.Same() })
 }
 

@@ -38,7 +38,7 @@ func (r *Reader) entryOf(word string) *entry {
 			clear(r.seen)
 		}
 		stem := Stem(word)
-		e = &entry{stem, r.byText[word], r.byStem[stem], r.spokenIn[singular(word)], r.traits[stem], r.sidesOf(stem)}
+		e = &entry{stem, r.byText[word], r.stemRules(word, stem), r.spokenIn[singular(word)], r.traits[stem], r.sidesOf(stem)}
 		r.seen[word] = e
 	}
 	return e

@@ -27,8 +27,8 @@ var (
 	plurals = endings("oes>ao ais>al aux>al eis>el eux>euse ness ss>ss ities>ity s")
 	// These go before the last vowel does, which alone tells ulcerosa from acidosis, and obesity from otitis.
 	adjectives  = endings("oso osa ou euse ity idade idad ated ing ed um")
-	derivations = endings("plastic>plas otic>os acion ation azion ator ativ atism atic ism ion iv ical ic ial al air ar enc>en ent>en enz>en ad ac>ac at")
-	spellings   = strings.NewReplacer("ph", "f", "th", "t", "ch", "c", "qu", "c", "k", "c", "y", "i", "h", "", "ae", "e", "oe", "e", "ñ", "n", "mn", "m")
+	derivations = endings("plastic>plas otic>os acion ation azion ator ativ atism atic ion iv ical ic ial al air ar enc>en ent>en enz>en ad ac>ac at")
+	spellings   = strings.NewReplacer("ph", "f", "th", "t", "ch", "c", "qu", "c", "k", "c", "y", "i", "hn", "hn", "h", "", "ae", "e", "oe", "e", "ñ", "n", "mn", "m")
 )
 
 // Stem returns what a word shares with its plural, its other gender, its adjective

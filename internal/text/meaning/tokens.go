@@ -43,6 +43,8 @@ func scriptOf(r rune) script {
 	switch {
 	case r >= '0' && r <= '9':
 		return digits
+	case r >= 'a' && r <= 'z':
+		return letters
 	case r >= 'Α' && r <= 'ω':
 		return greek
 	case unicode.IsLetter(r) || r >= utf8.RuneSelf && (unicode.IsMark(r) || unicode.IsNumber(r)):

@@ -32,6 +32,8 @@ type Vocabulary struct {
 type rule struct {
 	language, group string
 	words           []string
+	// form is the singular of its first word.
+	form string
 	// means has the stems that stand for a synonym or a number.
 	means []string
 }
@@ -97,10 +99,13 @@ func (v *Vocabulary) addRules(e language.Meaning) {
 		v.noteLanguage(e.Text, e.Language)
 	case "synonyms", "numbers":
 		meant, forms, _ := strings.Cut(e.Text, "=")
+		if e.Group == "synonyms" && len(wordsOf(meant)) == 1 { // so that "tumor" is not taken for a form of "tumoración"
+			v.addRule(rule{language: "en", group: e.Group, means: stemsOf(meant)}, meant)
+		}
 		for form := range strings.SplitSeq(forms, ",") {
 			v.addRule(rule{language: e.Language, group: e.Group, means: stemsOf(meant)}, form)
 		}
-	case "connectives", "unspecified", "other", "not", "without", "with", "whether", "and", "causes":
+	case "connectives", "ignored", "unspecified", "other", "not", "without", "with", "whether", "and", "causes":
 		v.addRule(rule{language: e.Language, group: e.Group}, e.Text)
 	}
 }
@@ -113,10 +118,25 @@ func (v *Vocabulary) addRule(r rule, text string) {
 		return
 	}
 	table := v.byText
+	r.form = singular(r.words[0])
 	if r.group == "synonyms" || len(r.words) > 1 || (r.group == "unspecified" || r.group == "other") && len(r.words[0]) > 6 {
 		table, r.words = v.byStem, stemsOf(text)
 	}
-	table[r.words[0]] = append(table[r.words[0]], r)
+	isSame := func(other rule) bool {
+		return other.language == r.language && other.group == r.group && other.form == r.form && slices.Equal(other.words, r.words)
+	}
+	table[r.words[0]] = append(slices.DeleteFunc(table[r.words[0]], isSame), r)
+}
+
+// stemRules returns the rules that a word may start. A synonym of one word serves its genders and
+// plurals, and not all with its stem: cortical is no form of corto. One that lists the very word wins.
+func (v *Vocabulary) stemRules(word, stem string) []rule {
+	form, rules := singular(word), v.byStem[stem]
+	isListed := slices.ContainsFunc(rules, func(r rule) bool { return len(r.words) == 1 && r.form == form })
+	return slices.DeleteFunc(slices.Clone(rules), func(r rule) bool {
+		inflects := trimVowels(r.form) == trimVowels(form) && (len(form) > shortestStem || len(r.form) == shortestStem)
+		return len(r.words) == 1 && r.form != form && (isListed || !inflects)
+	})
 }
 
 func (v *Vocabulary) noteLanguage(text, code string) {
@@ -137,7 +157,7 @@ func (v *Vocabulary) addTraits(e language.Meaning) {
 	}
 	switch e.Group {
 	case "aspects", "minor", "numbered":
-		for _, stem := range stems(e.Text) {
+		for _, stem := range append(stems(e.Text), Stem(strings.Join(wordsOf(e.Text), " "))) {
 			v.traits[stem] |= traitOfGroup[e.Group]
 		}
 	case "units":

@@ -49,8 +49,9 @@ func LinkerFlags(c *Command, in *Input) *Linker {
 	l.language.register(c)
 	defer c.Section(linkingSection)()
 	PoolingFlag(c, &l.pooling)
-	c.Flags.IntVar(&l.options.Candidates, "candidates", 0, "the most links for a mention (default 3)")
-	c.Flags.Float64Var(&l.options.Threshold, "threshold", 0, "the lowest `score` of a link (default: none)")
+	c.Flags.IntVar(&l.options.Candidates, "candidates", 0, "the most concepts for a mention, as links and candidates together (default 3)")
+	c.Flags.BoolVar(&l.options.Always, "always", false, "give the best codes however doubtful, as a shared task wants; =false overrides a saved linker")
+	c.Flags.Float64Var(&l.options.Threshold, "threshold", 0, "the lowest `score` of a link (default: a link needs a confidence of 0.5 instead)")
 	c.Flags.Float64Var(&l.options.DenseWeight, "dense-weight", 0, "the encoder's `share` of a score, from 0 to 1 (default 0.5, or the best on -dev)")
 	c.Flags.IntVar(&l.options.MaxTokens, "max-tokens", 0, "the most tokens of a name that the encoder sees (default: all)")
 	c.Flags.BoolVar(&l.options.KeepAbbreviations, "keep-abbreviations", false, "do not spell out abbreviations; =false overrides a saved linker")
@@ -63,7 +64,7 @@ func (l *Linker) explicit() el.Explicit {
 	given := map[string]bool{}
 	l.command.Flags.Visit(func(f *flag.Flag) { given[f.Name] = true })
 	return el.Explicit{
-		DenseWeight: given["dense-weight"], Threshold: given["threshold"],
+		DenseWeight: given["dense-weight"], Threshold: given["threshold"], Always: given["always"],
 		KeepAbbreviations: given["keep-abbreviations"], MaxTokens: given["max-tokens"], TargetSystem: given["to-system"],
 	}
 }
@@ -153,6 +154,8 @@ func (l *Linker) check() (dev []medspan.Term, err error) {
 	switch {
 	case !l.Named() && l.saved == "":
 		return nil, console.Usagef("name a terminology with -terms, or a saved linker with -linker")
+	case l.options.Always && l.options.Threshold > 0:
+		return nil, console.Usagef("-always links every mention: leave out one of -always and -threshold")
 	case len(l.dev) > 0 && l.options.Explicit.DenseWeight:
 		return nil, console.Usagef("-dev chooses the dense weight: leave out one of -dev and -dense-weight")
 	case l.Save != "":
@@ -250,7 +253,7 @@ func (l *Linker) tuneAndSave(ctx context.Context, linker *el.Linker, dev []medsp
 		if err != nil {
 			return err
 		}
-		console.Notef("a dense weight of %g is the best on -dev, with an accuracy of %.4f on unseen mentions", weight, accuracy)
+		console.Notef("a dense weight of %g is the best on -dev, with an accuracy of %.4f on unseen mentions; the confidences are refined too", weight, accuracy)
 	}
 	if l.Save == "" {
 		return nil

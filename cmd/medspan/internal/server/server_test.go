@@ -109,7 +109,7 @@ func TestRequests(t *testing.T) {
 		{"GET /annotate", "", 405, ""},
 		{"POST /annotate", "\ufeff{\r\n\"id\": 7,\r\n\"text\": \"Refiere tos.\"\r\n}", 200, `{"id":7,"text":"Refiere tos.","entities":[{"start":8,"end":11,"text":"tos","label":"SINTOMA"`},
 		{"POST /annotate", `{"text":"Refiere tos.","entities":[{"start":0,"end":7}]}`, 200, `"entities":[{"start":8`},
-		{"POST /annotate", `{"text":"Refiere tos."}`, 200, `"links":[{"code":"R05","name":"Tos","score":1}`},
+		{"POST /annotate", `{"text":"Refiere tos."}`, 200, `"links":[{"code":"R05","name":"Tos","score":1,"confidence":0.9`},
 		{"POST /annotate", `{"text":""}`, 200, "{}"},
 		{"POST /annotate", "", 400, "must be one JSON object"},
 		{"POST /annotate", "null", 400, "must be one JSON object"},

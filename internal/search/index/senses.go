@@ -1,0 +1,83 @@
+package index
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/medspan/medspan"
+)
+
+// A sense says how the terms of one concept use one name.
+type sense struct {
+	// spelling is the string of those terms, or 0 if they differ.
+	spelling        uint32
+	priority, count int32
+}
+
+// addSenses ranks each name's concepts: by priority, then by how many of their terms
+// have that name, then by which has the earliest such term.
+func (x *Index) addSenses(termsOf [][]uint32, conceptOf []uint32) {
+	type tally struct {
+		concept uint32
+		sense
+	}
+	var tallies []tally
+	places := make([]int, len(conceptOf)) // in tallies, of each concept that the current name has
+	x.starts, x.sizes = []uint32{0}, make([]uint32, len(conceptOf))
+	for _, terms := range termsOf {
+		tallies = tallies[:0]
+		for _, t := range terms {
+			concept, term := conceptOf[t], x.terms[t]
+			i := places[concept]
+			if i >= len(tallies) || tallies[i].concept != concept {
+				i, tallies = len(tallies), append(tallies, tally{concept, sense{spelling: term.name, priority: term.priority}})
+				places[concept] = i
+			}
+			if tallies[i].spelling != term.name {
+				tallies[i].spelling = 0
+			}
+			tallies[i].priority, tallies[i].count = max(tallies[i].priority, term.priority), tallies[i].count+1
+			x.sizes[concept]++
+		}
+		slices.SortStableFunc(tallies, func(a, b tally) int {
+			return cmp.Or(cmp.Compare(b.priority, a.priority), cmp.Compare(b.count, a.count))
+		})
+		for _, t := range tallies {
+			x.concepts, x.senses = append(x.concepts, t.concept), append(x.senses, t.sense)
+		}
+		x.starts = append(x.starts, uint32(len(x.concepts)))
+	}
+}
+
+// A Sense is one of the concepts that have a name.
+type Sense struct {
+	// Concept is the place of the term that represents it, and Size its number of terms.
+	Concept, Size int
+	// Count and Priority are those of its terms with this name. Spelling is "" if they have several.
+	Count, Priority int
+	Spelling        string
+}
+
+// Senses returns the first few concepts of a name that serve a label, the preferred one first.
+func (x *Index) Senses(name int, label string, most int) (senses []Sense) {
+	for i := x.starts[name]; i < x.starts[name+1] && len(senses) < most; i++ {
+		concept, s := x.concepts[i], x.senses[i]
+		if x.labelServes(x.terms[concept].label, label) {
+			senses = append(senses, Sense{int(concept), int(x.sizes[concept]), int(s.count), int(s.priority), x.str(s.spelling)})
+		}
+	}
+	return senses
+}
+
+func (x *Index) labelServes(own uint32, label string) bool {
+	return label == "" || own == 0 || string(x.text[x.ends[own]:x.ends[own+1]]) == label
+}
+
+// Link returns a concept's system, code and preferred name.
+func (x *Index) Link(concept int) medspan.Link {
+	t := x.terms[concept]
+	return medspan.Link{System: x.str(t.system), Code: x.str(t.code), Name: x.str(t.name)}
+}
+
+// Size is the number of terms.
+func (x *Index) Size() int { return len(x.terms) }

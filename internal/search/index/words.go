@@ -1,0 +1,21 @@
+package index
+
+import (
+	"github.com/medspan/medspan/internal/search/lexical"
+	"github.com/medspan/medspan/internal/text/meaning"
+)
+
+// sampledNames is how many names show a terminology's language.
+const sampledNames = 200
+
+// SetWords indexes the names by their words. Call it before the index is searched, and
+// again if [Index.Vocabulary] is not the digest of the vocabulary that reads the mentions.
+func (x *Index) SetWords(v *meaning.Vocabulary) {
+	var sample []string
+	for name := 0; name < x.Names(); name += 1 + x.Names()/sampledNames {
+		sample = append(sample, x.Spelling(name))
+	}
+	x.Vocabulary, x.Language = v.Digest, v.LanguageOf(sample)
+	reader := v.Reader(x.Language)
+	x.Words = lexical.NewWords(x.Names(), func(name int) meaning.Phrase { return reader.Read(x.Spelling(name)) })
+}

@@ -1,0 +1,145 @@
+package lexical
+
+import (
+	"cmp"
+	"hash/fnv"
+	"math"
+	"slices"
+
+	"github.com/medspan/medspan/internal/text/meaning"
+)
+
+// Words lists the names that have each stem. It finds what trigrams miss: a name in
+// other words, or one that is long only by its optional words.
+type Words struct {
+	// Stems are hashes, in order. Postings[Starts[i]:Starts[i+1]] are the names of stem i, in order.
+	Stems            []uint64
+	Starts, Postings []uint32
+	// Masses has the weight of each name's words, by their roles.
+	Masses []float32
+}
+
+func hashOf(stem string) uint64 {
+	h := fnv.New64a()
+	h.Write([]byte(stem))
+	return h.Sum64()
+}
+
+// NewWords indexes the phrases of some names.
+func NewWords(names int, phraseOf func(name int) meaning.Phrase) Words {
+	type tally struct {
+		hash  uint64
+		names []uint32
+		roles []meaning.Role
+	}
+	var all []*tally
+	tallies := map[string]*tally{}
+	for name := range uint32(names) {
+		for _, w := range phraseOf(int(name)).Words {
+			t := tallies[w.Stem]
+			if t == nil {
+				t = &tally{hash: hashOf(w.Stem)}
+				tallies[w.Stem], all = t, append(all, t)
+			}
+			if len(t.names) == 0 || t.names[len(t.names)-1] != name {
+				t.names, t.roles = append(t.names, name), append(t.roles, w.Role)
+			}
+		}
+	}
+	slices.SortFunc(all, func(a, b *tally) int { return cmp.Compare(a.hash, b.hash) })
+	x := Words{Starts: []uint32{0}, Masses: make([]float32, names)}
+	for _, t := range all {
+		x.Stems, x.Postings = append(x.Stems, t.hash), append(x.Postings, t.names...)
+		x.Starts = append(x.Starts, uint32(len(x.Postings)))
+		weight := x.weight(len(t.names))
+		for i, name := range t.names {
+			x.Masses[name] += float32(weight * t.roles[i].Share())
+		}
+	}
+	return x
+}
+
+func (x Words) weight(namesWithStem int) float64 {
+	return math.Log(2 + float64(len(x.Masses))/float64(1+namesWithStem))
+}
+
+func (x Words) namesWith(stem string) []uint32 {
+	i, known := slices.BinarySearch(x.Stems, hashOf(stem))
+	if !known {
+		return nil
+	}
+	return x.Postings[x.Starts[i]:x.Starts[i+1]]
+}
+
+// Weight says how rare a stem is, and whether any name has it.
+func (x Words) Weight(stem string) (weight float64, known bool) {
+	count := len(x.namesWith(stem))
+	return x.weight(max(1, count)), count > 0
+}
+
+// mostPostings bounds a search. A stem that more names have only counts towards those that a rarer one finds.
+const mostPostings = 20_000
+
+// A match is a name with the weight of the words that it shares.
+type match struct {
+	name   uint32
+	shared float32
+}
+
+// Nearest returns the k wanted names that share the most with a weighed phrase, by Dice's coefficient.
+func (x Words) Nearest(p meaning.Phrase, k int, wanted func(name int) bool) (names []int) {
+	words := slices.SortedStableFunc(slices.Values(p.Words), func(a, b meaning.Word) int { return cmp.Compare(b.Weight, a.Weight) })
+	var matches []match
+	var mass float32
+	for _, w := range words {
+		weight, postings := float32(w.Weight*w.Role.Share()), x.namesWith(w.Stem)
+		mass += weight
+		if len(matches) == 0 || len(matches)+len(postings) <= mostPostings {
+			matches = merge(matches, postings, weight)
+		} else {
+			reinforce(matches, postings, weight)
+		}
+	}
+	var scores []float32
+	for _, m := range matches {
+		score := m.shared / (mass + max(m.shared, x.Masses[m.name]))
+		if len(names) == k && score <= scores[k-1] || !wanted(int(m.name)) {
+			continue
+		}
+		place := len(scores)
+		for place > 0 && scores[place-1] < score {
+			place--
+		}
+		kept := min(len(names), k-1)
+		names, scores = slices.Insert(names[:kept], place, int(m.name)), slices.Insert(scores[:kept], place, score)
+	}
+	return names
+}
+
+// merge adds the names of a stem to matches that are in order.
+func merge(matches []match, names []uint32, weight float32) []match {
+	merged := make([]match, 0, len(matches)+len(names))
+	for _, name := range names {
+		for len(matches) > 0 && matches[0].name < name {
+			merged, matches = append(merged, matches[0]), matches[1:]
+		}
+		m := match{name, weight}
+		if len(matches) > 0 && matches[0].name == name {
+			m.shared, matches = m.shared+matches[0].shared, matches[1:]
+		}
+		merged = append(merged, m)
+	}
+	return append(merged, matches...)
+}
+
+// reinforce is merge, but adds no name.
+func reinforce(matches []match, names []uint32, weight float32) {
+	for i, m := range matches {
+		for len(names) > 0 && names[0] < m.name {
+			names = names[1:]
+		}
+		if len(names) > 0 && names[0] == m.name {
+			matches[i].shared += weight
+		}
+	}
+}

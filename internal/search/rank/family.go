@@ -1,0 +1,77 @@
+package rank
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/medspan/medspan/internal/search/index"
+	"github.com/medspan/medspan/internal/text/confidence"
+	"github.com/medspan/medspan/internal/text/meaning"
+)
+
+// markFamilies compares each candidate with those above it in the terminology's tree.
+func (r *Ranker) markFamilies(f Field, mention meaning.Phrase) {
+	codes := make([]string, len(f.links))
+	for i, link := range f.links {
+		codes[i] = index.TreeCode(link.Code)
+	}
+	for i, link := range f.links {
+		child := &f.Candidates[i]
+		if child.Contradiction || child.Mention.Covered == 0 {
+			continue
+		}
+		ancestors := r.index.Ancestors(link)
+		for j := range f.Candidates {
+			parent := &f.Candidates[j]
+			if j != i && parent.System == child.System && !parent.Contradiction && slices.Contains(ancestors, codes[j]) {
+				relate(child, parent, i, j)
+			}
+		}
+	}
+	preferKind(f.Candidates, mention.Residual)
+	followHeirs(f.Candidates)
+}
+
+// preferKind puts "Chest pain, unspecified" before "Other chest pain", unless the mention too says "other".
+func preferKind(candidates []confidence.Candidate, residual bool) {
+	fits := func(c *confidence.Candidate) bool { return !c.Contradiction && c.Mention.Required+c.Name.Required == 0 }
+	for i := range candidates {
+		c := &candidates[i]
+		if fits(c) && !c.Exact && c.Residual != residual {
+			heir := slices.IndexFunc(candidates, func(other confidence.Candidate) bool {
+				return fits(&other) && (other.Same() || !c.Same()) && other.Residual == residual && other.System == c.System && other.YieldsTo == 0
+			})
+			c.YieldsTo = cmp.Or(c.YieldsTo, heir+1)
+		}
+	}
+}
+
+// followHeirs lets a category yield to the code that its own heir yields to.
+func followHeirs(candidates []confidence.Candidate) {
+	for i := range candidates {
+		for range candidates { // and no longer, should a tree have a cycle
+			heir := candidates[i].YieldsTo
+			if heir == 0 || candidates[heir-1].YieldsTo == 0 {
+				break
+			}
+			candidates[i].YieldsTo = candidates[heir-1].YieldsTo
+		}
+	}
+}
+
+// relate prefers a parent to a child that only adds words of its own. Where both say the
+// same, an exact name is preferred, and then the child: that is the code to record.
+func relate(child, parent *confidence.Candidate, childPlace, parentPlace int) {
+	const slack = 0.01
+	own := func(c *confidence.Candidate) float64 { return c.Name.Required + c.Name.Minor + c.Name.Alternatives }
+	gain := child.Mention.Covered - parent.Mention.Covered
+	switch {
+	case gain > slack || gain < -slack:
+	case own(child) > own(parent)+slack:
+		child.UnderRival = true
+	case parent.Exact && !child.Exact:
+		child.YieldsTo = parentPlace + 1
+	case parent.YieldsTo == 0 && (child.Exact || !child.Residual && (child.Unspecified || own(child) > own(parent)-slack)):
+		parent.YieldsTo = childPlace + 1
+	}
+}
