@@ -80,14 +80,24 @@ func (b *batch) expansionsOf(m shortform.Mention) []shortform.Expansion {
 	return all
 }
 
+// voters returns the readings that have a say. Among several languages, one whose only reading
+// finds nothing has none. But if an ambiguous reading finds a concept, no other language settles the doubt.
+func voters(all []shortform.Expansion, finds func(shortform.Expansion) bool) []shortform.Expansion {
+	ambiguous := slices.DeleteFunc(slices.Clone(all), func(e shortform.Expansion) bool { return !e.Ambiguous })
+	switch {
+	case slices.ContainsFunc(ambiguous, finds):
+		return ambiguous
+	case slices.ContainsFunc(all, finds):
+		return slices.DeleteFunc(slices.Clone(all), func(e shortform.Expansion) bool { return !finds(e) })
+	}
+	return all
+}
+
 // mergeExpansions gives each reading an equal share of the confidence, so a concept is
-// likely only if most of them mean it. A language whose one reading finds nothing has no say.
+// likely only if most of them mean it.
 func (b *batch) mergeExpansions(q question, expansions []shortform.Expansion) (merged ranking) {
 	rankingOf := func(e shortform.Expansion) ranking { return b.ranked[q.query(e.Text)] }
-	voters := slices.DeleteFunc(slices.Clone(expansions), func(e shortform.Expansion) bool { return !e.Ambiguous && !rankingOf(e).confident() })
-	if slices.ContainsFunc(voters, func(e shortform.Expansion) bool { return rankingOf(e).confident() }) {
-		expansions = voters
-	}
+	expansions = voters(expansions, func(e shortform.Expansion) bool { return rankingOf(e).confident() })
 	for _, e := range expansions {
 		for _, r := range rankingOf(e) {
 			r.Confidence /= float64(len(expansions))

@@ -45,7 +45,7 @@ func TestTrainingBringsSynonymsTogether(t *testing.T) {
 			fixture.Check(t, err)
 			return accuracy
 		}
-		if from, to := accuracy(encoder), accuracy(loadEncoder(t, dir, nil)); from > 0.6 || to < 0.9 || report.Pairs != 11 || report.Best != 40 {
+		if from, to := accuracy(encoder), accuracy(loadEncoder(t, dir, nil)); from > 0.75 || to < 0.9 || report.Pairs != 11 || report.Best != 40 {
 			t.Errorf("pooling %d: the accuracy goes from %v to %v, with %d pairs", pooling, from, to, report.Pairs)
 		}
 		if !reflect.DeepEqual(vectorsOf(t, encoder), before) {

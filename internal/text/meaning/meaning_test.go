@@ -30,7 +30,7 @@ func TestNamesThatSayTheSame(t *testing.T) {
 		second degree burn ~ 2nd degree burn | bloqueo de 3er grado ~ bloqueo de tercer grado | ustione di secondo grado ~ ustione di II grado
 		factor X deficiency ~ factor 10 deficiency | stage IIIb ~ stage 3B | vitamina B₁₂ ~ vitamina B 12
 		interferon-γ ~ gamma interferon | α-thalassemia ~ Alpha thalassaemia | talasemia β ~ beta talasemia | TNFα ~ TNF alfa
-		nails, hypoplastic ~ hypoplasia of the nails | uña ~ uñas | MUNECA ~ muñeca | infecções ~ infecção | Crohn's disease ~ Crohn disease
+		nails, hypoplastic ~ hypoplasia of the nails | uña ~ uñas | MUNECA ~ muñeca | RINON ~ renal | infecções ~ infecção | Crohn's disease ~ Crohn disease
 		cáncer renal ~ Tumor maligno del riñón | douleur thoracique ~ douleurs de la poitrine | dor no peito ~ dor torácica
 		fratura dos ossos ~ fratura de osso | pre-eclampsia ~ preeclampsia | nontraumatic ~ non-traumatic | not stable ~ unstable
 		left and right ~ right and left | insulino dependiente ~ insulinodependiente | sepsis ~ Septicemia, no especificada

@@ -28,7 +28,7 @@ var (
 	// These go before the last vowel does, which alone tells ulcerosa from acidosis, and obesity from otitis.
 	adjectives  = endings("oso osa ou euse ity idade idad ated ing ed um")
 	derivations = endings("plastic>plas otic>os acion ation azion ator ativ atism atic ion iv ical ic ial al air ar enc>en ent>en enz>en ad ac>ac at")
-	spellings   = strings.NewReplacer("ph", "f", "th", "t", "ch", "c", "qu", "c", "k", "c", "y", "i", "hn", "hn", "h", "", "ae", "e", "oe", "e", "ñ", "n", "mn", "m")
+	spellings   = strings.NewReplacer("ph", "f", "th", "t", "ch", "c", "qu", "c", "k", "c", "y", "i", "hn", "hn", "h", "", "ae", "e", "oe", "e", "mn", "m")
 )
 
 // Stem returns what a word shares with its plural, its other gender, its adjective
@@ -46,7 +46,14 @@ func Stem(word string) string {
 	return replaceEnding(word, finalConsonants, shortestStem)
 }
 
-func singular(word string) string { return replaceEnding(word, plurals, shortestStem-1) }
+// singular also reads ñ as n, for which it is often typed, in a word too long to be another one then.
+func singular(word string) string {
+	word = replaceEnding(word, plurals, shortestStem-1)
+	if utf8.RuneCountInString(word) > shortestStem {
+		return strings.ReplaceAll(word, "ñ", "n")
+	}
+	return word
+}
 
 // finalConsonants makes one stem of infection and infección.
 var finalConsonants = endings("ct>c")
