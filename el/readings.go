@@ -98,17 +98,22 @@ func voters(all []shortform.Expansion, finds func(shortform.Expansion) bool) []s
 func (b *batch) mergeExpansions(q question, expansions []shortform.Expansion) (merged ranking) {
 	rankingOf := func(e shortform.Expansion) ranking { return b.ranked[q.query(e.Text)] }
 	expansions = voters(expansions, func(e shortform.Expansion) bool { return rankingOf(e).confident() })
+	var all ranking
 	for _, e := range expansions {
-		for _, r := range rankingOf(e) {
-			r.Confidence /= float64(len(expansions))
-			i := slices.IndexFunc(merged, func(other rank.Ranked) bool { return other.Code == r.Code && other.System == r.System })
-			if i < 0 {
-				merged = append(merged, r)
-			} else {
-				merged[i].Confidence += r.Confidence
-			}
+		all = append(all, rankingOf(e)...)
+	}
+	byConfidence := func(a, b rank.Ranked) int { return cmp.Compare(b.Confidence, a.Confidence) }
+	slices.SortStableFunc(all, byConfidence)
+	for _, r := range all {
+		isLikely := r.Confidence >= confidence.Enough
+		r.Confidence /= float64(len(expansions))
+		i := slices.IndexFunc(merged, func(other rank.Ranked) bool { return other.Code == r.Code && other.System == r.System })
+		if i < 0 {
+			merged = append(merged, r)
+		} else if isLikely { // another reading's poor guess must not tip a half over the line
+			merged[i].Confidence += r.Confidence
 		}
 	}
-	slices.SortStableFunc(merged, func(a, b rank.Ranked) int { return cmp.Compare(b.Confidence, a.Confidence) })
+	slices.SortStableFunc(merged, byConfidence)
 	return merged
 }

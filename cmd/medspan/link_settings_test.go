@@ -45,7 +45,7 @@ func TestAFlagOfZeroReplacesTheSettingOfASavedLinker(t *testing.T) {
 				"-linker first":           set,
 				"-linker first " + c.zero: plain,
 				"-linker second":          plain,
-				"-linker extended":        output("annotate -terms terms.txt -terms more.txt note.jsonl"),
+				"-linker extended":        output("annotate -terms terms.txt -terms more.txt", c.zero, "note.jsonl"),
 
 				"-terms terms.txt " + c.encoder + " " + c.zero: plain,
 			} {
