@@ -28,7 +28,7 @@ type opposition struct {
 	negating []string
 }
 
-func (o *opposition) add(e language.Meaning, stemsOf func(string) []string) {
+func (o *opposition) addOpposites(e language.Meaning, stemsOf func(string) []string) {
 	if e.Group == "negating-prefixes" {
 		o.negating = append(o.negating, wordsOf(e.Text)...)
 		return

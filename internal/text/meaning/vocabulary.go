@@ -163,7 +163,7 @@ func (v *Vocabulary) addTraits(e language.Meaning) {
 	case "units":
 		v.units[strings.Join(wordsOf(e.Text), "")] = true
 	case "opposites", "prefixes", "negating-prefixes":
-		v.opposition.add(e, stems)
+		v.addOpposites(e, stems)
 	}
 }
 
