@@ -48,6 +48,9 @@ type Config struct {
 	// LanguageData extends or replaces the built-in abbreviations and words. It has
 	// a folder for each language, as in es/shortforms.txt.
 	LanguageData fs.FS
+	// Unrefined leaves the confidences as they ship, where a new linker would refine them
+	// on the terminology's synonyms. That saves about half a second, and a matcher needs no more.
+	Unrefined bool
 	// Cache names a file in which the vectors of names are kept as they are
 	// made, so that an interrupted [New] or [Linker.Extend] goes on from there.
 	Cache string

@@ -37,6 +37,7 @@ type Linker struct {
 	mu       sync.RWMutex
 	settings settings
 	index    *index.Index // nil once closed
+	keys     sync.Once
 }
 
 // New indexes a terminology. The linker borrows the encoder, which must stay
@@ -127,6 +128,9 @@ func (l *Linker) build(ctx context.Context, t *terminology.Terminology, known kn
 		}
 	}
 	l.index.SetWords(l.languages.vocabulary)
+	if cfg.Unrefined {
+		return l, nil
+	}
 	if err := l.learnFromSynonyms(ctx); err != nil {
 		return nil, err
 	}

@@ -59,6 +59,7 @@ func (l *Linker) Save(dir string) error {
 	if err != nil {
 		return err
 	}
+	l.makeKeys()
 	saved := *l.index
 	saved.Origin = origin
 	return save.Dir(dir, func(dir string) error {

@@ -19,6 +19,14 @@ func (f editFunc) Annotate(ctx context.Context, docs ...*medspan.Document) error
 // editDocuments applies change to each valid document. It works on copies, so that
 // no document has changed if ctx ends.
 func editDocuments(ctx context.Context, docs []*medspan.Document, change func(*medspan.Document)) error {
+	return tryDocuments(ctx, docs, func(doc *medspan.Document) error {
+		change(doc)
+		return nil
+	})
+}
+
+// tryDocuments is editDocuments for a change that may fail, which then changes no document.
+func tryDocuments(ctx context.Context, docs []*medspan.Document, change func(*medspan.Document) error) error {
 	edited, failures := make([]*medspan.Document, len(docs)), make([]error, len(docs))
 	for i, doc := range docs {
 		if err := ctx.Err(); err != nil {
@@ -29,7 +37,9 @@ func editDocuments(ctx context.Context, docs []*medspan.Document, change func(*m
 			continue
 		}
 		edited[i] = doc.Clone()
-		change(edited[i])
+		if err := change(edited[i]); err != nil {
+			return err
+		}
 	}
 	for i, doc := range edited {
 		if doc != nil {

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/internal/search/index"
 	"github.com/medspan/medspan/internal/text/fold"
 	"github.com/medspan/medspan/internal/text/language"
 	"github.com/medspan/medspan/internal/text/offsets"
@@ -36,7 +37,8 @@ func (c GazetteerConfig) ignored() (ignore fold.Ignore) {
 	return ignore
 }
 
-// A Gazetteer finds the names of a list of terms. It is safe for concurrent use.
+// A Gazetteer finds the names of a list of terms as they are written, where a [Matcher]
+// finds their other forms too. It is safe for concurrent use.
 //
 // A name matches whole words of a text's cleaned view, so also when it is wrapped
 // or hyphenated, but never across an empty line, a list item or a heading. Where
@@ -60,7 +62,6 @@ type branch struct{ node, word int32 }
 // the terms that are kept for another label. Terms need no code.
 func NewGazetteer(label string, terms []medspan.Term, cfg *GazetteerConfig) (*Gazetteer, error) {
 	terms = slices.DeleteFunc(slices.Clone(terms), func(term medspan.Term) bool { return cmp.Or(term.Label, label) != label })
-	slices.SortStableFunc(terms, func(a, b medspan.Term) int { return cmp.Compare(b.Priority, a.Priority) })
 	switch {
 	case label == "":
 		return nil, errors.New("a gazetteer needs a label")
@@ -73,15 +74,21 @@ func NewGazetteer(label string, terms []medspan.Term, cfg *GazetteerConfig) (*Ga
 		return nil, err
 	}
 	g := &Gazetteer{label: label, ignored: cfg.ignored(), languages: languages, words: map[string]int32{}, children: map[branch]int32{}}
-	for _, term := range terms {
-		if err := g.add(term); err != nil {
+	concepts, order := index.Concepts(terms), make([]int, len(terms))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(terms[b].Priority, terms[a].Priority) })
+	for _, i := range order {
+		term := terms[i]
+		if err := g.add(term, terms[concepts[i]].Name); err != nil {
 			return nil, fmt.Errorf("the term %q with the code %q: %w", term.Name, term.Code, err)
 		}
 	}
 	return g, nil
 }
 
-func (g *Gazetteer) add(term medspan.Term) error {
+func (g *Gazetteer) add(term medspan.Term, preferredName string) error {
 	if !utf8.ValidString(term.Name) {
 		return medspan.ErrInvalidUTF8
 	}
@@ -99,7 +106,7 @@ func (g *Gazetteer) add(term medspan.Term) error {
 	}
 	links := g.links[node]
 	if term.Code != "" && !slices.ContainsFunc(links, func(l medspan.Link) bool { return l.Code == term.Code && l.System == term.System }) {
-		links = append(links, medspan.Link{System: term.System, Code: term.Code, Name: term.Name, Score: 1})
+		links = append(links, medspan.Link{System: term.System, Code: term.Code, Name: preferredName, Score: 1})
 	}
 	g.ends[node], g.links[node] = true, links
 	return nil
@@ -138,6 +145,7 @@ func (g *Gazetteer) cost(text string) (unknown float64) {
 
 // Annotate adds the matches that each document does not have yet, with a score of 1.
 // Their links are the codes of the name, by the terms' priority and then their order.
+// A link has its concept's preferred name, as the linker's has.
 func (g *Gazetteer) Annotate(ctx context.Context, docs ...*medspan.Document) error {
 	return editDocuments(ctx, docs, func(doc *medspan.Document) { addNew(doc, g.matches(doc)) })
 }

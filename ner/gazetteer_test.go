@@ -120,3 +120,11 @@ func TestIgnoreAccentsKeepsEnye(t *testing.T) {
 		t.Errorf("got %s", marked.Format(doc))
 	}
 }
+
+func TestAMatchOfASynonymHasThePreferredName(t *testing.T) {
+	doc := &medspan.Document{Text: "CHF"}
+	fixture.Check(t, gazetteerOf(t, nil, "Heart failure=I50", "CHF=I50").Annotate(t.Context(), doc))
+	if got := doc.Entities[0].Links[0].Name; got != "Heart failure" {
+		t.Error(got)
+	}
+}

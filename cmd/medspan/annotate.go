@@ -13,18 +13,21 @@ import (
 
 const annotateHelp = `
 Examples:
+  echo "No fever. Mother had seizures." | medspan annotate -match -terms hp.obo -root HP:0000118 -
   echo "Marie Curie lived in Paris." | medspan annotate -model dslim/bert-base-NER -
   medspan annotate -model models/symptoms -terms icd10.tsv -encoder models/sapbert -o notes.html notes
   medspan annotate -model models/symptoms -linker models/icd10 -resume -o tagged.jsonl archive.jsonl
   medspan annotate -o problems.tsv tagged.jsonl
 
-Usage: medspan annotate [-model M] [-terms FILE... | -linker DIR] [-encoder M] [-o PATH] PATH...
+Usage: medspan annotate [-model M] [-match] [-terms FILE... | -linker DIR] [-encoder M] [-o PATH] PATH...
 
 Annotate finds the entities of documents, and links them to the codes of -terms
-or of a saved -linker. Without -encoder, linking compares characters alone.
-M is a folder or a Hugging Face id. PATH is a folder of .txt files, one .txt, a
-file in a format of -from, or - for standard input. The output has only the
-entities that the tagger finds; without -model, it has those of the input.
+or of a saved -linker. A tagger finds them with -model. With -match it finds the
+terms' own names in their many forms, and needs no model. Without -encoder,
+linking compares characters and words alone. M is a folder or a Hugging Face id.
+PATH is a folder of .txt files, one .txt, a file in a format of -from, or - for
+standard input. The output has only the entities that were found; with neither
+-model nor -match, it has those of the input.
 Each document gets its language. Each entity gets the kind of section that it is
 in, and its assertion: whether it is negated, uncertain, hypothetical, historical
 or a relative's.
@@ -71,9 +74,9 @@ func runAnnotate(ctx context.Context, c *cli.Command) error {
 		models.NoteUnusedLabels(labels)
 	case err != nil || models.Tags():
 	case models.Links():
-		console.Notef("there was no entity to link: name a tagger with -model to find them")
+		console.Notef("there was no entity to link: add -match to find the terms in the text, or name a tagger with -model")
 	default:
-		console.Notef("there was no entity: name a tagger with -model to find them")
+		console.Notef("there was no entity: find them with -match and -terms, or name a tagger with -model")
 	}
 	if !models.Tags() {
 		labels = nil

@@ -66,6 +66,7 @@ func inFolderOfExamples(t *testing.T) {
 		"icd10.tsv": terms, "symptoms.txt": terms, "terms.tsv": terms, "gazetteer.tsv": terms,
 		"mentions.tsv": header + row, "test.tsv": header + row, "linked.tsv": header + row, "corpus/test.tsv": header + row,
 		"assessed.jsonl": assessedNotes(30), "predicted.jsonl": assessedNotes(30), "archive.jsonl": line, "tagged.jsonl": line, "new.jsonl": line, "old.jsonl": line,
+		"hp.obo":    "format-version: 1.2\n\n[Term]\nid: HP:0000118\nname: Phenotypic abnormality\n\n[Term]\nid: HP:0001945\nname: Fever\nis_a: HP:0000118\n",
 		"words.vec": vectors, "cc.es.300.bin": vectors, "word2vec.vec": vectors, "fasttext.bin": vectors,
 	}
 	for i := range 200 { // a search needs enough names to hold some out

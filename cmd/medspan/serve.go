@@ -11,9 +11,10 @@ import (
 const serveHelp = `
 Examples:
   medspan serve -model models/symptoms -linker models/icd10
+  medspan serve -match -terms hp.obo -root HP:0000118
   curl -d '{"text":"Refiere disnea."}' http://127.0.0.1:8080/annotate
 
-Usage: medspan serve -model M [-terms FILE... | -linker DIR] [-encoder M] [-addr HOST:PORT]
+Usage: medspan serve [-model M] [-match] [-terms FILE... | -linker DIR] [-encoder M] [-addr HOST:PORT]
 
 Serve annotates notes over HTTP. It takes the models as annotate does, and also
 gives each entity its assertion.
@@ -38,7 +39,7 @@ func runServe(ctx context.Context, c *cli.Command) error {
 		return err
 	}
 	if !models.Tags() && !models.Links() {
-		return console.Usagef("name a tagger with -model")
+		return console.Usagef("name a tagger with -model, or give -match and -terms")
 	}
 	stages, closeModels, err := models.Open(ctx, console.Progress())
 	if err != nil {

@@ -54,11 +54,12 @@ func (t *training) parse(c *cli.Command) error {
 }
 
 // prepare checks the outputs, reads the corpora, and has the run report its progress.
-func (t *training) prepare(settings *transformer.Training) (train, dev medspan.Corpus, err error) {
+// others are more files that the run writes.
+func (t *training) prepare(settings *transformer.Training, others ...string) (train, dev medspan.Corpus, err error) {
 	if err := cmp.Or(t.in.Declare(t.trainPaths...), t.in.Files.AddInputs(t.devIn().Paths(t.devPaths...)...)); err != nil {
 		return nil, nil, err
 	}
-	if err := t.replace.CheckTraining(t.model, t.dir, settings.Checkpoint, t.historyPath); err != nil {
+	if err := t.replace.CheckTraining(t.model, t.dir, settings.Checkpoint, append(others, t.historyPath)...); err != nil {
 		return nil, nil, err
 	}
 	if err := transformer.CheckFolder(t.dir); err != nil {

@@ -20,6 +20,8 @@ const (
 	alignment = 64
 	// firstArrays is how many arrays version 1 has.
 	firstArrays = 15
+	// keyArrays is how many arrays, at the end, hold the matcher's keys. A file may lack them.
+	keyArrays = 3
 )
 
 // ErrDamaged is the cause of errors about a file that is not as it was written.
@@ -71,6 +73,7 @@ func (x *Index) arrays() []array {
 		arrayOf(&x.Vectors.Scales), arrayOf(&x.Vectors.Values),
 		arrayOf(&x.records), arrayOf(&x.relations), arrayOf(&x.senses), arrayOf(&x.sizes),
 		arrayOf(&x.Words.Stems), arrayOf(&x.Words.Starts), arrayOf(&x.Words.Postings), arrayOf(&x.Words.Masses),
+		arrayOf(&x.Keys.Starts), arrayOf(&x.Keys.Slots), arrayOf(&x.Keys.Filter),
 	}
 }
 

@@ -25,6 +25,8 @@ type Index struct {
 	// Words finds names by their stems, as the vocabulary with this digest reads them in this language.
 	Words                lexical.Words
 	Vocabulary, Language string
+	// Keys finds names in running text. Package match makes it, when it is first needed.
+	Keys lexical.Table
 
 	// String i is text[ends[i]:ends[i+1]], and string 0 is empty.
 	text []byte

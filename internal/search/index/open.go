@@ -92,7 +92,7 @@ func (x *Index) readHeader() error {
 	if x.Outdated() {
 		arrays = firstArrays
 	}
-	if extentOf(text) != p.Header || json.Unmarshal(text, &h) != nil || len(h.Arrays) != arrays {
+	if extentOf(text) != p.Header || json.Unmarshal(text, &h) != nil || len(h.Arrays) != arrays && len(h.Arrays) != arrays-keyArrays {
 		return fmt.Errorf("%w: its header does not match its checksum", ErrDamaged)
 	}
 	x.Vectors.Dimension, x.Origin, x.Versions = h.Dimension, h.Origin, h.Versions

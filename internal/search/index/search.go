@@ -60,6 +60,12 @@ func (x *Index) Measure(text string) Nearest {
 	return Nearest{Exact: x.Find(text), x: x, trigrams: x.lexical.Query(text)}
 }
 
+// WithVector returns n for a text that has this vector.
+func (n Nearest) WithVector(vector []float32) Nearest {
+	n.vector = vector
+	return n
+}
+
 // Search scores every name for each text.
 func (x *Index) Search(ctx context.Context, s Search) ([]Nearest, error) {
 	found := make([]Nearest, len(s.Texts))

@@ -79,5 +79,8 @@ func (x *Index) Link(concept int) medspan.Link {
 	return medspan.Link{System: x.str(t.system), Code: x.str(t.code), Name: x.str(t.name)}
 }
 
+// Code returns the code of a name's preferred concept.
+func (x *Index) Code(name int) string { return x.str(x.terms[x.concepts[x.starts[name]]].code) }
+
 // Size is the number of terms.
 func (x *Index) Size() int { return len(x.terms) }

@@ -15,7 +15,18 @@ type systemCode struct{ system, code string }
 
 // Ancestors returns the nearest codes above a link's, as [TreeCode] spells them. A plain
 // list has no tree, but a code of ICD-10's form is under its own beginnings.
-func (x *Index) Ancestors(link medspan.Link) (ancestors []string) {
+func (x *Index) Ancestors(link medspan.Link) []string { return x.ancestors(link, generations) }
+
+// HasTree reports whether the terminology said more of its concepts than their names.
+func (x *Index) HasTree() bool { return len(x.records) > 0 }
+
+// Lineage is [Index.Ancestors] up to the root.
+func (x *Index) Lineage(link medspan.Link) []string {
+	const deepestTree = 40
+	return x.ancestors(link, deepestTree)
+}
+
+func (x *Index) ancestors(link medspan.Link, generations int) (ancestors []string) {
 	if len(x.records) == 0 {
 		code := codes.ICD10(link.Code)
 		for end := len(code) - 1; end >= 3; end-- {

@@ -5,15 +5,16 @@ import (
 	"slices"
 
 	"github.com/medspan/medspan/internal/search/index"
+	"github.com/medspan/medspan/internal/text/codes"
 	"github.com/medspan/medspan/internal/text/confidence"
 	"github.com/medspan/medspan/internal/text/meaning"
 )
 
 // markFamilies compares each candidate with those above it in the terminology's tree.
 func (r *Ranker) markFamilies(f Field, mention meaning.Phrase) {
-	codes := make([]string, len(f.links))
+	treeCodes := make([]string, len(f.links))
 	for i, link := range f.links {
-		codes[i] = index.TreeCode(link.Code)
+		treeCodes[i] = index.TreeCode(link.Code)
 	}
 	for i, link := range f.links {
 		child := &f.Candidates[i]
@@ -23,14 +24,19 @@ func (r *Ranker) markFamilies(f Field, mention meaning.Phrase) {
 		ancestors := r.index.Ancestors(link)
 		for j := range f.Candidates {
 			parent := &f.Candidates[j]
-			if j != i && parent.System == child.System && !parent.Contradiction && slices.Contains(ancestors, codes[j]) {
+			if j != i && parent.System == child.System && !parent.Contradiction && slices.Contains(ancestors, treeCodes[j]) {
 				relate(child, parent, i, j)
+				if r.general && parent.YieldsTo == i+1 && parent.Exact == child.Exact && !child.Unspecified && !isICD10(child.Code) {
+					parent.YieldsTo, child.YieldsTo = 0, j+1
+				}
 			}
 		}
 	}
 	preferKind(f.Candidates, mention.Residual)
 	followHeirs(f.Candidates)
 }
+
+func isICD10(code string) bool { return codes.ICD10Category(code) != "" }
 
 // preferKind puts "Chest pain, unspecified" before "Other chest pain", unless the mention too says "other".
 func preferKind(candidates []confidence.Candidate, residual bool) {

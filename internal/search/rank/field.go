@@ -22,7 +22,10 @@ type entrant struct {
 func (r *Ranker) field(s *Search, mention string, nearest index.Nearest) Field {
 	phrase := r.read(mention)
 	serves := func(name int) bool { return len(r.index.Senses(name, s.Label, 1)) > 0 }
-	names := slices.Concat(nearest.Names, r.index.Words.Nearest(phrase, s.Candidates, serves))
+	names := nearest.Names
+	if !s.onlyNearest {
+		names = slices.Concat(names, r.index.Words.Nearest(phrase, s.Candidates, serves))
+	}
 	unrelated := r.unrelatedCosine(nearest, s.DenseWeight)
 
 	var entrants []entrant

@@ -23,6 +23,8 @@ type Ranker struct {
 	index   *index.Index
 	reader  *meaning.Reader
 	phrases map[int]meaning.Phrase // of the names that were compared
+	// general prefers a concept to one under it with the same name, but in ICD-10.
+	general bool
 }
 
 // New returns a ranker for an index whose words are those of the vocabulary.
@@ -34,6 +36,8 @@ func New(x *index.Index, v *meaning.Vocabulary) *Ranker {
 type Search struct {
 	index.Search
 	Mentions []string
+	// onlyNearest leaves out the names that only share words with a mention.
+	onlyNearest bool
 }
 
 // A Field is a mention's candidates.

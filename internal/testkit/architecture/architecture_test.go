@@ -42,14 +42,15 @@ var floors = []string{
 	"corpusio/internal/bioc corpusio/internal/labelstudio pipeline/internal/journal internal/engine/head",
 	"corpusio augment internal/engine/model internal/search/index",
 	"internal/search/rank internal/engine/bridge",
-	"transformer",
+	"transformer internal/search/match",
 	"internal/engine/train",
 	"internal/engine/tuning",
-	"ner el assertion",
+	"el assertion",
+	"ner",
 	"pipeline",
 	"cmd/medspan/internal/cli bench/internal/protocol bench/internal/termfile",
 	"cmd/medspan/internal/server",
-	"cmd/medspan examples/quickstart examples/server experiments/confidence experiments/reproduce experiments/untidy experiments/assertion bench bench/assertion bench/gpu bench/linker bench/service bench/vectors",
+	"cmd/medspan examples/quickstart examples/server experiments/confidence experiments/matching experiments/reproduce experiments/untidy experiments/assertion bench bench/assertion bench/gpu bench/linker bench/service bench/vectors",
 	// Only tests import these.
 	"internal/testkit/architecture internal/testkit/conformance internal/testkit/corpustest internal/testkit/fixture internal/testkit/marked",
 }

@@ -62,6 +62,16 @@ func ICD10(code string) string {
 	return code
 }
 
+// ICD10Category returns the first three characters of a code of ICD-10, or "" for any other.
+// MeSH's D003092 has the same form, but no code of ICD-10 ends in six digits with no dot.
+func ICD10Category(code string) string {
+	icd := ICD10(code)
+	if icd == "" || len(code) == 7 && strings.Trim(code[1:], "0123456789") == "" {
+		return ""
+	}
+	return icd[:3]
+}
+
 // FromCURIE splits a reference such as UMLS:C0010200. The ids of OBO ontologies
 // keep their prefix, as their own files write them.
 func FromCURIE(curie string) (system, code string, ok bool) {

@@ -12,7 +12,7 @@ import (
 // listFiles are the files that a language's folder may hold.
 var listFiles = []*listFile{
 	headingsFile, abbreviationsFile, wordsFile, rolesFile, accentsFile, meaningFile, synonymsFile, cluesFile,
-	shortFormsFile, homographsFile, coordinationFile, cuesFile,
+	shortFormsFile, homographsFile, coordinationFile, cuesFile, matchingFile,
 }
 
 // folders holds the entries of each language, by file name.

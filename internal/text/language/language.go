@@ -41,6 +41,7 @@ type Language struct {
 	shortForms    shortForms
 	homographs    map[string]bool
 	coordination  map[entry]bool
+	matching      matching
 	english       *Language   // whose short forms are used everywhere
 	possible      []*Language // what an unknown language may be
 	cues          []entry
@@ -58,6 +59,7 @@ func newLanguage(code string, lists map[string][]entry) *Language {
 		shortForms:    newShortForms(lists[shortFormsFile.name]),
 		homographs:    newHomographs(lists[homographsFile.name]),
 		coordination:  newCoordination(lists[coordinationFile.name]),
+		matching:      newMatching(lists[matchingFile.name]),
 		cues:          lists[cuesFile.name],
 	}
 }
@@ -79,6 +81,7 @@ func newUnknown(languages []*Language) *Language {
 		}
 	}
 	unknown.abbreviations.merge(languages)
+	unknown.matching = mergeMatching(languages)
 	return unknown
 }
 

@@ -19,13 +19,13 @@ type builder struct {
 }
 
 // read takes in the word or the listed phrase at a token, and returns its number of tokens.
-func (b *builder) read(at int) int {
+// r is its rule, or nil.
+func (b *builder) read(at int, r *rule) int {
 	t := b.tokens[at]
 	if t.clause != b.clause {
 		b.clause, b.clauseStart = t.clause, len(b.Words)
 		b.without, b.whether, b.vaguer, b.denyNext, b.afterUnspecified = false, false, false, false, false
 	}
-	r := b.ruleAt(at)
 	if r == nil || len(r.words) == 1 {
 		kind, stem, length := b.markAt(at, r != nil)
 		if length > 0 {
@@ -36,7 +36,7 @@ func (b *builder) read(at int) int {
 	switch {
 	case r == nil:
 		e := b.entries[at]
-		b.add(t, Word{Stem: e.stem, sides: e.sides}, e.traits)
+		b.add(t, Word{Stem: e.meant, sides: e.sides}, e.traits)
 		return 1
 	case len(r.means) > 0:
 		for _, stem := range r.means {

@@ -74,11 +74,19 @@ func IsTypo(a, b string) bool {
 	case len(a) == 2 && len(b) == 2:
 		return a[0] == b[1] && a[1] == b[0]
 	case len(a) == 1 && len(b) == 1:
-		for _, alike := range []string{"aeiouy", "bv", "cszx", "st", "ckq", "gj", "mn"} {
-			if strings.Contains(alike, a) && strings.Contains(alike, b) {
-				return true
-			}
-		}
+		return soundAlike(a[0], b[0])
 	}
 	return false
 }
+
+// sounds has, for each letter, a bit for each group of like sounds that it is in.
+var sounds = func() (groups [256]uint8) {
+	for i, alike := range []string{"aeiouy", "bv", "cszx", "st", "ckq", "gj", "mn"} {
+		for _, letter := range alike {
+			groups[letter] |= 1 << i
+		}
+	}
+	return groups
+}()
+
+func soundAlike(a, b byte) bool { return sounds[a]&sounds[b] != 0 }

@@ -12,11 +12,14 @@ type Reader struct {
 	seen    map[string]*entry
 	tokens  []token
 	entries []*entry // of the tokens
+	scan    scanBuffers
+	forms   map[string]string // nil but in a [Vocabulary.MatchingReader]
 }
 
 // An entry is all that the vocabulary says of a word.
 type entry struct {
-	stem           string
+	// stem finds the rules. meant is that of a word which has none.
+	stem, meant    string
 	byText, byStem []rule
 	spokenIn       []string
 	traits         trait
@@ -37,8 +40,13 @@ func (r *Reader) entryOf(word string) *entry {
 		if len(r.seen) == mostSeen {
 			clear(r.seen)
 		}
+		word = strings.Clone(word) // which would keep its whole text in memory
 		stem := Stem(word)
-		e = &entry{stem, r.byText[word], r.stemRules(word, stem), r.spokenIn[singular(word)], r.traits[stem], r.sidesOf(stem)}
+		meant := stem
+		if r.forms != nil {
+			meant = r.coarseStem(word, stem)
+		}
+		e = &entry{stem, meant, r.byText[word], r.stemRules(word, stem), r.spokenIn[singular(word)], r.traits[stem], r.sidesOf(meant)}
 		r.seen[word] = e
 	}
 	return e
@@ -52,7 +60,7 @@ func (r *Reader) Read(text string) Phrase {
 	}
 	b := builder{Reader: r, Phrase: Phrase{Words: make([]Word, 0, len(r.tokens))}}
 	for at := 0; at < len(r.tokens); {
-		at += b.read(at)
+		at += b.read(at, r.ruleAt(at, len(r.tokens)))
 	}
 	return b.finish()
 }
@@ -65,19 +73,20 @@ func (r *Reader) joinPrefixes(tokens []token) []token {
 		switch {
 		case denied && len(rest) > shortestStem:
 			tokens[i].text = rest
-			t.text = "non"
+			t.text, t.end = "non", t.start
 			tokens = slices.Insert(tokens, i, t)
 			i++
 		case t.next == '-' && i+1 < len(tokens) && len(tokens[i+1].text) > shortestStem && r.isPrefix(t.text):
 			tokens[i].text, tokens[i].next = t.text+tokens[i+1].text, tokens[i+1].next
+			tokens[i].end = tokens[i+1].end
 			tokens = slices.Delete(tokens, i+1, i+2)
 		}
 	}
 	return tokens
 }
 
-// ruleAt returns the longest rule that matches at a token, or nil.
-func (r *Reader) ruleAt(at int) (best *rule) {
+// ruleAt returns the longest rule of at most so many words that matches at a token, or nil.
+func (r *Reader) ruleAt(at, most int) (best *rule) {
 	consider := func(candidate *rule) {
 		if best == nil || len(candidate.words) > len(best.words) || len(candidate.words) == len(best.words) && r.overrides(candidate, best, at) {
 			best = candidate
@@ -85,7 +94,7 @@ func (r *Reader) ruleAt(at int) (best *rule) {
 	}
 	e := r.entries[at]
 	for i := range e.byStem {
-		if r.matches(e.byStem[i].words, at) {
+		if len(e.byStem[i].words) <= most && r.matches(e.byStem[i].words, at) {
 			consider(&e.byStem[i])
 		}
 	}
@@ -107,6 +116,9 @@ func (r *Reader) matches(stems []string, at int) bool {
 // overrides decides between two rules for the same words, such as the Spanish and the
 // Portuguese "no". Where nothing shows the language, the earlier one stays.
 func (r *Reader) overrides(later, earlier *rule, at int) bool {
+	if later.group == earlier.group && slices.Equal(later.means, earlier.means) {
+		return false
+	}
 	return later.language == earlier.language || r.support(later.language, at) > r.support(earlier.language, at)
 }
 

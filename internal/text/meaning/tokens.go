@@ -15,7 +15,8 @@ const mostTokens = 100
 
 // A token is a run of letters or of digits, or one Greek letter beside Latin ones.
 type token struct {
-	text string // in lower case, without accents
+	text       string // in lower case, without accents
+	start, end int
 	// capital is true if it starts with one, in a text that is not all capitals.
 	capital bool
 	// bracketed is true within brackets that stand apart, unlike those of t(9;22).
@@ -55,15 +56,22 @@ func scriptOf(r rune) script {
 
 // appendTokens splits a text. NFKC makes B₁₂ into B12, and Ⅱ into II.
 func appendTokens(tokens []token, text string) []token {
-	text = fold.Text(norm.NFKC.String(text), fold.Accents)
+	return split(tokens, evenOut(text), mostTokens)
+}
+
+func evenOut(text string) string { return fold.Text(norm.NFKC.String(text), fold.Accents) }
+
+// split appends the tokens of a text as it is, up to a limit.
+func split(tokens []token, text string, most int) []token {
 	hasLowerCase := strings.ContainsFunc(text, unicode.IsLower)
 	depth, clause, previousEnd := 0, 0, -1
-	for at := 0; at < len(text) && len(tokens) < mostTokens; {
+	for at := 0; at < len(text) && len(tokens) < most; {
 		r, size := utf8.DecodeRuneInString(text[at:])
 		switch {
 		case scriptOf(r) != noScript:
 			end := tokenEnd(text, at)
 			t := token{text: strings.ToLower(text[at:end]), capital: hasLowerCase && unicode.IsUpper(r), bracketed: depth > 0, attached: at == previousEnd, clause: clause}
+			t.start, t.end = at, end
 			if end < len(text) {
 				t.next, _ = utf8.DecodeRuneInString(text[end:])
 			}
@@ -98,7 +106,10 @@ func tokenEnd(text string, start int) int {
 
 // suffixAt returns the length of an ending that says nothing, as in Crohn's and finger(s), or 0.
 func suffixAt(text string) int {
-	for _, suffix := range []string{"'s", "'S", "(s)", "(es)", "(a)", "(e)"} {
+	if text[0] == ' ' {
+		return 0
+	}
+	for _, suffix := range []string{"'s", "'S", "’s", "’S", "(s)", "(es)", "(a)", "(e)"} {
 		rest, found := strings.CutPrefix(text, suffix)
 		if found && (rest == "" || scriptOf(rune(rest[0])) == noScript) {
 			return len(suffix)

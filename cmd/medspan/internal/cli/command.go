@@ -36,18 +36,19 @@ func New(name, help string, args []string) *Command {
 
 // The sections of the help, in their order.
 const (
-	mainSection     = "Main flags"
-	languageSection = "Language"
-	taggingSection  = "Tagging"
-	linkingSection  = "Linking"
-	RecipeSection   = "Recipe"
-	termsSection    = "Reading terminologies"
-	inputSection    = "Reading corpora"
-	OutputSection   = "Writing"
-	engineSection   = "Speed and memory"
+	mainSection      = "Main flags"
+	languageSection  = "Language"
+	taggingSection   = "Tagging"
+	combiningSection = "Matching and combining"
+	linkingSection   = "Linking"
+	RecipeSection    = "Recipe"
+	termsSection     = "Reading terminologies"
+	inputSection     = "Reading corpora"
+	OutputSection    = "Writing"
+	engineSection    = "Speed and memory"
 )
 
-var sectionOrder = []string{mainSection, languageSection, taggingSection, linkingSection, RecipeSection, OutputSection, termsSection, inputSection, engineSection}
+var sectionOrder = []string{mainSection, languageSection, taggingSection, combiningSection, linkingSection, RecipeSection, OutputSection, termsSection, inputSection, engineSection}
 
 // Section lists the flags that are registered from now on under a title, until end is called.
 func (c *Command) Section(title string) (end func()) {

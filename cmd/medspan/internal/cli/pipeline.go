@@ -13,20 +13,20 @@ import (
 	"github.com/medspan/medspan/pipeline"
 )
 
-// Pipeline makes a sectionizer and, as the flags say, a tagger, the rules of assertion and a linker.
+// Pipeline makes a sectionizer and, as the flags say, taggers, the matcher, the rules of assertion and a linker.
 type Pipeline struct {
 	*Linker
-	tagger     string
+	finders    finderFlags
 	reading    ner.Config // the tagger's settings that are not the engine's
 	engine     *Engine
 	assertion  assertionFlags
 	classifier classifierFlags
 }
 
-// PipelineFlags registers -model and its settings, [LinkerFlags] and [EngineFlags].
+// PipelineFlags registers -model, -match and their settings, [LinkerFlags] and [EngineFlags].
 func PipelineFlags(c *Command, in *Input) *Pipeline {
 	p := &Pipeline{Linker: LinkerFlags(c, in), engine: EngineFlags(c)}
-	c.Flags.StringVar(&p.tagger, "model", "", "the `tagger`: a folder or a Hugging Face id")
+	p.finders.register(c)
 	p.assertion.register(c)
 	p.classifier.register(c)
 
@@ -45,8 +45,8 @@ func (p *Pipeline) setScheme(name string) error {
 	return nil
 }
 
-// Tags reports whether the flags name a tagger.
-func (p *Pipeline) Tags() bool { return p.tagger != "" }
+// Tags reports whether the flags name a tagger or the matcher, which find the entities.
+func (p *Pipeline) Tags() bool { return len(p.finders.models) > 0 || p.finders.match }
 
 // Links reports whether the flags name terms or a linker.
 func (p *Pipeline) Links() bool { return p.wanted() }
@@ -57,15 +57,15 @@ func (p *Pipeline) Assertion() medspan.Pipeline { return p.assertion.stages }
 // Declare checks the flags, and names all that the pipeline is made from, so that the
 // outputs can be checked against it.
 func (p *Pipeline) Declare() error {
-	if name := p.command.givenIn(taggingSection); name != "" && !p.Tags() {
+	if name := p.command.givenIn(taggingSection); name != "" && len(p.finders.models) == 0 {
 		return console.Usagef("-%s is for a tagger, and needs -model", name)
 	}
-	return cmp.Or(p.in.Files.AddModels(p.tagger), p.classifier.declare(p.in.Files), p.Linker.Declare())
+	return cmp.Or(p.finders.check(p.wanted()), p.in.Files.AddModels(p.finders.models...), p.classifier.declare(p.in.Files), p.Linker.Declare())
 }
 
 // Identity returns what the pipeline was made from, once it is open.
 func (p *Pipeline) Identity() *pipeline.Identity {
-	p.identity.AddModel("tagger", p.tagger)
+	p.finders.addTo(&p.identity)
 	p.identity.AddModel("classifier", p.classifier.name)
 	p.identity.AddModel("encoder", p.options.EncoderName)
 	p.identity.AddModel("linker", p.saved)
@@ -93,25 +93,30 @@ func (p *Pipeline) Open(ctx context.Context, progress func(medspan.Progress)) (s
 	if err != nil {
 		return nil, nil, err
 	}
-	stages, closeModels := append(stages, earlyCollection{}), closeClassifier
-	if p.Tags() {
-		tagger, err := ner.Load(ctx, p.tagger, p.taggerConfig(progress))
-		if err != nil {
-			closeModels()
-			return nil, nil, err
-		}
-		stages, closeModels = append(stages, tagger), func() { tagger.Close(); closeClassifier() }
-	}
-	stages = append(append(stages, sectionizer), p.Assertion()...)
-	if !p.wanted() {
-		return stages, closeModels, nil
-	}
-	linker, closeLinker, err := p.Linker.Open(ctx, p.engine, progress)
+	finding, closeFinders, err := p.openFinders(ctx, progress)
+	closeAll = func() { closeFinders(); closeClassifier() }
 	if err != nil {
-		closeModels()
+		closeAll()
 		return nil, nil, err
 	}
-	return append(stages, linker), func() { closeLinker(); closeModels() }, nil
+	return slices.Concat(stages, medspan.Pipeline{earlyCollection{}}, finding, medspan.Pipeline{sectionizer}, p.Assertion()), closeAll, nil
+}
+
+// openFinders returns the stages that find and link. The caller calls closeAll even after an error.
+func (p *Pipeline) openFinders(ctx context.Context, progress func(medspan.Progress)) (stages medspan.Pipeline, closeAll func(), err error) {
+	if err := p.finders.load(ctx, p.taggerConfig(progress)); err != nil {
+		return nil, p.finders.close, err
+	}
+	if !p.wanted() {
+		return p.finders.tagging(), p.finders.close, nil
+	}
+	p.options.Unrefined = p.finders.match && len(p.finders.models) == 0 && p.Save == ""
+	linker, closeLinker, err := p.Linker.Open(ctx, p.engine, progress)
+	if err != nil {
+		return nil, p.finders.close, err
+	}
+	stages, err = p.finders.stages(linker, &p.language)
+	return stages, func() { closeLinker(); p.finders.close() }, err
 }
 
 func (p *Pipeline) taggerConfig(progress func(medspan.Progress)) *ner.Config {

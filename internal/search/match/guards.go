@@ -1,0 +1,196 @@
+package match
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/medspan/medspan/internal/text/language"
+	"github.com/medspan/medspan/internal/text/meaning"
+	"github.com/medspan/medspan/internal/text/shortform"
+)
+
+// isEveryday reports whether a candidate is one word that says too little alone, or has no word at all.
+func (f *Finder) isEveryday(c *candidate) bool {
+	if c.spelled {
+		return false
+	}
+	lang, content, minor, last := f.text.Language, 0, 0, &f.tokens[c.whole.first]
+	for at := c.whole.first; at < c.whole.end; at++ {
+		words := f.tokens[at].Alone.Words
+		if len(words) > 0 && words[0].Kind == meaning.Plain || f.tokens[at].before == attached {
+			content, last = content+1, &f.tokens[at]
+		}
+		if f.tokens[at].Minor {
+			minor++
+		}
+	}
+	text, isModifier := f.textOf(c.whole), (last.Minor || last.Sided) && !lang.Has(language.Finding, last.Text)
+	switch {
+	case content > 1:
+		return !c.literal && minor == content
+	case isAcronym(text) && c.whole.end-c.whole.first == 1:
+		return lang.IsOrdinary(text) && f.followsNumber(c.whole.first) || (lang.IsEveryday(text) || isModifier) && f.note.InCapitals(f.source(f.span(c.whole)))
+	case content == 0:
+		return !isAcronym(text)
+	case c.whole.end-c.whole.first > 1:
+		return !c.literal && (last.Minor || lang.IsEveryday(last.Text))
+	}
+	return len(last.Text) < 3 || lang.IsEveryday(last.Text) || isModifier
+}
+
+func (s *sentence) followsNumber(at int) bool {
+	return s.gapAt(at) <= space && unicode.IsDigit(rune(s.tokens[at-1].Text[0]))
+}
+
+// cutsPhrase reports whether a candidate has at its edge an adjective whose noun lies outside
+// it, as "hyperplasia of the mandibular" has before "processes". In English the noun follows.
+func (f *Finder) cutsPhrase(c *candidate) bool {
+	lang, edge, noun, between := f.text.Language, c.whole.first, c.whole.first-1, c.whole.first
+	if lang.Code == "en" {
+		edge, noun, between = c.whole.end-1, c.whole.end, c.whole.end
+	}
+	if c.whole.end-c.whole.first == 1 || c.spelled || c.literal && (lang.Code != "en" || f.gapAt(edge) != comma) {
+		return false
+	}
+	return f.isContent(noun) && f.gapAt(between) <= space && !lang.IsCommon(f.tokens[noun].Text) && meaning.IsModifier(f.tokens[edge].Text, lang.Code)
+}
+
+// describesOther reports whether a candidate is an adjective of some thing, as in "hypotonic saline".
+// That of a patient is a finding: "a hypotonic infant", "she is anemic".
+func (f *Finder) describesOther(c *candidate) bool {
+	if !f.isLoneAdjective(*c) {
+		return false
+	}
+	noun, between := c.whole.first-1, c.whole.first
+	if f.text.Language.Code == "en" {
+		noun, between = c.whole.end, c.whole.end
+	}
+	if !f.isContent(noun) || f.gapAt(between) > space {
+		return false
+	}
+	return !f.tokens[noun].Minor && !f.text.Language.IsCommon(f.tokens[noun].Text) && !f.all.Has(language.Person, f.tokens[noun].Text)
+}
+
+func (s *sentence) isLoneAdjective(c candidate) bool {
+	return !c.literal && !c.spelled && c.whole.end-c.whole.first == 1 && meaning.IsAdjective(s.tokens[c.whole.first].Text)
+}
+
+// meansOther reports whether a candidate takes as it stands an abbreviation that the note defines otherwise.
+// If the definition is a name, another candidate has it.
+func (f *Finder) meansOther(c *candidate) bool {
+	t := &f.tokens[c.whole.first]
+	return !c.spelled && t.short.defined && c.whole.end <= c.whole.first+t.spelled.length
+}
+
+// admitted returns the names that a text may be a form of. Of those, only the ones that
+// have the most of its own words stay: a synonym is a last resort, and so is a name that brackets narrow.
+func (f *Finder) admitted(text string, capitals bool, names []int) (admitted []int) {
+	mention, most := form{text, f.mentionReader.Scan(text, f.mend)}, 0
+	lang := f.text.Language.Code
+	for _, name := range names {
+		spelling := f.Index.Spelling(name)
+		other := form{spelling, f.nameReader.Scan(spelling, nil)}
+		if !f.casesAgree(mention, other, capitals) || !startsAgree(mention, other) || !wordAgrees(mention, other, lang) {
+			continue
+		}
+		shared := 2 * mention.sharedWords(other, lang)
+		if categoryOf(f.Index.Code(name)) != "" || !strings.Contains(spelling, " (") {
+			shared++
+		}
+		if shared > most {
+			admitted, most = admitted[:0], shared
+		}
+		if shared == most {
+			admitted = append(admitted, name)
+		}
+	}
+	return admitted
+}
+
+// A form is a mention or a name.
+type form struct {
+	text   string
+	tokens []meaning.Token
+}
+
+func (f form) written(i int) string { return f.text[f.tokens[i].Start:f.tokens[i].End] }
+
+// sharedWords counts the words that another form has too, in the singular or the plural.
+func (f form) sharedWords(other form, lang string) (shared int) {
+	for _, t := range f.tokens {
+		if len(t.Alone.Words) > 0 && slices.ContainsFunc(other.tokens, func(o meaning.Token) bool { return meaning.Inflects(t.Text, o.Text, lang) }) {
+			shared++
+		}
+	}
+	return shared
+}
+
+// casesAgree lets an acronym match only as it is written, and not where it may be a word in capitals.
+// Within a longer name, that holds only for an acronym which is also a word.
+func (f *Finder) casesAgree(mention, name form, capitals bool) bool {
+	lang := f.text.Language
+	isWord := func(text string) bool { return lang.IsOrdinary(text) || lang.IsEveryday(text) }
+	if !strings.Contains(name.text, " ") && isAcronym(name.text) && !isShouted(name.text) {
+		written := shortform.WithoutStops(mention.text)
+		isSame := language.ShortFormKey(name.text) == language.ShortFormKey(written) || name.text+"s" == written
+		return isSame && !(capitals && isWord(written))
+	}
+	if len(mention.tokens) == 1 && isAcronym(mention.text) && !capitals && !isShouted(mention.text) {
+		return strings.EqualFold(mention.text, name.text) && len(lang.Senses(mention.text)) == 0 && !lang.IsEveryday(mention.text) && len(mention.text) > 2
+	}
+	if !strings.ContainsFunc(name.text, unicode.IsLower) {
+		return true
+	}
+	for i := range name.tokens {
+		word := name.written(i)
+		if isAcronym(word) && isWord(word) && (capitals || !strings.Contains(mention.text, word)) {
+			return false
+		}
+	}
+	return true
+}
+
+// isShouted tells a word in capitals, such as ASTHMA, from an acronym.
+func isShouted(word string) bool {
+	const shortestWord = 5
+	vowels := 0
+	for _, r := range word {
+		if !unicode.IsUpper(r) {
+			return false
+		}
+		if r > unicode.MaxASCII || strings.ContainsRune("AEIOUY", r) {
+			vowels++
+		}
+	}
+	return len(word) >= shortestWord && vowels > 1
+}
+
+// startsAgree refuses "no speech" for "absence of speech": that denial is the assertion's business.
+// It also refuses "de presión" for "depresión", and "two galactosemias" for "galactosemia 2".
+func startsAgree(mention, name form) bool {
+	first := mention.tokens[0]
+	isWord := len(first.Alone.Words) > 0 && first.Alone.Words[0].Kind != meaning.Number && first.Alone.Words[0].Kind != meaning.Measurement
+	return isWord || first.Text == name.tokens[0].Text || isAcronym(mention.text) || first.Alone.Group == "not" && name.tokens[0].Alone.Group == "not" ||
+		len(first.Alone.Words) > 0 && len(name.tokens[0].Alone.Words) > 0 && first.Alone.Words[0].Stem == name.tokens[0].Alone.Words[0].Stem ||
+		len(first.Alone.Words) > 0 && len(mention.tokens) > 2
+}
+
+// wordAgrees reports whether a mention of one word is near enough to a name. A shared stem is not
+// enough: "ataxic" is a form of ataxia, but "carry" is none of caries.
+func wordAgrees(mention, name form, lang string) bool {
+	const shortestAdjective = 6
+	word := mention.tokens[0]
+	if len(mention.tokens) > 1 || len(word.Alone.Words) == 0 {
+		return true
+	}
+	for _, t := range name.tokens {
+		if !t.Synonym && len(t.Alone.Words) > 0 && t.Alone.Words[0].Stem == word.Alone.Words[0].Stem {
+			if word.Synonym { // oral is a form of "mouth", and not of "mouthing"
+				return !strings.HasSuffix(t.Text, "ing") || !meaning.IsModifier(word.Text, "en") && lang == "en"
+			}
+			return meaning.Inflects(word.Text, t.Text, lang) || len(word.Text) >= shortestAdjective && meaning.IsAdjective(word.Text)
+		}
+	}
+	return true // the name is a synonym, or the word in two
+}

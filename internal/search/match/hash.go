@@ -1,0 +1,42 @@
+package match
+
+import "github.com/medspan/medspan/internal/text/meaning"
+
+// A hash is FNV-1a, which can be continued a word at a time. Saved keys depend on it.
+type hash uint64
+
+// Each kind of key starts from its own seed.
+const (
+	lettersSeed hash = 14695981039346656037 + iota // all the letters and digits of a name
+	stemSeed                                       // one stem
+	wordSeed                                       // one word, as it is spelt
+	markerSeed                                     // a function word that counts, such as "with"
+	recipeSeed                                     // all that decided the other keys
+)
+
+func hashOf[T string | []byte](h hash, text T) hash {
+	for i := range len(text) {
+		h = (h ^ hash(text[i])) * 1099511628211
+	}
+	return h
+}
+
+// key spreads a hash over all its bits, so that keys can be added up.
+func (h hash) key() uint64 {
+	h = (h ^ h>>32) * 0x9e3779b97f4a7c15
+	h = (h ^ h>>29) * 0xbf58476d1ce4e5b9
+	return uint64(h ^ h>>32)
+}
+
+func stemKey(stem string) uint64 { return hashOf(stemSeed, stem).key() }
+
+// bagOf returns the key of some words in any order: the sum of their stems' keys.
+func bagOf(words []meaning.Word) (sum uint64) {
+	for i := range words {
+		sum += stemKey(words[i].Stem)
+	}
+	return sum
+}
+
+// asName tells the bag of a whole name from the key of a stem that some name has.
+func asName(bag uint64) uint64 { return hash(bag).key() }

@@ -1,0 +1,152 @@
+package match
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/medspan/medspan/internal/search/lexical"
+	"github.com/medspan/medspan/internal/text/language"
+	"github.com/medspan/medspan/internal/text/meaning"
+)
+
+const (
+	// mostTokens is the length of the longest name that is found, and mostUnits of the
+	// longest that is found in another form than its own.
+	mostTokens, mostUnits = 32, 14
+	// mostNames bounds the names that are judged for one mention.
+	mostNames = 24
+	// mostPaths bounds the readings that start at one word, which double with each that has two.
+	mostPaths = 256
+)
+
+// A candidate is some words whose key some names have.
+type candidate struct {
+	// runs has two runs if the words lie apart. whole covers them.
+	runs  []run
+	whole run
+	names []int
+	// literal is true if a name has the same letters, and spelled if the names are those of a long form.
+	literal, spelled bool
+	*verdict
+}
+
+// A path is a reading of the tokens from first to end.
+type path struct {
+	run
+	bag   uint64
+	units int
+	// pause is true once it has passed a comma or a colon, and loose once it has left out a word.
+	spelled, pause, loose bool
+}
+
+// findCandidates looks up every run of the sentence.
+func (f *Finder) findCandidates() (found []candidate) {
+	for first := range f.tokens {
+		if !f.isEdge(first) {
+			continue
+		}
+		start := len(found)
+		found = f.appendLiteral(found, first)
+		f.walk(first, func(p path) {
+			slots := f.Index.Keys.Find(asName(p.bag))
+			if len(slots) == 0 || p.pause && !f.standsAlone(p.run) {
+				return
+			}
+			i := start + slices.IndexFunc(found[start:], func(c candidate) bool { return c.whole == p.run && c.spelled == p.spelled })
+			if i < start {
+				i, found = len(found), append(found, candidate{runs: []run{p.run}, whole: p.run, spelled: p.spelled})
+			}
+			found[i].names = withNames(found[i].names, slots)
+		})
+	}
+	return found
+}
+
+func withNames(names []int, slots []lexical.Slot) []int {
+	for _, slot := range slots {
+		if len(names) < mostNames && !slices.Contains(names, int(slot.Value)) {
+			names = append(names, int(slot.Value))
+		}
+	}
+	return names
+}
+
+// appendLiteral adds the runs from a token that have the letters of a name. Two words may be one of the name's.
+func (f *Finder) appendLiteral(found []candidate, first int) []candidate {
+	const fewestWithPause = 4 // words
+	letters, pause, words := lettersSeed, false, 1
+	for at := first; at < min(len(f.tokens), first+mostTokens); at++ {
+		t, r := &f.tokens[at], run{first, at + 1}
+		if at > first && t.before == stop || !t.known && at > first+1 {
+			break
+		}
+		if at > first && t.before >= space {
+			pause, words = pause || t.before >= comma, words+1
+		}
+		letters = hashOf(letters, t.Text)
+		slots := f.Index.Keys.Find(letters.key())
+		if len(slots) > 0 && f.mayEnd(r) && (!pause || words >= fewestWithPause || f.standsAlone(r) || f.closesBracket(r)) {
+			found = append(found, candidate{runs: []run{r}, whole: r, names: withNames(nil, slots), literal: true})
+		}
+	}
+	return found
+}
+
+// closesBracket is true of "hypertension (essential)".
+func (s *sentence) closesBracket(r run) bool { return s.span(r).End > s.tokens[r.end-1].End }
+
+// standsAlone reports whether a run is all of an item, as "Nails, hypoplastic" may be.
+// In "fever, yellow sputum" the comma joins nothing.
+func (s *sentence) standsAlone(r run) bool { return s.gapAt(r.first) > comma && s.gapAt(r.end) > colon }
+
+// mayEnd refuses the first part of a word, and "hepatitis a" in "hepatitis a los dos años".
+func (f *Finder) mayEnd(r run) bool {
+	last := &f.tokens[r.end-1]
+	if f.gapAt(r.end) != space || len(last.Text) > 1 || !f.text.Language.IsConnective(last.Text) {
+		return f.isEdge(r.end)
+	}
+	return f.sentence.text[last.Start] < 'a' && !f.note.InCapitals(f.source(f.span(r))) || f.text.Language.Code == "en" ||
+		f.text.Language.IsConjunction(f.tokens[r.end].Text) || f.text.Language.IsConnective(f.tokens[r.end].Text) && !f.text.Language.Is(language.Article, f.tokens[r.end].Text)
+}
+
+// walk visits each reading of each run that starts at a token, and that a name could be.
+func (f *Finder) walk(first int, visit func(path)) {
+	f.paths = append(f.paths[:0], path{run: run{first, first}})
+	for i := 0; i < len(f.paths) && len(f.paths) < mostPaths; i++ {
+		p := f.paths[i]
+		if p.units > 0 && f.gapAt(p.end) == bracket && f.tokens[p.end].short.defined { // von Hippel-Lindau (VHL) disease
+			p.end, p.units = p.end+f.tokens[p.end].spelled.length, p.units+1
+			if f.gapAt(p.end) == bracket && f.isContent(p.end) && !strings.Contains(f.sentence.text[f.tokens[p.end-1].End:f.tokens[p.end].Start], ",") {
+				f.extend(p, &f.tokens[p.end].alone, visit)
+			}
+			continue
+		}
+		gap := f.gapAt(p.end)
+		if p.units > 0 && (gap > colon || gap == slash || gap >= comma && p.pause) || p.units >= mostUnits {
+			continue
+		}
+		p.pause = p.pause || p.units > 0 && gap >= comma
+		t := &f.tokens[p.end]
+		for _, u := range []*unit{&t.alone, &t.joint, &t.spelled} {
+			f.extend(p, u, visit)
+		}
+		if len(t.Alone.Words) > 2 && t.Alone.Words[0].Stem == meaning.Stem(t.Text) { // a carcinoma is a malignant tumor
+			f.extend(p, &unit{length: 1, key: bagOf(t.Alone.Words[1:]), words: t.Alone.Words[1:]}, visit)
+		}
+		if t.Minor && p.units > 0 && !p.loose && (t.Sided || f.isContent(p.end+1) && f.gapAt(p.end+1) == space) { // hypoplasia of the left kidney
+			p.end, p.loose = p.end+1, true
+			f.paths = append(f.paths, p)
+		}
+	}
+}
+
+func (f *Finder) extend(p path, u *unit, visit func(path)) {
+	if u.length == 0 || p.units == 0 && !u.opens() || u.group == "ignored" && !f.isContent(p.end+1) { // "is large", but not "is a large"
+		return
+	}
+	p.end, p.bag, p.units, p.spelled = p.end+u.length, p.bag+u.key, p.units+1, p.spelled || u.group == spelledOut
+	f.paths = append(f.paths, p)
+	if u.closes() && f.mayEnd(p.run) {
+		visit(p)
+	}
+}
