@@ -47,6 +47,11 @@ func newDataset(s stage, recipe *Recipe) (d *dataset, err error) {
 	if !slices.ContainsFunc(d.examples, train.HasMark) {
 		return nil, errors.New("no mention of the training corpus holds a word")
 	}
+	if recipe.Negatives > 0 {
+		for chain := range d.tagset.chains {
+			hideSuspects(d.examples, windows, chain)
+		}
+	}
 	d.noise, err = newNoise(recipe, d.splitter, d.examples, windows)
 	return d, err
 }
@@ -57,6 +62,9 @@ func (s stage) identity(r *Recipe) string {
 	fmt.Fprintln(digest, r.Head, r.Passage, r.Context, r.UnknownNoise, r.RandomNoise, r.SkipEmpty)
 	if r.CaseNoise > 0 || r.AccentNoise > 0 || r.Spacing != SpacingOfCorpus { // without these, a checkpoint of any release has one digest
 		fmt.Fprintln(digest, r.CaseNoise, r.AccentNoise, r.Spacing)
+	}
+	if r.Negatives > 0 {
+		fmt.Fprintln(digest, "negatives", r.Negatives)
 	}
 	for _, corpus := range []medspan.Corpus{s.training, s.dev} {
 		fmt.Fprintln(digest, len(corpus))

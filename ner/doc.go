@@ -12,7 +12,8 @@
 //	err = tagger.Save("models/symptoms")
 //
 // A [Recipe] says how. [Continue] trains a tagger further on another corpus,
-// and [Search] tries a grid of settings.
+// and [Search] tries a grid of settings. [Teach] needs no labels: it trains a
+// tagger on what a [Matcher] or another annotator finds in your notes.
 //
 // [Load] opens a saved tagger, or a token-classification checkpoint from the
 // Hugging Face Hub. A [Tagger] is a [medspan.Annotator]:

@@ -106,3 +106,25 @@ func ExampleFusion() {
 	// fiebre alta
 	// tos
 }
+
+func ExampleTeach() {
+	ctx := context.Background()
+	encoder, err := transformer.Load(ctx, tinyEncoder, nil)
+	if err != nil {
+		log.Panic(err)
+	}
+	defer encoder.Close()
+	teacher, err := ner.NewGazetteer("SINTOMA", []medspan.Term{{Name: "tos"}}, nil) // or a matcher
+	if err != nil {
+		log.Panic(err)
+	}
+
+	notes := medspan.Corpus{{Text: "Refiere tos."}, {Text: "Sin cambios."}}
+	tagger, err := ner.Teach(ctx, encoder, teacher, notes, nil, nil)
+	if err != nil {
+		log.Panic(err)
+	}
+	defer tagger.Close()
+	fmt.Println(tagger.Labels())
+	// Output: [SINTOMA]
+}

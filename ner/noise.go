@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/medspan/medspan/internal/engine/head"
 	"github.com/medspan/medspan/internal/engine/model"
 )
 
@@ -22,6 +23,9 @@ type noise struct {
 	others []int32
 	// prefix and suffix count the special tokens, which are never swapped.
 	prefix, suffix int
+
+	// hiddenShare is the share of the targets O that a step takes as unknown.
+	hiddenShare float64
 }
 
 func newNoise(r *Recipe, s splitter, examples []model.Example, windows []window) (noise, error) {
@@ -29,6 +33,9 @@ func newNoise(r *Recipe, s splitter, examples []model.Example, windows []window)
 	n := noise{
 		caseShare: r.CaseNoise, accentShare: r.AccentNoise, respelt: map[spelling][]model.Example{},
 		unknownShare: r.UnknownNoise, randomShare: r.RandomNoise, prefix: len(prefix), suffix: len(suffix),
+	}
+	if r.Negatives > 0 {
+		n.hiddenShare = shareToHide(examples, r.Negatives)
 	}
 	for _, how := range spellings(r.CaseNoise > 0, r.AccentNoise > 0) {
 		for i, example := range examples {
@@ -87,6 +94,9 @@ func (n noise) apply(example model.Example, seed uint32) model.Example {
 		case draw < n.unknownShare+n.randomShare:
 			text[i] = n.others[random.IntN(len(n.others))]
 		}
+	}
+	if n.hiddenShare > 0 {
+		example.Inputs = []head.Input{{Targets: sampleNegatives(example.Inputs[0].Targets, n.hiddenShare, random)}}
 	}
 	return example
 }

@@ -35,6 +35,12 @@ type Recipe struct {
 	CaseNoise, AccentNoise float64
 	// Spacing says whether the tagger reads a space between any two words.
 	Spacing Spacing
+
+	// Negatives is for a corpus in which only some of the mentions are marked. If it
+	// is above 0, the unmarked words are unknown, and only a sample of them is learnt
+	// as no mention: so many for each marked word, drawn anew in each epoch. Fewer
+	// give more recall and less precision. With 0, every unmarked word is learnt.
+	Negatives float64
 }
 
 // DefaultRecipe returns the recipe that did best on a dev split of SympTEMIST:
@@ -47,6 +53,15 @@ func DefaultRecipe() *Recipe {
 		},
 		Head: CRF, Passage: 128, Context: 16,
 	}
+}
+
+// PartialRecipe returns the recipe for a corpus in which many mentions are not
+// marked, such as the notes that a [Matcher] has annotated. It has one epoch,
+// since more would let the tagger learn by heart which names the marks leave out.
+func PartialRecipe() *Recipe {
+	recipe := DefaultRecipe()
+	recipe.Epochs, recipe.Negatives = 1, 3
+	return recipe
 }
 
 // DissertationRecipe returns the recipe of Gonçalves, "Entity Recognition and
@@ -90,6 +105,8 @@ func (r *Recipe) Validate() error {
 		return fmt.Errorf("the shares of noise in case and accents are %v and %v, and must be from 0 to 1", r.CaseNoise, r.AccentNoise)
 	case !(r.SkipEmpty >= 0 && r.SkipEmpty <= 1):
 		return fmt.Errorf("the share of empty examples to skip is %v, and must be from 0 to 1", r.SkipEmpty)
+	case !(r.Negatives >= 0):
+		return fmt.Errorf("the number of negatives for each marked word is %v, and must be at least 0", r.Negatives)
 	}
 	return nil
 }

@@ -69,7 +69,11 @@ func (t *training) prepare(settings *transformer.Training, others ...string) (tr
 	if err != nil {
 		return nil, nil, err
 	}
-	console.Notef("%d training and %d dev documents, with the labels %v", len(train), len(dev), train.Labels())
+	labels := "no labels"
+	if len(train.Labels()) > 0 {
+		labels = fmt.Sprint("the labels ", train.Labels())
+	}
+	console.Notef("%d training and %d dev documents, with %s", len(train), len(dev), labels)
 	settings.Progress = console.Progress()
 	return train, dev, nil
 }

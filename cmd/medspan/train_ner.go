@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -14,9 +15,10 @@ const trainNERHelp = `
 Examples:
   medspan train-ner -model FacebookAI/xlm-roberta-base -train corpus/train -o models/symptoms
   medspan train-ner -model models/symptoms -recipe cardiology -train cardio -o models/cardio
+  medspan train-ner -model FacebookAI/xlm-roberta-base -match -terms icd10.tsv -train notes -o models/findings
   medspan train-ner -model FacebookAI/xlm-roberta-base -train corpus/train -search lr=2e-5,5e-5 -search batch=8,16 -o models/symptoms
 
-Usage: medspan train-ner -model M -train PATH [-dev PATH] [flags] -o DIR
+Usage: medspan train-ner -model M -train PATH [-dev PATH] [-match -terms FILE] [flags] -o DIR
 
 Train-ner fine-tunes an encoder to find the entities of a corpus, and saves the
 epoch with the best F1 on the dev documents; after Ctrl-C, the best so far. M is
@@ -24,18 +26,26 @@ a folder or a Hugging Face id; if it is a tagger, the labels that the corpus
 shares keep their weights. PATH is a folder of .txt and .ann files, or a file in
 a format of -from. With -search it first tries several settings, each from the
 encoder of M, and then trains with the best.
+
+With -match, the notes of -train need no labels. The names of -terms are marked
+in them, and the encoder of M learns to find those and others like them.
 `
 
 func runTrainNER(ctx context.Context, c *cli.Command) error {
 	t, parsedRecipe := trainingFlags(c, "tagger", "an encoder, or a tagger to go on training"), taggerRecipeFlags(c)
-	settings := searchFlags(c)
+	settings, teacher := searchFlags(c), cli.TeacherFlags(c, t.in)
 	if err := t.parse(c); err != nil {
 		return err
 	}
-	if err := settings.check(); err != nil {
+	if err := cmp.Or(settings.check(), teacher.Declare()); err != nil {
 		return err
 	}
-	recipe, err := parsedRecipe()
+	if teacher.Match {
+		if err := t.holdNothingOut(c); err != nil {
+			return err
+		}
+	}
+	recipe, err := parsedRecipe(teacher.Match)
 	if err != nil {
 		return err
 	}
@@ -46,7 +56,7 @@ func runTrainNER(ctx context.Context, c *cli.Command) error {
 	if err := settings.run(ctx, t, train, dev, recipe); err != nil {
 		return err
 	}
-	tagger, trainErr := t.trainTagger(ctx, train, dev, recipe)
+	tagger, trainErr := t.trainTagger(ctx, teacher, train, dev, recipe)
 	if tagger == nil {
 		return trainErr
 	}
@@ -56,7 +66,10 @@ func runTrainNER(ctx context.Context, c *cli.Command) error {
 }
 
 // trainTagger starts from a tagger if the model is one, and otherwise from its encoder.
-func (t *training) trainTagger(ctx context.Context, train, dev medspan.Corpus, recipe *ner.Recipe) (*ner.Tagger, error) {
+func (t *training) trainTagger(ctx context.Context, teacher *cli.Teacher, train, dev medspan.Corpus, recipe *ner.Recipe) (*ner.Tagger, error) {
+	if teacher.Match {
+		return t.teachTagger(ctx, teacher, train, dev, recipe)
+	}
 	earlier, err := ner.Load(ctx, t.model, t.engine.Tagger(recipe.Progress))
 	if err == nil {
 		defer earlier.Close()

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"flag"
 
 	"github.com/medspan/medspan/cmd/medspan/internal/cli"
@@ -9,20 +10,29 @@ import (
 )
 
 var presets = map[string]func() *ner.Recipe{
-	"default": ner.DefaultRecipe, "dissertation": ner.DissertationRecipe, "cardiology": ner.CardiologyRecipe,
+	"default": ner.DefaultRecipe, "partial": ner.PartialRecipe, "dissertation": ner.DissertationRecipe, "cardiology": ner.CardiologyRecipe,
 }
 
 // taggerRecipeFlags registers -recipe and the flags that change it. After parsing,
-// the function that it returns gives the recipe. The order of the flags does not matter.
-func taggerRecipeFlags(c *cli.Command) func() (*ner.Recipe, error) {
+// the function that it returns gives the recipe, for a corpus that the matcher marks or for
+// a labelled one. The order of the flags does not matter.
+func taggerRecipeFlags(c *cli.Command) func(matched bool) (*ner.Recipe, error) {
 	defer c.Section(cli.RecipeSection)()
-	preset := c.Flags.String("recipe", "default", "the `name` of the recipe that the other flags change: default, dissertation or cardiology")
+	preset := c.Flags.String("recipe", "", "the `name` of the recipe that the other flags change: default, dissertation, cardiology, or\n"+
+		"partial for a corpus in which many mentions are not marked (default: partial with -match, and otherwise default)")
 	bindTaggerRecipe(c.Flags, ner.DefaultRecipe())
-	return func() (recipe *ner.Recipe, err error) {
-		if presets[*preset] == nil {
-			return nil, console.Usagef("-recipe is default, dissertation or cardiology, not %q", *preset)
+	return func(matched bool) (recipe *ner.Recipe, err error) {
+		name := cmp.Or(*preset, "default")
+		if matched {
+			name = cmp.Or(*preset, "partial")
 		}
-		recipe, recipeFlags := presets[*preset](), flag.NewFlagSet("", flag.ContinueOnError)
+		if presets[name] == nil {
+			return nil, console.Usagef("-recipe is default, dissertation, cardiology or partial, not %q", name)
+		}
+		recipe, recipeFlags := presets[name](), flag.NewFlagSet("", flag.ContinueOnError)
+		if matched { // whatever the recipe, the matcher misses mentions
+			recipe.Negatives = ner.PartialRecipe().Negatives
+		}
 		bindTaggerRecipe(recipeFlags, recipe)
 		c.Flags.Visit(func(given *flag.Flag) {
 			if recipeFlags.Lookup(given.Name) != nil && err == nil {
@@ -49,6 +59,7 @@ func bindTaggerRecipe(flags *flag.FlagSet, r *ner.Recipe) {
 	flags.Float64Var(&r.CaseNoise, "case-noise", r.CaseNoise, "`share` of the passages read all in lower case or all in capitals")
 	flags.Float64Var(&r.AccentNoise, "accent-noise", r.AccentNoise, "`share` of the passages read with no accents")
 	flags.TextVar(&r.Spacing, "spacing", r.Spacing, "the `kind` of spacing that the tagger reads: spaced between any two words, as written, or that of the corpus")
+	flags.Float64Var(&r.Negatives, "negatives", r.Negatives, "if not all mentions are marked, the `number` of unmarked words to learn for each marked one; 0 learns them all (default: 3 with -match)")
 	flags.BoolVar(&r.NewHead, "new-head", r.NewHead, "if the model is a tagger, keep only its encoder")
 	flags.Float64Var(&r.SkipEmpty, "skip-empty", r.SkipEmpty, "`share` of the passages with no mention that each epoch leaves out")
 }

@@ -64,7 +64,7 @@ func TestFlagsChangeARecipeWhereverTheyStand(t *testing.T) {
 	c := cli.New("train-ner", "", strings.Fields("-epochs 7 -memory 3 -recipe cardiology -head CRF-per-label -lr 1.5e-5"))
 	parsed := taggerRecipeFlags(c)
 	fixture.Check(t, c.ParseFlagsOnly(""))
-	got, err := parsed()
+	got, err := parsed(false)
 	fixture.Check(t, err)
 	want := ner.CardiologyRecipe()
 	want.Epochs, want.Memory, want.Head, want.LearningRate = 7, 3<<20, ner.CRFPerLabel, 1.5e-5
@@ -114,5 +114,37 @@ func TestErrorsComeBeforeTraining(t *testing.T) {
 		if printed, err := trainNERFiles(t, args); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(printed, "epoch") {
 			t.Errorf("%s: got %v, want an error with %q", args, err, want)
 		}
+	}
+}
+
+func TestTrainNERFromMatches(t *testing.T) {
+	files := map[string]string{"terms.tsv": "code\tterm\nR05\tTos seca\n", "other.tsv": "code\tterm\nJ45\tAsthma\n"}
+	for i := range 10 {
+		files[fmt.Sprint("notes/", i, ".txt")] = fmt.Sprint("El paciente tiene tos seca desde el día ", i)
+	}
+	fixture.InFolder(t, files)
+	command := "train-ner -model " + fixture.Dir("bert") + " -train notes -o out "
+	for args, want := range map[string]string{
+		"-match":                                     "give -terms",
+		"-terms terms.tsv":                           "needs -match",
+		"-root R05":                                  "needs -match",
+		"-match -terms terms.tsv -hold-out 0.2":      "needs a labelled corpus",
+		"-match -terms terms.tsv -search lr=1,2":     "needs a labelled corpus",
+		"-match -terms other.tsv":                    "nothing was found to learn from",
+		"-match -terms terms.tsv -history terms.tsv": "input",
+	} {
+		if _, _, err := runMedspan(t, command+args); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want an error with %q", args, err, want)
+		}
+	}
+	output, _, err := runMedspan(t, command+"-match -terms terms.tsv")
+	if err != nil || output != "Saved epoch 1 in out.\n" {
+		t.Errorf("by default, got %q and %v", output, err)
+	}
+	_, _, err = runMedspan(t, command+"-match -terms SINTOMA=terms.tsv -lang es -epochs 20 -lr 0.01")
+	fixture.Check(t, err)
+	output, _, err = runMedspan(t, "annotate -model out -terms terms.tsv notes/3.txt")
+	if err != nil || !strings.Contains(output, `"text":"tos seca","label":"SINTOMA"`) || !strings.Contains(output, "R05") {
+		t.Errorf("the tagger gave %s and %v", output, err)
 	}
 }

@@ -52,12 +52,19 @@ func (b byFile) check(flag string, paths []string) error {
 
 // TermsFlags registers the flags that name a terminology and validation mentions.
 func TermsFlags(c *Command, in *Input) *Terms {
-	t := &Terms{in: in, corpora: in.separateInput(c, "train"), systems: byFile{}, versions: byFile{}}
+	t := terminologyFlags(c, in)
+	t.corpora = in.separateInput(c, "train")
+	c.Flags.Var(&t.trainPaths, "train", "`path` of a corpus whose linked mentions join the terminology, with priority over it; may repeat")
+	c.Flags.Var(&t.dev, "dev", "a `file` of validation mentions, as code||mention lines or a mention TSV; may repeat")
+	return t
+}
+
+// terminologyFlags is [TermsFlags] without -train and -dev.
+func terminologyFlags(c *Command, in *Input) *Terms {
+	t := &Terms{in: in, corpora: in.WithoutTexts, systems: byFile{}, versions: byFile{}}
 	t.tables = TableFlags(c, in, &t.config)
 	c.Flags.Var(&t.files, "terms", "a terminology `file`, or LABEL=FILE for one label's entities: a table of code and term, code||name lines, OBO, Babelon,\n"+
 		"ICD-10-CM, FHIR, MRCONSO.RRF, or the folder or zip of RF2 or OMOP; may repeat, the first with the highest priority")
-	c.Flags.Var(&t.trainPaths, "train", "`path` of a corpus whose linked mentions join the terminology, with priority over it; may repeat")
-	c.Flags.Var(&t.dev, "dev", "a `file` of validation mentions, as code||mention lines or a mention TSV; may repeat")
 	defer c.Section(termsSection)()
 	c.Flags.Func("system", "`name` of the code system, such as ICD-10, or FILE=NAME for one file's; may repeat", t.systems.set)
 	c.Flags.Func("system-version", "`release` of the code system, or FILE=RELEASE for one file's (default: what the file says); may repeat", t.versions.set)

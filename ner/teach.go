@@ -1,0 +1,58 @@
+package ner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/transformer"
+)
+
+// Teach trains a tagger on notes that nobody has labelled. The teacher, such as a
+// [Matcher], marks copies of them, and the tagger learns from those as in [Train].
+// The notes' own entities are not used. Dev is labelled by people, or else empty: the
+// teacher's marks would choose the epoch that has learnt least beyond them.
+//
+// A nil recipe means [PartialRecipe], which takes the unmarked words as unknown. Start
+// any other from that one, unless the teacher finds nearly every mention.
+func Teach(ctx context.Context, encoder *transformer.Encoder, teacher medspan.Annotator, notes, dev medspan.Corpus, recipe *Recipe) (*Tagger, error) {
+	recipe = cmp.Or(recipe, PartialRecipe())
+	switch {
+	case encoder == nil:
+		return nil, errNoEncoder
+	case teacher == nil:
+		return nil, errors.New("teaching needs a teacher, such as a matcher")
+	case len(notes) == 0:
+		return nil, errors.New("there are no notes to learn from")
+	}
+	if err := recipe.Validate(); err != nil {
+		return nil, err
+	}
+	marked, err := mark(ctx, teacher, notes, recipe.Progress)
+	if err != nil {
+		return nil, fmt.Errorf("marking the notes: %w", err)
+	}
+	if len(marked.Labels()) == 0 {
+		return nil, fmt.Errorf("nothing was found to learn from in the %d notes: check that the terms are in their language", len(notes))
+	}
+	return Train(ctx, encoder, marked, dev, recipe)
+}
+
+// mark returns copies of the notes that have only the teacher's entities.
+func mark(ctx context.Context, teacher medspan.Annotator, notes medspan.Corpus, progress func(medspan.Progress)) (medspan.Corpus, error) {
+	const batchSize = 64
+	marked, done := notes.Unannotated(), 0
+	for batch := range slices.Chunk(marked, batchSize) {
+		if err := teacher.Annotate(ctx, batch...); err != nil {
+			return nil, err
+		}
+		done += len(batch)
+		if progress != nil {
+			progress(medspan.Progress{Task: "marking the notes", Done: int64(done), Total: int64(len(notes)), Unit: "documents"})
+		}
+	}
+	return marked, nil
+}
