@@ -20,8 +20,8 @@ var (
 	CueSides   = []string{"before", "after", "either", "between", "sign"}
 	CueReaches = []string{"itself", "word", "phrase", "list", "clause"}
 	CueRoles   = []string{
-		"false", "fillers", "verbs", "and", "or", "pauses", "ends", "shields", "changes", "exceptions", "tests", "deficits", "affirmed", "affirmed-sign",
-		"relatives", "informants", "companions", "in", "present", "patient",
+		"false", "fillers", "verbs", "and", "or", "pauses", "ends", "shields", "changes", "exceptions", "tests", "deficits", "definite",
+		"affirmed", "affirmed-sign", "relatives", "informants", "companions", "in", "present", "patient",
 	}
 )
 

@@ -24,7 +24,8 @@ func (s *sentence) markBefore(at int, f Flag) {
 		last = s.beside(last, -1)
 	}
 	pauses := denies(f) || cue.flags.Has(Negated) || cue.side == before && !cue.is(relative)
-	listed := false
+	// A plural after a colon is about a list, even one with no "and": "HIV, HBV, HCV: negativi".
+	listed := cue.side == after && cue.reach == list && s.at(at-1).is(colon) && !s.at(last).is(test)
 	for own := true; ; own = false {
 		first, whole := s.itemEndingAt(last, f, pauses, own)
 		if !own && !whole {

@@ -14,6 +14,10 @@ type scope struct {
 	aside bool
 	// leads is set if the cue heads its statement, and does not just qualify a noun.
 	leads bool
+	// definite is set if its object starts with a word such as "the".
+	definite bool
+	// isRelative is set for a cue such as "mother", which can be a verb's subject.
+	isRelative bool
 	// isResult is set for a cue such as "negative", which does not deny a test.
 	isResult bool
 }
@@ -62,6 +66,10 @@ func (s *sentence) advance(sc *scope, f Flag, i int) {
 	}
 	sc.pausedBy |= sc.pauseAfter(u, f)
 	switch {
+	case u.is(definite) && sc.words == 0:
+		sc.definite = true
+	case f == Negated && sc.reach == phrase && s.startsObject(i):
+		sc.pausedBy |= change
 	case u.is(shield) && (denies(f) || u.byEarlier[Negated] != 0):
 		*sc = scope{}
 	case u.is(colon):
@@ -69,6 +77,11 @@ func (s *sentence) advance(sc *scope, f Flag, i int) {
 	case u.isContent() && !u.is(locative):
 		sc.words++
 	}
+}
+
+// startsObject reports whether a unit starts what a verb acts on. "Does not check his diabetes" negates the verb alone.
+func (s *sentence) startsObject(i int) bool {
+	return s.at(i).is(definite) && s.at(i-1).isContent() && !s.at(i+1).is(filler|patient)
 }
 
 func (sc *scope) startItem(separator *unit) {
@@ -85,7 +98,7 @@ func (sc *scope) startItem(separator *unit) {
 func (sc *scope) pauseAfter(u *unit, f Flag) role {
 	const farthest = 4 // words between a cue and the start of its mention
 	switch {
-	case sc.reach == clause || f == Historical || f == Family:
+	case sc.reach == clause || f == Historical || f == Family || sc.pausedBy&pause != 0:
 		return 0
 	case denies(f) && (u.is(change) || sc.reach == phrase && sc.words >= farthest):
 		return change | u.roles&pause
@@ -100,8 +113,11 @@ func (s *sentence) endsBefore(sc *scope, f Flag, i int) bool {
 	switch {
 	case u.is(stop), i == sc.limit && i > 0, f == Historical && u.is(present), f == Family && u.is(patient):
 		return true
+	case f == Family && sc.reach == clause:
+		// In "family history of gout, who developed a rash", the verb is the patient's.
+		return !sc.isRelative && sc.words > 0 && u.is(verb) && !u.is(filler)
 	case sc.reach == clause:
-		return u.is(end) && f != Family
+		return u.is(end)
 	case u.is(end | affirmedSign):
 		return true
 	case u.is(separator):
@@ -124,6 +140,8 @@ func (sc *scope) crosses(f Flag, separator *unit) bool {
 		return false
 	case sc.reach == list:
 		return sc.pausedBy&pause == 0 || f == Negated
+	case next.definite && !sc.definite:
+		return false // "no fever and the cough improves"
 	}
 	// "No fever, cough" is a list, and "diabetes without complications, asthma" is not.
 	return f == Negated && sc.leads && sc.pausedBy&pause == 0 && max(sc.words, int(next.words)) <= longestBareItem
@@ -143,7 +161,7 @@ func (s *sentence) openScopes(open *scopes, i int) {
 			u.flags &^= 1 << Uncertain // "no signs suggestive of" leaves no doubt
 			continue
 		}
-		open[f] = scope{cue: u.cue, reach: u.reach, leads: s.leads(i), isResult: f == Negated && u.side == after}
+		open[f] = scope{cue: u.cue, reach: u.reach, leads: s.leads(i), isRelative: u.is(relative), isResult: f == Negated && u.side == after}
 		if !s.at(u.mentionEnd).is(or) {
 			open[f].limit = u.mentionEnd // "migraine without aura" says nothing of what follows
 		}

@@ -10,6 +10,8 @@ type item struct {
 	affirmed bool
 	// negated is set if it has a negation of its own.
 	negated bool
+	// definite is set if it starts with a word such as "the".
+	definite bool
 	// closed is set if it and the items after it make a list that ends with "or".
 	closed bool
 }
@@ -28,6 +30,7 @@ func (s *sentence) describeItems() {
 			outer, current = outer[:len(outer)-1], outer[len(outer)-1]
 		case u.is(separator):
 			current.closed = u.is(or) || current.closed && current.words > 0 && !current.clause && !current.negated
+			current.definite = s.at(i + 1).is(definite)
 			u.next, current = current, item{closed: current.closed}
 		case u.is(colon):
 			current = item{clause: i > 0}

@@ -63,6 +63,7 @@ const (
 	exception
 	test
 	deficit
+	definite
 	affirmed
 	affirmedSign
 	relative

@@ -34,6 +34,9 @@ func (s *sentence) orientCues() {
 		default:
 			u.forward, u.backward = s.direction(i)
 		}
+		if u.backward && s.at(i-1).is(colon) {
+			u.reach = max(u.reach, phrase) // the value of a field is about all its name
+		}
 	}
 }
 

@@ -101,6 +101,7 @@ func (t *tokenizer) addSign(text string, s Span, r rune) {
 	case '?':
 		if following, _ := utf8.DecodeRuneInString(text[s.End:]); isLetter(following) {
 			found.key = query
+			t.endSentence()
 		}
 	case '(', '[':
 		found.roles = opening
@@ -113,6 +114,13 @@ func (t *tokenizer) addSign(text string, s Span, r rune) {
 		}
 	}
 	t.tokens = append(t.tokens, found)
+}
+
+// endSentence makes a stop of a last full stop, which layout does not see in "No rash. ?Sepsis".
+func (t *tokenizer) endSentence() {
+	if n := len(t.tokens); n > 0 && t.tokens[n-1].key[0] == '.' {
+		t.tokens[n-1].roles = stop
+	}
 }
 
 // isUnspacedStop reports whether a full stop ends a sentence in "cough.Denies".
