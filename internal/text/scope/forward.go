@@ -100,10 +100,12 @@ func (sc *scope) pauseAfter(u *unit, f Flag) role {
 	switch {
 	case sc.reach == clause || f == Historical || f == Family || sc.pausedBy&pause != 0:
 		return 0
+	case sc.words > 0 && u.is(pause):
+		return pause
 	case denies(f) && (u.is(change) || sc.reach == phrase && sc.words >= farthest):
-		return change | u.roles&pause
+		return change
 	case sc.words > 0:
-		return u.roles & (pause | locative)
+		return u.roles & locative
 	}
 	return 0
 }
