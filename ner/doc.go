@@ -26,6 +26,7 @@
 // mentions never cut a word, and overlap only if their labels differ and the
 // head is [CRFPerLabel]. [Report] counts the training mentions that do not fit.
 //
-// A [Gazetteer] finds a list of names with no model. A [Fusion] or a [Vote]
+// A [Matcher] finds and links the concepts of a terminology with no model, and a
+// [Gazetteer] finds a list of names as they are written. A [Fusion] or a [Vote]
 // makes one annotator of several.
 package ner

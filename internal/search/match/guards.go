@@ -134,7 +134,7 @@ func (f *Finder) casesAgree(mention, name form, capitals bool) bool {
 	if !strings.Contains(name.text, " ") && isAcronym(name.text) && !isShouted(name.text) {
 		written := shortform.WithoutStops(mention.text)
 		isSame := language.ShortFormKey(name.text) == language.ShortFormKey(written) || name.text+"s" == written
-		return isSame && !(capitals && isWord(written))
+		return isSame && (!capitals || !isWord(written))
 	}
 	if len(mention.tokens) == 1 && isAcronym(mention.text) && !capitals && !isShouted(mention.text) {
 		return strings.EqualFold(mention.text, name.text) && len(lang.Senses(mention.text)) == 0 && !lang.IsEveryday(mention.text) && len(mention.text) > 2

@@ -106,8 +106,8 @@ func (v Verdict) chance() (sum float64) {
 	return min(1, math.Round(1e4*sum)/1e4)
 }
 
-// alternativeChance is how often a concept is right for a text that is one of its name's
-// alternatives, as "vomiting" is of "Nausea and vomiting", when it is no other concept's.
+// alternativeChance is about how often, in CodiEsp's training set, a concept is right for a text
+// that is one of its name's alternatives and fits no other, as "vomiting" is of "Nausea and vomiting".
 const alternativeChance = 0.8
 
 // isOneOfAlternatives reports such a text: the name has its key and all its words, and more.
