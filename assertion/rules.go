@@ -1,6 +1,7 @@
 package assertion
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -83,8 +84,9 @@ func (r *Rules) Annotate(ctx context.Context, docs ...*medspan.Document) error {
 // An assessment is what the rules found in a document.
 type assessment struct {
 	doc *medspan.Document
-	// verdicts has one for each entity, or is nil if no language's cues apply.
-	verdicts []scope.Verdict
+	// assertions has one for each entity, or is nil if no language's cues apply.
+	// It is nil for an entity that lies in no sentence.
+	assertions []*medspan.Assertion
 	// guessed is set if the language was in doubt.
 	guessed bool
 }
@@ -94,48 +96,45 @@ func (r *Rules) assess(doc *medspan.Document) assessment {
 	for i, e := range doc.Entities {
 		spans[i] = e.Span
 	}
-	lang := r.languages.Of(doc.Text, doc.Language)
-	if lang.Code == "" {
-		return assessment{doc, r.guess(doc, spans), true}
+	code := r.languages.Of(doc.Text, doc.Language).Code
+	a := assessment{doc: doc, guessed: code == ""}
+	if a.guessed {
+		code = r.guess(doc, spans)
 	}
-	verdicts, _ := r.assessIn(lang, doc.Text, spans)
-	return assessment{doc, verdicts, false}
+	if r.lexicons[code] != nil {
+		a.assertions = make([]*medspan.Assertion, len(spans))
+		r.assessIn(code, doc.Text, spans, func(i int, v scope.Verdict) { a.assertions[i] = assertionOf(v) })
+	}
+	return a
 }
 
-func (r *Rules) assessIn(lang *language.Language, text string, spans []scope.Span) (verdicts []scope.Verdict, known int) {
-	lexicon, ok := r.lexicons[lang.Code]
-	if !ok {
-		return nil, 0
-	}
-	return lexicon().Assess(reading.Read(text, lang.Code, r.languages), spans)
+func (r *Rules) assessIn(code, text string, spans []scope.Span, found func(int, scope.Verdict)) (known int) {
+	return r.lexicons[code]().Assess(reading.Read(text, code, r.languages), spans, found)
 }
 
-// guess reads a text such as "No edema" in each language that it may be in. It keeps
-// the reading whose lists know most of the text, or of those the one that flags most.
-func (r *Rules) guess(doc *medspan.Document, spans []scope.Span) []scope.Verdict {
+// guess reads a text such as "No edema" in each language that it may be in. It returns
+// the one whose lists know most of the text, or of those the one that flags most.
+func (r *Rules) guess(doc *medspan.Document, spans []scope.Span) (code string) {
 	guesses, evident := r.languages.Guesses(doc.Text, doc.Language)
-	var best []scope.Verdict
 	mostKnown, mostFlagged := -1, 0
 	for _, lang := range guesses {
-		verdicts, known := r.assessIn(lang, doc.Text, spans)
-		flagged := countFlagged(verdicts)
-		if verdicts != nil && (known > mostKnown || known == mostKnown && flagged > mostFlagged) {
-			best, mostKnown, mostFlagged = verdicts, known, flagged
+		if r.lexicons[lang.Code] == nil {
+			continue
+		}
+		flagged := 0
+		known := r.assessIn(lang.Code, doc.Text, spans, func(_ int, v scope.Verdict) {
+			if v.Flags != 0 {
+				flagged++
+			}
+		})
+		if known > mostKnown || known == mostKnown && flagged > mostFlagged {
+			code, mostKnown, mostFlagged = lang.Code, known, flagged
 		}
 	}
 	if !evident && mostFlagged == 0 {
-		return nil // it may be in any language, so to find no cue proves nothing
+		return "" // it may be in any language, so to find no cue proves nothing
 	}
-	return best
-}
-
-func countFlagged(verdicts []scope.Verdict) (n int) {
-	for _, v := range verdicts {
-		if v.Flags != 0 {
-			n++
-		}
-	}
-	return n
+	return code
 }
 
 // apply changes the document, and reports whether all its entities now have an Assertion.
@@ -143,8 +142,8 @@ func (a assessment) apply() (complete bool) {
 	complete = true
 	for i := range a.doc.Entities {
 		e := &a.doc.Entities[i]
-		if a.verdicts != nil && (e.Assertion == nil || !a.guessed) {
-			e.Assertion = assertionOf(a.verdicts[i])
+		if a.assertions != nil && (e.Assertion == nil || !a.guessed) {
+			e.Assertion = cmp.Or(a.assertions[i], &medspan.Assertion{})
 		}
 		complete = complete && e.Assertion != nil
 	}

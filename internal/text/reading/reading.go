@@ -80,10 +80,18 @@ func (t *Text) partEnd(start int) int {
 		}
 		first = false
 	}
-	if space := strings.LastIndexFunc(t.Source[ahead.Start:ahead.End], unicode.IsSpace); space >= 0 {
-		return ahead.Start + space
+	return t.CutWithin(ahead)
+}
+
+// CutWithin returns the place in a span at which to cut a sentence that is too long: its
+// last space, or else a character's edge at its end. The span must end before the text does.
+func (t *Text) CutWithin(span offsets.Span) int {
+	end := t.runeStart(span.End)
+	space := strings.LastIndexFunc(t.Source[span.Start:end], unicode.IsSpace)
+	if space < 0 {
+		return end
 	}
-	return ahead.End
+	return span.Start + space
 }
 
 // runeStart moves an offset back to the start of its character.

@@ -13,7 +13,6 @@ package scope
 import (
 	"cmp"
 	"slices"
-	"sort"
 	"strings"
 
 	"github.com/medspan/medspan/internal/text/layout"
@@ -27,8 +26,7 @@ type Span = offsets.Span
 // A mention is a span to assess.
 type mention struct {
 	Span
-	verdict *Verdict
-	inView  Span
+	inView Span
 	// first and end are its units.
 	first, end int
 }
@@ -42,25 +40,33 @@ type openList struct {
 // An assessor walks through a text's blocks.
 type assessor struct {
 	sentence
-	// mentions are those still to assess, in the order of their starts.
+	spans []Span
+	// waiting has the indexes of the spans still to assess, in the order of their starts.
+	waiting []int
+	found   func(span int, v Verdict)
+	// mentions are those of the sentence.
 	mentions []mention
 	lists    []openList
 }
 
-// Assess returns a verdict for each span. known is the number of bytes around
-// them that the lists know, which tells whether the lists are of the right language.
-func (l *Lexicon) Assess(text *reading.Text, spans []Span) (verdicts []Verdict, known int) {
-	verdicts = make([]Verdict, len(spans))
-	a := assessor{sentence: sentence{text: text, lexicon: l}, mentions: make([]mention, len(spans))}
+// Assess gives found the verdict on each span that lies in a sentence. known is the number of
+// bytes around them that the lists know, which tells whether the lists are of the right language.
+func (l *Lexicon) Assess(text *reading.Text, spans []Span, found func(span int, v Verdict)) (known int) {
+	a := assessor{sentence: sentence{text: text, lexicon: l}, spans: spans, waiting: make([]int, len(spans)), found: found}
 	a.section = section{ahead: text.Sections, headings: map[string]Span{}}
-	for i, span := range spans {
-		a.mentions[i] = mention{Span: span, verdict: &verdicts[i]}
+	for i := range spans {
+		a.waiting[i] = i
 	}
-	slices.SortFunc(a.mentions, func(x, y mention) int { return cmp.Compare(x.Start, y.Start) })
-	for i := 0; i < len(text.Blocks) && len(a.mentions) > 0; i++ {
+	slices.SortFunc(a.waiting, func(i, j int) int { return cmp.Compare(spans[i].Start, spans[j].Start) })
+	for i := 0; i < len(text.Blocks) && len(a.waiting) > 0; i++ {
 		a.readBlock(text.Blocks[i])
 	}
-	return verdicts, a.known
+	return a.known
+}
+
+// waitsBefore reports whether a span that starts before an offset is still to assess.
+func (a *assessor) waitsBefore(offset int) bool {
+	return len(a.waiting) > 0 && a.spans[a.waiting[0]].Start < offset
 }
 
 func (a *assessor) readBlock(block Span) {
@@ -93,7 +99,7 @@ func (a *assessor) readBlock(block Span) {
 func (a *assessor) matters(within Span) bool {
 	a.section.moveTo(within.Start)
 	_, flags := a.section.flag()
-	return flags || len(a.mentions) > 0 && a.mentions[0].Start < within.End
+	return flags || a.waitsBefore(within.End)
 }
 
 // isAnswer reports whether two sentences are like "Fever? No."
@@ -102,15 +108,14 @@ func (a *assessor) isAnswer(question, next Span) bool {
 	return next.End-next.Start <= longestAnswer && strings.HasSuffix(a.text.Source[:question.End], "?")
 }
 
-// readSentence returns the scopes left open. Units take many times the memory of their
-// text, so it reads an endless sentence in parts.
+// partSize is the length in bytes after which an endless sentence is cut. A unit takes
+// some two hundred bytes, and may stand for one.
+const partSize = 32 << 10
+
+// readSentence returns the scopes left open.
 func (a *assessor) readSentence(within Span, open scopes, setOff bool) scopes {
-	for within.End-within.Start > 2*reading.PartSize {
-		space := strings.IndexAny(a.text.Source[within.Start+reading.PartSize:within.End], " \n")
-		if space < 0 {
-			break
-		}
-		part := Span{Start: within.Start, End: within.Start + reading.PartSize + space}
+	for within.End-within.Start > 2*partSize {
+		part := Span{Start: within.Start, End: a.partEnd(within.Start)}
 		open, within.Start, setOff = a.readPart(part, open, setOff), part.End, true
 		for f := range open {
 			open[f].limit = 0 // it counted that part's units
@@ -119,13 +124,25 @@ func (a *assessor) readSentence(within Span, open scopes, setOff bool) scopes {
 	return a.readPart(within, open, setOff)
 }
 
+// partEnd cuts before a comma if it can, since a scope crosses one only for the item after it.
+func (a *assessor) partEnd(start int) int {
+	ahead := Span{Start: start + partSize, End: start + 2*partSize}
+	comma := strings.Index(a.text.Source[ahead.Start:ahead.End], ", ")
+	if comma >= 0 {
+		return ahead.Start + comma
+	}
+	return a.text.CutWithin(ahead)
+}
+
 // readPart assesses the mentions that start before a part's end.
 func (a *assessor) readPart(within Span, inherited scopes, setOff bool) scopes {
-	n := sort.Search(len(a.mentions), func(i int) bool { return a.mentions[i].Start >= within.End })
-	mentions := a.mentions[:n]
-	a.mentions = a.mentions[n:]
+	indexes := a.waiting
+	a.mentions = a.mentions[:0]
+	for ; a.waitsBefore(within.End); a.waiting = a.waiting[1:] {
+		a.mentions = append(a.mentions, mention{Span: a.spans[a.waiting[0]]})
+	}
 
-	a.read(within, mentions)
+	a.read(within, a.mentions)
 	for f := range flagCount {
 		// "Reports cough" is not one of the things denied.
 		if a.first.clause && inherited[f].cue != 0 && (denies(f) || !setOff) {
@@ -137,8 +154,8 @@ func (a *assessor) readPart(within Span, inherited scopes, setOff bool) scopes {
 	}
 	open := a.markForward(inherited)
 	a.markBackward()
-	for _, m := range mentions {
-		*m.verdict = a.verdictOf(m)
+	for i, m := range a.mentions {
+		a.found(indexes[i], a.verdictOf(m))
 	}
 	return open
 }
