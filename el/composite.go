@@ -54,7 +54,7 @@ func (b *batch) split(q question) (best []question) {
 			q := q
 			q.mention.Text = part.Text
 			parts = append(parts, q)
-			merit *= 0.1 + ranking(b.ranker.ByWords(q.query(part.Text).text, q.label).Rank(model)).confidence()
+			merit *= b.meritOf(q, model)
 		}
 		if merit > bestMerit {
 			best, bestMerit = parts, merit
@@ -62,6 +62,17 @@ func (b *batch) split(q question) (best []question) {
 		prior *= discount
 	}
 	return best
+}
+
+// meritOf says how well a part stands alone. A bare site does not, even where it has
+// a code: "breast and colon cancer" is about two cancers.
+func (b *batch) meritOf(part question, model confidence.Model) float64 {
+	const least = 0.1
+	text := part.query(part.mention.Text).text
+	if b.ranker.IsSite(text) {
+		return least
+	}
+	return least + ranking(b.ranker.ByWords(text, part.label).Rank(model)).confidence()
 }
 
 // areSeveralConcepts reports whether the parts say more than the whole: two of them are different

@@ -27,8 +27,9 @@ func Example() {
 	if err := linker.Annotate(ctx, doc); err != nil {
 		log.Fatal(err)
 	}
-	link := doc.Entities[0].Links[0]
-	fmt.Println(doc.TextOf(doc.Entities[0]), link.System, link.Code, link.Name)
+	for _, link := range doc.Entities[0].Links { // none if the linker is in doubt
+		fmt.Println(doc.TextOf(doc.Entities[0]), link.System, link.Code, link.Name)
+	}
 	// Output: FC ICD-10 I50 Insuficiencia cardíaca
 }
 
@@ -63,6 +64,8 @@ func ExampleLoad() {
 	if err != nil {
 		log.Panic(err)
 	}
-	fmt.Println(links[0][0].Code, links[0][0].Name)
+	for _, link := range links[0] {
+		fmt.Println(link.Code, link.Name)
+	}
 	// Output: R06.0 Disnea
 }

@@ -53,6 +53,8 @@ func TestMeaningDecides(t *testing.T) {
 			"Frattura del femore destro|Frattura del femore sinistro|Ipoglicemia":   "frattura femore sx=2|iperglicemia=",
 			"Linfoma de Hodgkin|Linfoma não-Hodgkin, não especificado|Dor torácica": "linfoma não Hodgkin=2|dor no peito=3",
 			"Migraine with aura|Hepatitis B|Benign neoplasm of colon":               "migraine without aura=|hepatitis C=|colon cancer=",
+			"Tos|Pérdida anormal de peso|Enfermedad del hígado|Enfermedad de Crohn": "toses=1|pérdida de peso=2|hígado=|Crohn=4",
+			"Other hypertension|Hypertension, unspecified|Fever|Cough":              "hypertention=2",
 			"Other chest pain|Chest pain, unspecified":                              "chest pain=2|other chest pains=1",
 		} {
 			checkCodes(t, linkerOf(t, encoder, numbered(names), nil), cases)
@@ -81,6 +83,37 @@ func TestTheTreeDecidesBetweenNamesThatSayTheSame(t *testing.T) {
 	}
 }
 
+func TestOnlyAClassificationOverlooksDescriptions(t *testing.T) {
+	checkCodes(t, linkerOf(t, nil, numbered("Tos|Fiebre, no especificada|Otras anemias|Tos ferina"), nil), "tos seca=1|fiebre persistente=2|fiebre negativa=")
+	checkCodes(t, linkerOf(t, nil, numbered("Secondary malignant neoplasm of unspecified site"), nil), "metastases=1|liver metastases=")
+	checkCodes(t, linkerOf(t, nil, numbered("Tos|Fiebre|Anemia|Tos ferina"), nil), "tos seca=")
+}
+
+func TestAnOntologysChildDoesNotReplaceItsParent(t *testing.T) {
+	const table = "code\tterm\tparent\nP\tAbnormal sacrum morphology\t\nC\tAbnormal ossification of the sacrum\tP\nD\tSacral malformation\tP\n"
+	read, err := terminology.Read(strings.NewReader(table), nil)
+	fixture.Check(t, err)
+	linker, err := ForTerminology(t.Context(), nil, read, nil)
+	fixture.Check(t, err)
+	defer linker.Close()
+	checkCodes(t, linker, "abnormality of the sacrum=P|sacral malformation=D")
+}
+
+func TestABareSiteIsNoPart(t *testing.T) {
+	checkCodes(t, linkerOf(t, nil, numbered("breast|colon cancer|mammary malignancy"), nil), "breast and colon cancer=3+2")
+}
+
+func TestACompositeIsNoNameOfItsParts(t *testing.T) {
+	terms, err := TermsOf([]medspan.Mention{
+		{Text: "fiebre y tos", Links: []medspan.Link{{Code: "R50", Part: 1}, {Code: "R05", Part: 2}}},
+		{Text: "fiebre y algo más", Links: []medspan.Link{{Code: "R50", Part: 1}}},
+		{Text: "tos", Links: []medspan.Link{{Code: "R05"}, {Code: "A37"}}},
+	}, nil)
+	if err != nil || len(terms) != 1 || terms[0].Name != "tos" {
+		t.Errorf("got %v, %v", terms, err)
+	}
+}
+
 func TestCommonAbbreviationsGiveWay(t *testing.T) {
 	checkCodes(t, linkerOf(t, nil, numbered("hipertensión arterial|HTA|insuficiencia renal crónica"), nil), "HTA=2|IRC=3")
 	checkCodes(t, linkerOf(t, nil, numbered("multiple sclerosis|congestive heart failure"), nil), "MS=|CHF=2")
@@ -102,7 +135,8 @@ func TestAMentionThatJoinsConcepts(t *testing.T) {
 
 func TestPublishedICD10(t *testing.T) {
 	for path, cases := range map[string]string{
-		"es/cie-10.csv":                         "HTA=I10|EPOC=J449|bicicleta=|paracetamol=|fiebre=R509|sepsis=A419|hipertensión arterial=I10",
+		"es/cie-10.csv":                         "HTA=I10|EPOC=J449|bicicleta=|paracetamol=|fiebre=R509|sepsis=A419|hipertensión arterial=I10|toses=R05|tos seca=R05|IAM=I219|DM tipo 2=E119|penicilina=|hígado=",
+		"pt/CID-10-SUBCATEGORIAS.CSV":           "febre=R509|dor torácica=R074|anemia=D649",
 		"cm/icd10c-tabular-April-1-2026.xml.gz": "pneumonia=J18.9|urinary tract infection=N39.0|CHF=I50.9",
 	} {
 		file, err := new(corpusio.Files).Open(fixture.Data(t, "terminologies", "icd10", path), "")

@@ -27,14 +27,15 @@ func ReadTerms(r io.Reader, cfg *TermsConfig) ([]medspan.Term, error) {
 }
 
 // TermsOf returns a term for each mention that has a link. Of a list of ids it
-// takes the first, and PubTator's -1 and - are none. Put these terms after a
+// takes the first, and PubTator's -1 and - are none. A mention that joins several
+// concepts names none of them, and is left out. Put these terms after a
 // terminology's, which then gives the preferred names, and with a higher priority,
 // so that usage decides ties.
 func TermsOf(mentions []medspan.Mention, cfg *TermsConfig) (terms []medspan.Term, err error) {
 	cfg = cmp.Or(cfg, &TermsConfig{})
 	for _, m := range mentions {
 		code, name := codes.OfMention(m.Code()), strings.TrimSpace(m.Text)
-		if code == "" {
+		if code == "" || m.Links[0].Part > 0 {
 			continue
 		}
 		err := codes.Check(code)

@@ -141,6 +141,7 @@ func (c *collector) addNames(code string, r rank, names ...string) {
 	place := c.place(code)
 	concept, chosen := c.Concepts[place], &c.preferred[place]
 	for _, name := range names {
+		name = strings.ReplaceAll(name, "ï¿½", "\ufffd") // a lost letter, read as Latin-1
 		name = strings.Clone(strings.TrimSpace(name))
 		if name == "" {
 			continue
@@ -243,6 +244,7 @@ func (c *collector) finish(file string) (*Terminology, error) {
 	t.Concepts = slices.DeleteFunc(t.Concepts, func(concept Concept) bool { return concept.Name == "" && !concept.Group })
 	if system := wholeICD10(t.Concepts); system != "" {
 		t.rename(func(old string) string { return cmp.Or(old, system) })
+		t.completePoisonings()
 	}
 	t.settle()
 	c.warnOfLostLetters(&t)

@@ -40,6 +40,7 @@ type header struct {
 	Origin               map[string]string
 	Versions             map[string]string `json:",omitempty"`
 	Vocabulary, Language string            `json:",omitempty"`
+	Classification       bool              `json:",omitempty"`
 	Arrays               []extent
 }
 
@@ -82,6 +83,7 @@ func padding(size uint64) uint64 { return -size % alignment }
 // Write writes the index as one file.
 func (x *Index) Write(w io.Writer) error {
 	h, parts := header{Dimension: x.Vectors.Dimension, Origin: x.Origin, Versions: x.Versions, Vocabulary: x.Vocabulary, Language: x.Language}, make([][]byte, 2)
+	h.Classification = x.Classification
 	for _, a := range x.arrays() {
 		h.Arrays, parts = append(h.Arrays, extentOf(a.bytes)), append(parts, a.bytes)
 	}

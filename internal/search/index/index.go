@@ -27,6 +27,8 @@ type Index struct {
 	Vocabulary, Language string
 	// Keys finds names in running text. Package match makes it, when it is first needed.
 	Keys lexical.Table
+	// Classification is true if many names say "other" or "unspecified", as ICD's do.
+	Classification bool
 
 	// String i is text[ends[i]:ends[i+1]], and string 0 is empty.
 	text []byte

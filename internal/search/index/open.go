@@ -96,7 +96,7 @@ func (x *Index) readHeader() error {
 		return fmt.Errorf("%w: its header does not match its checksum", ErrDamaged)
 	}
 	x.Vectors.Dimension, x.Origin, x.Versions = h.Dimension, h.Origin, h.Versions
-	x.Vocabulary, x.Language = h.Vocabulary, h.Language
+	x.Vocabulary, x.Language, x.Classification = h.Vocabulary, h.Language, h.Classification
 	f.start, f.extents = f.end, h.Arrays
 	for _, e := range h.Arrays {
 		if !fits(e) {

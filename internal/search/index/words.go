@@ -17,5 +17,19 @@ func (x *Index) SetWords(v *meaning.Vocabulary) {
 	}
 	x.Vocabulary, x.Language = v.Digest, v.LanguageOf(sample)
 	reader := v.Reader(x.Language)
+	x.Classification = isClassification(sample, reader)
 	x.Words = lexical.NewWords(x.Names(), func(name int) meaning.Phrase { return reader.Read(x.Spelling(name)) })
+}
+
+// isClassification looks for the catch-all names by which a classification has a code for every case.
+func isClassification(names []string, reader *meaning.Reader) bool {
+	const leastShare = 0.15
+	catchAlls := 0.0
+	for _, name := range names {
+		p := reader.Read(name)
+		if p.Residual || p.Unspecified {
+			catchAlls++
+		}
+	}
+	return catchAlls > leastShare*float64(len(names))
 }

@@ -131,8 +131,7 @@ func (x Index) Add(scores []float32, query Query, names nearest.Range, weight fl
 		var sums [blockSize]float32
 		end := min(start+blockSize, names.End)
 		for _, f := range query {
-			first, _ := slices.BinarySearch(f.names, uint32(start))
-			for _, name := range f.names[first:] {
+			for _, name := range x.from(f.names, start) {
 				if name >= uint32(end) {
 					break
 				}
@@ -148,7 +147,14 @@ func (x Index) Add(scores []float32, query Query, names nearest.Range, weight fl
 
 // Cosine returns the query's cosine with one name.
 func (x Index) Cosine(query Query, name int) float32 {
-	var score [1]float32
-	x.Add(score[:], query, nearest.Range{Start: name, End: name + 1}, 1)
-	return score[0]
+	var sum float32
+	for _, f := range query {
+		for _, other := range x.from(f.names, name) {
+			if other != uint32(name) {
+				break
+			}
+			sum += f.value
+		}
+	}
+	return sum * x.Scales[name]
 }

@@ -64,3 +64,18 @@ func TestATildeMayBeMissing(t *testing.T) {
 		}
 	}
 }
+
+func TestSeekFromAnyGuess(t *testing.T) {
+	var names []uint32
+	for i := range uint32(120) {
+		names = append(names, i*i/200) // with repeats, and with gaps
+	}
+	for name := range uint32(75) {
+		want, _ := slices.BinarySearch(names, name)
+		for guess := range len(names) + 1 {
+			if got := seek(names, name, guess); got != want {
+				t.Fatalf("%d from %d: got %d, want %d", name, guess, got, want)
+			}
+		}
+	}
+}

@@ -135,8 +135,8 @@ func merge(matches []match, names []uint32, weight float32) []match {
 // reinforce is merge, but adds no name.
 func reinforce(matches []match, names []uint32, weight float32) {
 	for i, m := range matches {
-		for len(names) > 0 && names[0] < m.name {
-			names = names[1:]
+		if len(names) > 0 && names[0] < m.name {
+			names = names[seek(names, m.name, 0):]
 		}
 		if len(names) > 0 && names[0] == m.name {
 			matches[i].shared += weight

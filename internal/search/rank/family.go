@@ -25,7 +25,7 @@ func (r *Ranker) markFamilies(f Field, mention meaning.Phrase) {
 		for j := range f.Candidates {
 			parent := &f.Candidates[j]
 			if j != i && parent.System == child.System && !parent.Contradiction && slices.Contains(ancestors, treeCodes[j]) {
-				relate(child, parent, i, j)
+				relate(child, parent, i, j, f.Classification)
 				if r.general && parent.YieldsTo == i+1 && parent.Exact == child.Exact && !child.Unspecified && !isICD10(child.Code) {
 					parent.YieldsTo, child.YieldsTo = 0, j+1
 				}
@@ -40,7 +40,10 @@ func isICD10(code string) bool { return codes.ICD10Category(code) != "" }
 
 // preferKind puts "Chest pain, unspecified" before "Other chest pain", unless the mention too says "other".
 func preferKind(candidates []confidence.Candidate, residual bool) {
-	fits := func(c *confidence.Candidate) bool { return !c.Contradiction && c.Mention.Required+c.Name.Required == 0 }
+	const typo = 0.25 // of a word
+	fits := func(c *confidence.Candidate) bool {
+		return !c.Contradiction && c.Mention.Required+c.Name.Required < typo
+	}
 	for i := range candidates {
 		c := &candidates[i]
 		if fits(c) && !c.Exact && c.Residual != residual {
@@ -66,18 +69,20 @@ func followHeirs(candidates []confidence.Candidate) {
 }
 
 // relate prefers a parent to a child that only adds words of its own. Where both say the
-// same, an exact name is preferred, and then the child: that is the code to record.
-func relate(child, parent *confidence.Candidate, childPlace, parentPlace int) {
+// same, an exact name is preferred. Then a classification's child is, as the code to record,
+// and an ontology's parent, as the general concept.
+func relate(child, parent *confidence.Candidate, childPlace, parentPlace int, classification bool) {
 	const slack = 0.01
 	own := func(c *confidence.Candidate) float64 { return c.Name.Required + c.Name.Minor + c.Name.Alternatives }
 	gain := child.Mention.Covered - parent.Mention.Covered
+	same := child.Same() && parent.Same()
 	switch {
 	case gain > slack || gain < -slack:
-	case own(child) > own(parent)+slack:
+	case own(child) > own(parent)+slack, child.Name.Required > parent.Name.Required+slack:
 		child.UnderRival = true
-	case parent.Exact && !child.Exact:
+	case !child.Exact && (parent.Exact || same && !classification && !child.Unspecified):
 		child.YieldsTo = parentPlace + 1
-	case parent.YieldsTo == 0 && (child.Exact || !child.Residual && (child.Unspecified || own(child) > own(parent)-slack)):
+	case parent.YieldsTo == 0 && (child.Exact || !child.Residual && (child.Unspecified || same)):
 		parent.YieldsTo = childPlace + 1
 	}
 }

@@ -21,10 +21,13 @@ type entrant struct {
 
 func (r *Ranker) field(s *Search, mention string, nearest index.Nearest) Field {
 	phrase := r.read(mention)
+	if r.index.Classification {
+		phrase.Loosen()
+	}
 	serves := func(name int) bool { return len(r.index.Senses(name, s.Label, 1)) > 0 }
 	names := nearest.Names
 	if !s.onlyNearest {
-		names = slices.Concat(names, r.index.Words.Nearest(phrase, s.Candidates, serves))
+		names = slices.Concat(names, r.index.Words.Nearest(r.corrected(phrase, names), s.Candidates, serves))
 	}
 	unrelated := r.unrelatedCosine(nearest, s.DenseWeight)
 
@@ -35,7 +38,7 @@ func (r *Ranker) field(s *Search, mention string, nearest index.Nearest) Field {
 			entrants = r.appendSenses(entrants, e, mention, r.index.Senses(name, s.Label, s.Candidates))
 		}
 	}
-	f := Field{Case: confidence.Case{Mention: mention, DenseWeight: s.DenseWeight, Weight: 1}}
+	f := Field{Case: confidence.Case{Mention: mention, DenseWeight: s.DenseWeight, Classification: r.index.Classification, Weight: 1}}
 	for _, e := range bestOfEachConcept(entrants, s.Candidates) {
 		link := r.index.Link(e.concept)
 		link.Score, e.System, e.Code = e.score, link.System, link.Code
@@ -49,6 +52,14 @@ func (r *Ranker) read(text string) meaning.Phrase {
 	p := r.reader.Read(text)
 	p.Weigh(r.index.Words.Weight)
 	return p
+}
+
+// corrected mends a mention's typos from some names, so that the search by words can use them.
+func (r *Ranker) corrected(mention meaning.Phrase, names []int) meaning.Phrase {
+	for _, name := range names {
+		mention = mention.Corrected(r.phraseOf(name))
+	}
+	return mention
 }
 
 // mostPhrases bounds a ranker's memory.

@@ -74,6 +74,9 @@ func (r *Ranker) ByWords(mention, label string) Field {
 	return r.field(&Search{Search: index.Search{Label: label, Candidates: depth / 2}}, mention, nearest)
 }
 
+// IsSite reports whether a text only names a part of the body.
+func (r *Ranker) IsSite(text string) bool { return r.reader.Read(text).IsSite() }
+
 // A Ranked is a link with the reasons for its place.
 type Ranked struct {
 	medspan.Link

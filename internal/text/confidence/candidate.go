@@ -52,6 +52,8 @@ type Case struct {
 	Candidates []Candidate
 	// DenseWeight is the encoder's share of a score, or 0 without an encoder.
 	DenseWeight float64
+	// Classification is true of a terminology such as ICD, where a code takes in what has none of its own.
+	Classification bool
 	// Weight is how much the case counts in [Model.Fit].
 	Weight float64
 }

@@ -11,8 +11,10 @@ import (
 type view struct {
 	*Candidate
 	// score mixes the two cosines. bestScore and bestDense are the highest among the candidates.
-	score, bestScore, bestDense           float64
-	acronym, hasExactRival, hasCloseRival bool
+	score, bestScore, bestDense float64
+	// mostCovered is the most of the mention that any candidate has.
+	mostCovered                                           float64
+	acronym, hasExactRival, hasCloseRival, classification bool
 }
 
 type feature struct {
@@ -65,6 +67,17 @@ var nearFeatures = []feature{
 	{"mention's first word lacking", func(v view) float64 { return v.Mention.First }},
 	{"name's first word lacking", func(v view) float64 { return v.Name.First }},
 
+	{"mention's own sites", func(v view) float64 { return min(1, v.Mention.Sites) }},
+	{"name's own sites", func(v view) float64 { return min(1, v.Name.Sites) }},
+	{"name's sided words", func(v view) float64 { return min(1, v.Name.Sided) }},
+	{"only the mention is normal", func(v view) float64 { return is(v.Reassures) * addsNothing(v.Name) }},
+	{"a rival covers more", func(v view) float64 { return max(0, v.mostCovered-v.Mention.Covered) }},
+
+	{"classification: near", func(v view) float64 { return is(v.classification) }},
+	{"classification: name adds nothing", func(v view) float64 { return is(v.classification) * addsNothing(v.Name) }},
+	{"classification: broader", func(v view) float64 { return is(v.classification && v.Mention.Required > 0) * addsNothing(v.Name) }},
+	{"classification: first word lacking", func(v view) float64 { return is(v.classification) * v.Mention.First }},
+
 	{"unspecified", func(v view) float64 { return is(v.Unspecified && !v.Residual) }},
 	{"residual", func(v view) float64 { return is(v.Residual) }},
 	{"narrower", func(v view) float64 { return is(v.Narrower()) }},
@@ -103,13 +116,14 @@ func (c Candidate) isClose() bool {
 
 // vectors returns the features of each candidate.
 func (c Case) vectors() [][]float64 {
-	common := view{acronym: meaning.IsSymbol(c.Mention) && c.Mention == strings.ToUpper(c.Mention)}
+	common := view{classification: c.Classification, acronym: meaning.IsSymbol(c.Mention) && c.Mention == strings.ToUpper(c.Mention)}
 	score := func(candidate Candidate) float64 {
 		return c.DenseWeight*candidate.Dense + (1-c.DenseWeight)*candidate.Trigrams
 	}
 	for _, candidate := range c.Candidates {
 		common.bestScore, common.bestDense = max(common.bestScore, score(candidate)), max(common.bestDense, candidate.Dense)
 		common.hasExactRival, common.hasCloseRival = common.hasExactRival || candidate.isExact(), common.hasCloseRival || candidate.isClose()
+		common.mostCovered = max(common.mostCovered, candidate.Mention.Covered*is(!candidate.Contradiction))
 	}
 	vectors := make([][]float64, len(c.Candidates))
 	for i := range c.Candidates {

@@ -66,8 +66,8 @@ const (
 	contradictionLimit = -4.5
 	// yieldingGap puts a candidate well behind the one that it yields to.
 	yieldingGap = 4
-	// narrowerLimit keeps a name that only adds to the mention under one half.
-	narrowerLimit = -0.2
+	// doubtLimit keeps a name under one half.
+	doubtLimit = -0.2
 	// tierGap puts an exact name before one with the same words, and that before any other.
 	tierGap = 1
 )
@@ -98,6 +98,12 @@ func (m Model) Judge(c Case) []float64 {
 // capped is a smooth minimum, which keeps the order among the candidates that it limits.
 func capped(logOdds, limit float64) float64 { return -math.Log(math.Exp(-logOdds) + math.Exp(-limit)) }
 
+// doubts reports whether a name is too risky for a link: it only adds to the mention, or it is a finding
+// that the mention says is absent, or it lacks the mention's site, by which a classification goes.
+func (c Case) doubts(candidate Candidate) bool {
+	return candidate.Narrower() || candidate.Reassures || c.Classification && candidate.Mention.Sites >= 1
+}
+
 func (c Case) limit(logOdds []float64) {
 	for _, inTier := range []func(Candidate) bool{Candidate.isExact, func(c Candidate) bool { return c.isExact() || c.Same() }} {
 		best := math.Inf(-1)
@@ -115,8 +121,8 @@ func (c Case) limit(logOdds []float64) {
 	for i, candidate := range c.Candidates {
 		if candidate.Contradiction {
 			logOdds[i] = capped(logOdds[i], contradictionLimit)
-		} else if candidate.Narrower() && logOdds[i] > narrowerLimit-1 {
-			logOdds[i] = narrowerLimit - math.Exp(narrowerLimit-1-logOdds[i])
+		} else if c.doubts(candidate) && logOdds[i] > doubtLimit-1 {
+			logOdds[i] = doubtLimit - math.Exp(doubtLimit-1-logOdds[i])
 		}
 	}
 	for i, candidate := range c.Candidates {

@@ -12,7 +12,7 @@ var (
 		name: "meaning.txt", phrases: true, key: plain, check: checkSides,
 		groups: []string{
 			"unspecified", "aspects", "other", "minor", "ignored", "not", "without", "with", "whether", "and", "causes",
-			"numbered", "numbers", "units", "opposites", "prefixes", "negating-prefixes",
+			"descriptive", "sites", "normal", "implied", "related", "numbered", "numbers", "units", "opposites", "prefixes", "negating-prefixes",
 		},
 	}
 	synonymsFile = &listFile{name: "synonyms.txt", phrases: true, key: plain, check: checkSynonyms}

@@ -14,6 +14,8 @@ type builder struct {
 	// afterWith is the place of the word after "with", which is never optional as an aspect.
 	afterWith                int
 	without, whether, vaguer bool
+	// inAlternative holds from "and" to the next word such as "with".
+	inAlternative bool
 	// caused holds to the end of the text.
 	caused bool
 }
@@ -24,7 +26,7 @@ func (b *builder) read(at int, r *rule) int {
 	t := b.tokens[at]
 	if t.clause != b.clause {
 		b.clause, b.clauseStart = t.clause, len(b.Words)
-		b.without, b.whether, b.vaguer, b.denyNext, b.afterUnspecified = false, false, false, false, false
+		b.without, b.whether, b.vaguer, b.denyNext, b.afterUnspecified, b.inAlternative = false, false, false, false, false, false
 	}
 	if r == nil || len(r.words) == 1 {
 		kind, stem, length := b.markAt(at, r != nil)
@@ -54,6 +56,7 @@ func (b *builder) read(at int, r *rule) int {
 
 // apply notes what a function word says of those around it.
 func (b *builder) apply(group string) {
+	b.inAlternative = b.inAlternative && group == "connectives"
 	switch group {
 	case "unspecified":
 		b.Unspecified, b.afterUnspecified, b.joinNext = true, true, false
@@ -79,7 +82,8 @@ func (b *builder) apply(group string) {
 }
 
 func (b *builder) add(t token, w Word, traits trait) {
-	w.Text, w.Weight = t.text, 1
+	w.Text, w.Weight, w.traits = t.text, 1, traits
+	w.goesOn, b.inAlternative = b.inAlternative, b.inAlternative || b.joinNext
 	w.Negated, w.joined, w.caused = b.denyNext || b.without, b.joinNext, b.caused
 	isAspect := traits&aspect != 0 && len(b.Words) > 0 && len(b.Words) != b.afterWith
 	switch {
@@ -96,6 +100,8 @@ func (b *builder) add(t token, w Word, traits trait) {
 
 // finish makes sure that some word is required: all of "(fever)" is, and of "disease".
 func (b *builder) finish() Phrase {
+	b.excuseImplied()
+	b.requireHead()
 	for _, role := range []Role{Minor, Optional} {
 		if slices.ContainsFunc(b.Words, func(w Word) bool { return w.Role == Required }) {
 			break
@@ -107,4 +113,29 @@ func (b *builder) finish() Phrase {
 		}
 	}
 	return b.Phrase
+}
+
+// excuseImplied makes optional what goes without saying, as "abnormal" does in "abnormal weight loss".
+func (b *builder) excuseImplied() {
+	for i, w := range b.Words {
+		by := b.impliedBy[w.Stem]
+		implies := func(other Word) bool {
+			return !other.Negated && !other.joined && other.Role != Optional && slices.Contains(by, other.Stem)
+		}
+		if len(by) > 0 && !w.joined && slices.ContainsFunc(b.Words, implies) {
+			b.Words[i].Role = Optional
+		}
+	}
+}
+
+// requireHead keeps "liver disease" apart from "liver", while "Crohn's disease" is "Crohn's".
+func (b *builder) requireHead() {
+	if !b.IsSite() {
+		return
+	}
+	for i, w := range b.Words {
+		if w.Role == Minor && w.traits&related != 0 && !w.Negated {
+			b.Words[i].Role = Required
+		}
+	}
 }

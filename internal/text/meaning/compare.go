@@ -1,10 +1,15 @@
 package meaning
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // A Comparison says how a name differs from a mention.
 type Comparison struct {
 	Contradiction bool
+	// Reassures is true if only the mention ends by saying that nothing was found, as in "glycosuria negative".
+	Reassures bool
 	// Mention is what the name leaves unsaid of the mention, and Name what it adds.
 	Mention, Name Remainder
 }
@@ -19,6 +24,8 @@ type Remainder struct {
 	Alternatives float64
 	// Marks counts the numbers and letters among them, and Sided the minor words that have an opposite, such as left.
 	Marks, Sided float64
+	// Sites counts the required words that name a part of the body.
+	Sites float64
 	// Unknown counts the required words that no name has.
 	Unknown float64
 	// First is how far the first required word is lacking, from 0 to 1.
@@ -50,8 +57,28 @@ func (v *Vocabulary) Compare(mention, name Phrase) Comparison {
 	}
 	matchCompounds(a, b, inMention, inName)
 	matchCompounds(b, a, inName, inMention)
-	return Comparison{v.Contradicts(mention, name), remainder(a, inMention), remainder(b, inName)}
+	return Comparison{
+		Contradiction: v.Contradicts(mention, name), Mention: remainder(a, inMention), Name: remainder(shortenAlternatives(b, inName)),
+		Reassures: len(a) > 0 && a[len(a)-1].isNormal() && !slices.ContainsFunc(b, func(w Word) bool { return w.Negated || w.isNormal() }),
+	}
 }
+
+// shortenAlternatives leaves one word of an alternative site that the mention lacks altogether.
+// So "liver and intrahepatic bile duct" adds no more to "liver" than "liver and spleen" does.
+func shortenAlternatives(words []Word, matched []float64) ([]Word, []float64) {
+	for i := 1; i < len(words); i++ {
+		end := i + 1
+		for words[i].joined && end < len(words) && words[end].goesOn && !words[end].joined {
+			end++
+		}
+		if end > i+1 && words[i-1].traits&site != 0 && matched[i-1] == 1 && slices.Max(matched[i:end]) < 1 {
+			words, matched = slices.Concat(words[:i+1], words[end:]), slices.Concat(matched[:i+1], matched[end:])
+		}
+	}
+	return words, matched
+}
+
+func (w Word) isNormal() bool { return w.Role != Optional && !w.Negated && w.traits&normal != 0 }
 
 // matchCompounds matches two words of a with one of b: "insulino dependiente" with insulinodependiente.
 func matchCompounds(a, b []Word, inA, inB []float64) {
@@ -80,6 +107,9 @@ func remainder(words []Word, matched []float64) (r Remainder) {
 			r.Minor += lacking
 		default:
 			r.Required += lacking
+			if w.traits&site != 0 {
+				r.Sites += lacking
+			}
 		}
 		if w.Role != Optional && w.isMark() {
 			r.Marks += lacking

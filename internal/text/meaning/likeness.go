@@ -1,6 +1,9 @@
 package meaning
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 const (
 	typoLikeness = 0.9
@@ -14,21 +17,45 @@ const (
 func (v *Vocabulary) likeness(mention, name *Word) float64 {
 	a, b := mention.Stem, name.Stem
 	switch {
-	case a == b:
+	case a == b, mention.fills(name), isShortPlural(mention.Text, name.Text), isShortPlural(name.Text, mention.Text):
 		return 1
+	case mention.traits&name.traits&related != 0:
+		return relatedLikeness
 	case mention.Kind != Plain || name.Kind != Plain || min(len(a), len(b)) < shortestStem:
 		return 0
 	case mention.Negated != name.Negated && (v.denies(mention, name) || v.denies(name, mention)):
 		return 1
 	}
 	likeness := relatedLikeness * sharedRoot(a, b)
-	if !mention.known && mention.Text[0] == name.Text[0] && IsTypo(trimVowels(singular(mention.Text)), trimVowels(singular(name.Text))) {
+	if mention.misspells(name) {
 		likeness = typoLikeness
 	}
 	if likeness > 0 && v.opposed(mention, name) {
 		return 0
 	}
 	return likeness
+}
+
+// isShortPlural is true of toses and tos, whose stems are too short to lose a vowel.
+func isShortPlural(plural, word string) bool {
+	return len(word) == shortestStem-1 && len(plural) == len(word)+2 && word[2] == 's' && plural == word+"es"
+}
+
+// misspells reports whether a word that no name has is one slip from another.
+func (w *Word) misspells(other *Word) bool {
+	return !w.known && w.Text[0] == other.Text[0] && IsTypo(trimVowels(singular(w.Text)), trimVowels(singular(other.Text)))
+}
+
+// Corrected returns a weighed phrase with a name's stems for the words that it misspells.
+func (p Phrase) Corrected(name Phrase) Phrase {
+	for i, w := range p.Words {
+		j := slices.IndexFunc(name.Words, func(other Word) bool { return w.misspells(&other) || w.fills(&other) })
+		if j >= 0 {
+			p.Words = slices.Clone(p.Words)
+			p.Words[i].Stem, p.Words[i].Weight, p.Words[i].known = name.Words[j].Stem, name.Words[j].Weight, true
+		}
+	}
+	return p
 }
 
 // sharedRoot returns the share of two stems that they have in common at their ends, or by one holding the other.

@@ -36,6 +36,7 @@ func TestNamesThatSayTheSame(t *testing.T) {
 		left and right ~ right and left | insulino dependiente ~ insulinodependiente | sepsis ~ Septicemia, no especificada
 		diabetes ~ diabetes without complications | hernia ~ hernia with or without obstruction | cancer du sein ~ Tumeur maligne du sein
 		cáncer de pulmón ~ Tumor maligno del pulmón | diabetes tipo 2 ~ diabetes mellitus no insulinodependiente
+		toses ~ tos | weight loss ~ Abnormal weight loss | joint anomaly ~ Abnormal joint morphology | ulnae ~ ulna
 		anemia due to bleeding ~ anemia secondary to hemorrhage | dolore al braccio dx ~ dolore braccio destro`,
 		"say the same", Comparison.Same)
 }
@@ -64,6 +65,7 @@ func TestNamesThatOnlyDiffer(t *testing.T) {
 		fiebre ~ Fiebre Q | año ~ ano | tumor ~ tumoración | cortical ~ corto | nefritis ~ nefrosis | acidosis ~ ácido | disfagia ~ disfasia | X-linked ~ 10-linked
 		acute on chronic failure ~ acute failure | fiebre de 39 ºC ~ fiebre de 38,5 °C | hepatite e cirrose ~ hepatite B
 		contracture ~ Contracture, unspecified knee | t(9;22) ~ t | diabetes ~ diabetes with unspecified complications
+		foie ~ Maladie du foie | poisoning NOS ~ Poisoning, undetermined
 		asma ~ asma con complicaciones no especificadas | diabetes ~ Diabetes, no especificada con coma`,
 		"differ and not contradict", func(c Comparison) bool { return !c.Contradiction && !c.Same() })
 }
@@ -84,6 +86,22 @@ func TestATypoCountsOnlyInAnUnknownWord(t *testing.T) {
 	mention.Weigh(func(string) (float64, bool) { return 1, true })
 	if known := r.Compare(mention, name).Mention.Covered; unknown != typoLikeness || known > relatedLikeness {
 		t.Errorf("got %v, and %v when a name has the word", unknown, known)
+	}
+}
+
+func TestAWordThatAnotherLanguageIgnoresCounts(t *testing.T) {
+	en, es := Builtin().Reader("en"), Builtin().Reader("es")
+	if en.Compare(en.Read("hay fever"), en.Read("fever")).Same() || !es.Compare(es.Read("hay fiebre"), es.Read("fiebre")).Same() {
+		t.Error(`"hay" should count in English, and not in Spanish`)
+	}
+}
+
+func TestANameWithLostLetters(t *testing.T) {
+	r := Builtin().Reader("pt")
+	for mention, name := range map[string]string{"febre": "Febre n?o especificada", "hematúrias": "Hemat?ria", "úlcera": "?lcera", "infecção": "Infec??es"} {
+		if !r.Compare(r.Read(mention), r.Read(strings.ReplaceAll(name, "?", gap))).Same() {
+			t.Errorf("%q and %q should say the same", mention, name)
+		}
 	}
 }
 

@@ -27,7 +27,9 @@ type Word struct {
 
 	known  bool // some name has it, so it is no typo
 	joined bool // "and" or "or" comes before it
+	goesOn bool // it is a later word of the alternative that such a word starts
 	caused bool // it comes after "due to"
+	traits trait
 	sides  []side
 }
 
@@ -56,6 +58,25 @@ const (
 func (p Phrase) Weigh(weight func(stem string) (weight float64, known bool)) {
 	for i := range p.Words {
 		p.Words[i].Weight, p.Words[i].known = weight(p.Words[i].Stem)
+	}
+}
+
+// IsSite reports whether a phrase only names a part of the body.
+func (p Phrase) IsSite() bool {
+	isOther := func(w Word) bool { return w.Role == Required && w.traits&site == 0 }
+	return len(p.Words) > 0 && !slices.ContainsFunc(p.Words, isOther)
+}
+
+// Loosen makes minor the words that only describe a finding, such as "dry" in "dry cough". Those of "dry eye" stay.
+func (p Phrase) Loosen() {
+	isFinding := func(w Word) bool { return w.Role == Required && w.traits&(site|descriptive) == 0 }
+	if !slices.ContainsFunc(p.Words, isFinding) {
+		return
+	}
+	for i, w := range p.Words {
+		if w.Role == Required && w.traits&descriptive != 0 {
+			p.Words[i].Role = Minor
+		}
 	}
 }
 

@@ -18,12 +18,12 @@ type Reader struct {
 
 // An entry is all that the vocabulary says of a word.
 type entry struct {
-	// stem finds the rules. meant is that of a word which has none.
-	stem, meant    string
-	byText, byStem []rule
-	spokenIn       []string
-	traits         trait
-	sides          []side
+	// text has its gaps filled. stem finds the rules. meant is that of a word which has none.
+	text, stem, meant string
+	byText, byStem    []rule
+	spokenIn          []string
+	traits            trait
+	sides             []side
 }
 
 // mostSeen bounds a reader's memory.
@@ -41,12 +41,13 @@ func (r *Reader) entryOf(word string) *entry {
 			clear(r.seen)
 		}
 		word = strings.Clone(word) // which would keep its whole text in memory
-		stem := Stem(word)
+		text := r.fillGaps(word)
+		stem := Stem(text)
 		meant := stem
 		if r.forms != nil {
-			meant = r.coarseStem(word, stem)
+			meant = r.coarseStem(text, stem)
 		}
-		e = &entry{stem, meant, r.byText[word], r.stemRules(word, stem), r.spokenIn[singular(word)], r.traits[stem], r.sidesOf(meant)}
+		e = &entry{text, stem, meant, r.byText[text], r.stemRules(text, stem), r.spokenIn[singular(text)], r.traits[stem], r.sidesOf(meant)}
 		r.seen[word] = e
 	}
 	return e
@@ -55,8 +56,9 @@ func (r *Reader) entryOf(word string) *entry {
 // Read returns what a text says. Give it with its case, which tells vitamin A from an article.
 func (r *Reader) Read(text string) Phrase {
 	r.tokens, r.entries = r.joinPrefixes(appendTokens(r.tokens[:0], text)), r.entries[:0]
-	for _, t := range r.tokens {
-		r.entries = append(r.entries, r.entryOf(t.text))
+	for i, t := range r.tokens {
+		e := r.entryOf(t.text)
+		r.tokens[i].text, r.entries = e.text, append(r.entries, e)
 	}
 	b := builder{Reader: r, Phrase: Phrase{Words: make([]Word, 0, len(r.tokens))}}
 	for at := 0; at < len(r.tokens); {
@@ -99,9 +101,16 @@ func (r *Reader) ruleAt(at, most int) (best *rule) {
 		}
 	}
 	for i := range e.byText {
-		consider(&e.byText[i])
+		if !r.isForeign(&e.byText[i], at) {
+			consider(&e.byText[i])
+		}
 	}
 	return best
+}
+
+// isForeign keeps a word that only another language ignores, such as the Spanish "hay" in "hay fever".
+func (r *Reader) isForeign(candidate *rule, at int) bool {
+	return candidate.group == "ignored" && r.home != "" && r.support(candidate.language, at) == 0
 }
 
 func (r *Reader) matches(stems []string, at int) bool {

@@ -24,7 +24,7 @@ func endings(list string) (all []ending) {
 }
 
 var (
-	plurals = endings("oes>ao ais>al aux>al eis>el eux>euse ness ss>ss ities>ity s")
+	plurals = endings("ae>a oes>ao ais>al aux>al eis>el eux>euse ness ss>ss ities>ity s")
 	// These go before the last vowel does, which alone tells ulcerosa from acidosis, and obesity from otitis.
 	adjectives  = endings("oso osa ou euse ity idade idad ated ing ed um")
 	derivations = endings("plastic>plas otic>os acion ation azion ator ativ atism atic ion iv ical ic ial al air ar enc>en ent>en enz>en ad ac>ac at")

@@ -44,7 +44,7 @@ func scriptOf(r rune) script {
 	switch {
 	case r >= '0' && r <= '9':
 		return digits
-	case r >= 'a' && r <= 'z':
+	case r >= 'a' && r <= 'z', r == utf8.RuneError:
 		return letters
 	case r >= 'Α' && r <= 'ω':
 		return greek

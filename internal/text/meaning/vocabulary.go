@@ -11,7 +11,7 @@ import (
 )
 
 // version changes with any rule that changes a text's stems, so that saved ones are made again.
-const version = 1
+const version = 2
 
 // A Vocabulary holds the lists of all languages. It is safe for concurrent use.
 type Vocabulary struct {
@@ -25,6 +25,8 @@ type Vocabulary struct {
 	spokenIn map[string][]string
 	traits   map[string]trait // by stem
 	units    map[string]bool
+	// impliedBy has, for a stem, those beside which it goes without saying.
+	impliedBy map[string][]string
 	opposition
 }
 
@@ -44,9 +46,16 @@ const (
 	aspect trait = 1 << iota
 	minor
 	numbered
+	descriptive
+	site
+	normal
+	related
 )
 
-var traitOfGroup = map[string]trait{"aspects": aspect, "minor": minor, "numbered": numbered}
+var traitOfGroup = map[string]trait{
+	"aspects": aspect, "minor": minor, "numbered": numbered,
+	"sites": site, "normal": normal, "related": related,
+}
 
 // Builtin returns the vocabulary of the built-in lists.
 func Builtin() *Vocabulary { return builtin() }
@@ -64,7 +73,8 @@ func New(languages *language.Set) *Vocabulary {
 func build(languages *language.Set) *Vocabulary {
 	v := &Vocabulary{
 		languages: languages, byText: map[string][]rule{}, byStem: map[string][]rule{}, spokenIn: map[string][]string{},
-		traits: map[string]trait{}, units: map[string]bool{}, opposition: opposition{sides: map[string][]side{}},
+		traits: map[string]trait{}, units: map[string]bool{}, impliedBy: map[string][]string{},
+		opposition: opposition{sides: map[string][]side{}},
 	}
 	entries, hash := languages.Meanings(), sha256.New()
 	for _, e := range entries {
@@ -156,7 +166,16 @@ func (v *Vocabulary) addTraits(e language.Meaning) {
 		return all
 	}
 	switch e.Group {
-	case "aspects", "minor", "numbered":
+	case "implied":
+		implied, by, _ := strings.Cut(e.Text, "=")
+		for _, stem := range stems(implied) {
+			v.impliedBy[stem] = append(v.impliedBy[stem], stems(by)...)
+		}
+	case "descriptive": // and not what it implies, as "carcinoma" does a tumor
+		for _, stem := range stemsOf(e.Text) {
+			v.traits[stem] |= descriptive
+		}
+	case "aspects", "minor", "numbered", "sites", "normal", "related":
 		for _, stem := range append(stems(e.Text), Stem(strings.Join(wordsOf(e.Text), " "))) {
 			v.traits[stem] |= traitOfGroup[e.Group]
 		}

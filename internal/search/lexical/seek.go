@@ -1,0 +1,23 @@
+package lexical
+
+import "slices"
+
+// seek returns how many of some sorted names are less than one. It gallops from a guess,
+// which touches far less memory than halving a long list does.
+func seek(names []uint32, name uint32, guess int) int {
+	low, high := guess, guess
+	for step := 8; low > 0 && names[low-1] >= name; step *= 4 {
+		low, high = max(0, low-step), low
+	}
+	for step := 8; high < len(names) && names[high] < name; step *= 4 {
+		low, high = high, min(len(names), high+step)
+	}
+	place, _ := slices.BinarySearch(names[low:high], name)
+	return low + place
+}
+
+// from returns a trigram's names from one on. It guesses that they are spread evenly over the index.
+func (x Index) from(names []uint32, first int) []uint32 {
+	guess := int64(len(names)) * int64(first) / int64(len(x.Scales))
+	return names[seek(names, uint32(first), int(guess)):]
+}
