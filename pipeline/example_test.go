@@ -26,8 +26,8 @@ func ExampleJob() {
 	table, _ := os.ReadFile(results)
 	fmt.Print(string(table), err)
 	// Output:
-	// filename,label,start_span,end_span,text,code
-	// note,SINTOMA,8,11,tos,R05
+	// filename,label,start_span,end_span,text,code,name,system,confidence
+	// note,SINTOMA,8,11,tos,R05,tos,,
 	// <nil>
 }
 

@@ -13,8 +13,8 @@ func inLinkerFolder(t *testing.T) {
 	fixture.InFolder(t, map[string]string{
 		"terms.txt": "R05||Tos\nI50||Insuficiencia cardiaca\nX1||IC\n",
 		"more.txt":  "R50||Fiebre\n",
-		"note.jsonl": `{"id":"a","text":"Insuficiencia cardiaca (IC). toses","entities":[` +
-			`{"start":24,"end":26,"label":"S"},{"start":29,"end":34,"label":"S"}]}` + "\n",
+		"note.jsonl": `{"id":"a","text":"Insuficiencia cardiaca (IC). tos seca","entities":[` +
+			`{"start":24,"end":26,"label":"S"},{"start":29,"end":37,"label":"S"}]}` + "\n",
 	})
 	fixture.Check(t, os.CopyFS("encoder", os.DirFS(fixture.Dir("roberta"))))
 }
