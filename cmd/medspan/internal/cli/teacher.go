@@ -42,7 +42,7 @@ func (t *Teacher) Declare() error {
 }
 
 // Open returns the teacher, and a function that closes it.
-func (t *Teacher) Open(ctx context.Context, engine *Engine, progress func(medspan.Progress)) (teacher medspan.Annotator, closeAll func() error, err error) {
+func (t *Teacher) Open(ctx context.Context, engine *Engine, progress func(medspan.Progress)) (teacher medspan.Annotator, closeAll func(), err error) {
 	setLanguage, _, err := t.language.open()
 	if err != nil {
 		return nil, nil, err
@@ -62,5 +62,5 @@ func (t *Teacher) Open(ctx context.Context, engine *Engine, progress func(medspa
 		linker.Close()
 		return nil, nil, err
 	}
-	return slices.Concat(setLanguage, medspan.Pipeline{matcher}), linker.Close, nil
+	return slices.Concat(setLanguage, medspan.Pipeline{matcher}), func() { linker.Close() }, nil
 }
