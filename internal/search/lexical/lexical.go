@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"sync/atomic"
 
 	"github.com/medspan/medspan/internal/search/nearest"
 )
@@ -98,6 +99,8 @@ type Query []feature
 type feature struct {
 	names []uint32
 	value float32
+	// next is where the last block ended in names. Threads share it, so it is only a hint.
+	next uint32
 }
 
 // Query prepares a text. A trigram that no name has counts as a rare one, so a
@@ -115,7 +118,7 @@ func (x Index) Query(text string) (query Query) {
 		value := float32(e.count) * e.weight * scale
 		spellings(e.trigram, func(trigram uint64, share float32) {
 			if i, known := slices.BinarySearch(x.Trigrams, trigram); known {
-				query = append(query, feature{x.Postings[x.Starts[i]:x.Starts[i+1]], share * value * x.Weights[i]})
+				query = append(query, feature{names: x.Postings[x.Starts[i]:x.Starts[i+1]], value: share * value * x.Weights[i]})
 			}
 		})
 	}
@@ -130,13 +133,13 @@ func (x Index) Add(scores []float32, query Query, names nearest.Range, weight fl
 	for start := names.Start; start < names.End; start += blockSize {
 		var sums [blockSize]float32
 		end := min(start+blockSize, names.End)
-		for _, f := range query {
-			for _, name := range x.from(f.names, start) {
-				if name >= uint32(end) {
-					break
-				}
-				sums[(name-uint32(start))%blockSize] += f.value
+		for i := range query {
+			f := &query[i]
+			names, at, value := f.names, x.resume(f, start), f.value
+			for ; at < len(names) && names[at] < uint32(end); at++ {
+				sums[(names[at]-uint32(start))%blockSize] += value
 			}
+			atomic.StoreUint32(&f.next, uint32(at))
 		}
 		row := scores[start-names.Start:]
 		for i, scale := range x.Scales[start:end] {

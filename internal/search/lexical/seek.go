@@ -1,6 +1,9 @@
 package lexical
 
-import "slices"
+import (
+	"slices"
+	"sync/atomic"
+)
 
 // seek returns how many of some sorted names are less than one. It gallops from a guess,
 // which touches far less memory than halving a long list does.
@@ -20,4 +23,13 @@ func seek(names []uint32, name uint32, guess int) int {
 func (x Index) from(names []uint32, first int) []uint32 {
 	guess := int64(len(names)) * int64(first) / int64(len(x.Scales))
 	return names[seek(names, uint32(first), int(guess)):]
+}
+
+// resume returns the place of a feature's names from one on, with no search if the last block ended there.
+func (x Index) resume(f *feature, first int) int {
+	at := int(atomic.LoadUint32(&f.next))
+	if (at == 0 || f.names[at-1] < uint32(first)) && (at == len(f.names) || f.names[at] >= uint32(first)) {
+		return at
+	}
+	return len(f.names) - len(x.from(f.names, first))
 }

@@ -5,6 +5,7 @@ import (
 	"hash/fnv"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/medspan/medspan/internal/text/meaning"
 )
@@ -86,20 +87,26 @@ type match struct {
 	shared float32
 }
 
+// rooms keeps the two lists that a search merges back and forth, which are too large to allocate each time.
+var rooms = sync.Pool{New: func() any { return new([2][]match) }}
+
 // Nearest returns the k wanted names that share the most with a weighed phrase, by Dice's coefficient.
 func (x Words) Nearest(p meaning.Phrase, k int, wanted func(name int) bool) (names []int) {
 	words := slices.SortedStableFunc(slices.Values(p.Words), func(a, b meaning.Word) int { return cmp.Compare(b.Weight, a.Weight) })
-	var matches []match
+	room := rooms.Get().(*[2][]match)
+	defer rooms.Put(room)
+	matches, spare := room[0][:0], room[1]
 	var mass float32
 	for _, w := range words {
 		weight, postings := float32(w.Weight*w.Role.Share()), x.namesWith(w.Stem)
 		mass += weight
 		if len(matches) == 0 || len(matches)+len(postings) <= mostPostings {
-			matches = merge(matches, postings, weight)
+			matches, spare = merge(spare[:0], matches, postings, weight), matches
 		} else {
 			reinforce(matches, postings, weight)
 		}
 	}
+	room[0], room[1] = matches, spare
 	var scores []float32
 	for _, m := range matches {
 		score := m.shared / (mass + max(m.shared, x.Masses[m.name]))
@@ -116,9 +123,8 @@ func (x Words) Nearest(p meaning.Phrase, k int, wanted func(name int) bool) (nam
 	return names
 }
 
-// merge adds the names of a stem to matches that are in order.
-func merge(matches []match, names []uint32, weight float32) []match {
-	merged := make([]match, 0, len(matches)+len(names))
+// merge appends to merged the matches, which are in order, with the names of a stem.
+func merge(merged, matches []match, names []uint32, weight float32) []match {
 	for _, name := range names {
 		for len(matches) > 0 && matches[0].name < name {
 			merged, matches = append(merged, matches[0]), matches[1:]
@@ -135,8 +141,12 @@ func merge(matches []match, names []uint32, weight float32) []match {
 // reinforce is merge, but adds no name.
 func reinforce(matches []match, names []uint32, weight float32) {
 	for i, m := range matches {
-		if len(names) > 0 && names[0] < m.name {
-			names = names[seek(names, m.name, 0):]
+		const stride = 16
+		for len(names) > stride && names[stride] < m.name {
+			names = names[stride:]
+		}
+		for len(names) > 0 && names[0] < m.name {
+			names = names[1:]
 		}
 		if len(names) > 0 && names[0] == m.name {
 			matches[i].shared += weight
