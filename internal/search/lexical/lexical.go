@@ -141,10 +141,9 @@ func (x Index) Add(scores []float32, query Query, names nearest.Range, weight fl
 			}
 			atomic.StoreUint32(&f.next, uint32(at))
 		}
-		scales := x.Scales[start:end]
-		row, block := scores[start-names.Start:][:len(scales)], sums[:len(scales)]
-		for i, scale := range scales {
-			row[i] += weight * block[i] * scale
+		row := scores[start-names.Start:]
+		for i, scale := range x.Scales[start:end] {
+			row[i] += weight * sums[i] * scale
 		}
 	}
 }

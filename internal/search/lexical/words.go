@@ -109,9 +109,6 @@ func (x Words) Nearest(p meaning.Phrase, k int, wanted func(name int) bool) (nam
 	room[0], room[1] = matches, spare
 	var scores []float32
 	for _, m := range matches {
-		if len(names) == k && m.shared/(mass+m.shared) <= scores[k-1] {
-			continue // at its best, which spares reading its mass
-		}
 		score := m.shared / (mass + max(m.shared, x.Masses[m.name]))
 		if len(names) == k && score <= scores[k-1] || !wanted(int(m.name)) {
 			continue
