@@ -1,6 +1,7 @@
 package reading
 
 import (
+	"slices"
 	"sort"
 	"strings"
 
@@ -70,8 +71,8 @@ func (v *View) apply(text string, edits []edit) {
 // Source returns the span of the source that a span of the view stands for. What
 // was dropped at its edges stays outside, and a ligature that it cuts is taken whole.
 func (v View) Source(s offsets.Span) offsets.Span {
-	for i := len(v.passes) - 1; i >= 0; i-- {
-		s = translate(v.passes[i], s, output, input)
+	for _, pass := range slices.Backward(v.passes) {
+		s = translate(pass, s, output, input)
 	}
 	return offsets.Span{Start: v.offset + s.Start, End: v.offset + s.End}
 }
