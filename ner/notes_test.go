@@ -77,7 +77,7 @@ func TestKeepCase(t *testing.T) {
 }
 
 func TestNoMentionCrossesABreakThatTheModelIgnores(t *testing.T) {
-	const note = "[hipertensión](S)\n[diabetes](S)\n[asma](S)\n\n[tos seca](S)"
+	const note = "[hipertensión](S)\n[diabetes](S)\n[asma](S)\n\n[tos seca](S)\n\n- [aftas](S)\n- [E. coli](S)"
 	doc := parse(note).Unannotated()[0]
 	for _, head := range []Head{PlainHead, CRF} {
 		s := splitterOf(t, fixture.Dir("xlm-roberta"), 0, 0)

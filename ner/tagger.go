@@ -163,6 +163,7 @@ func (t *Tagger) entities(text *reading.Text, passages []passage, logits [][]flo
 		}
 		for _, c := range chunks {
 			span := mentionSpan(text.Source, p.units[c.Start:c.End])
+			span.Start = text.AfterBullet(span.Start)
 			if t.settings.ForeignWords {
 				span = trimPunctuation(text, span)
 			}

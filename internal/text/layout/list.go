@@ -1,6 +1,9 @@
 package layout
 
-import "strings"
+import (
+	"sort"
+	"strings"
+)
 
 // A List follows the blocks under a line such as "Denies:", to see which are its items.
 type List struct {
@@ -56,4 +59,17 @@ func NumberingSize(item string) int {
 		return m.size
 	}
 	return 0
+}
+
+// AfterBullet moves an offset past the bullet of a list item that starts there. It leaves
+// numbers and letters, since "E. coli" may start a line too.
+func (l Layout) AfterBullet(offset int) int {
+	i, starts := sort.Find(len(l.Blocks), func(i int) int { return offset - l.Blocks[i].Start })
+	if !starts {
+		return offset
+	}
+	if m := markerOf(l.text[offset:l.Blocks[i].End]); m.number == 0 {
+		return offset + m.size
+	}
+	return offset
 }
