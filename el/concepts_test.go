@@ -87,3 +87,13 @@ func BenchmarkCodesThatShareAName(b *testing.B) {
 		fixture.Check(b, err)
 	}
 }
+
+func TestANameSharedWithAChildMeansTheParent(t *testing.T) {
+	hpo, err := terminology.Read(strings.NewReader(ontology+"synonym: \"Cough\" EXACT []\n"), nil)
+	fixture.Check(t, err)
+	linker, err := ForTerminology(t.Context(), nil, hpo, nil)
+	fixture.Check(t, err)
+	links, err := linker.Link(t.Context(), "cough")
+	fixture.Check(t, err)
+	corpustest.Equal(t, medspan.Entity{Links: links[0]}.Codes(), []string{"HP:2"})
+}

@@ -105,7 +105,7 @@ func TestErrorsComeBeforeTraining(t *testing.T) {
 		"-model encoder -train bare -o out":                           "no entities",
 		"-model encoder -train corpus -o out -epochs 0":               "the number of epochs is 0",
 		"-model encoder -train 0.tsv -dev 1.tsv -texts corpus -o out": "in both the training and the dev corpus",
-		"-model encoder -train corpus -o out -recipe mine":            "-recipe is default, dissertation or cardiology",
+		"-model encoder -train corpus -o out -recipe mine":            "-recipe is default, dissertation, cardiology or partial",
 		"-model tagger -train corpus -o out":                          "rename them, or ask for a new head",
 		"-model encoder -train corpus -o out -checkpoint out/run":     "clashes with another output",
 		"-model encoder -train corpus -o out -checkpoint a.tsv":       "it is not a checkpoint",

@@ -7,11 +7,10 @@ import (
 	"github.com/medspan/medspan/internal/text/meaning"
 )
 
-// ForMatcher is [New] for a ranker that reads words as a matcher does. Nobody has marked a
-// match as a mention, so of two concepts with its name the more general is the safer.
+// ForMatcher is [New] for a ranker that reads words as a matcher does.
 func ForMatcher(x *index.Index, v *meaning.Vocabulary) *Ranker {
 	r := New(x, v)
-	r.reader, r.general = v.MatchingReader(x.Language), true
+	r.reader = v.MatchingReader(x.Language)
 	return r
 }
 

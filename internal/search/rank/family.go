@@ -26,7 +26,8 @@ func (r *Ranker) markFamilies(f Field, mention meaning.Phrase) {
 			parent := &f.Candidates[j]
 			if j != i && parent.System == child.System && !parent.Contradiction && slices.Contains(ancestors, treeCodes[j]) {
 				relate(child, parent, i, j, f.Classification)
-				if r.general && parent.YieldsTo == i+1 && parent.Exact == child.Exact && !child.Unspecified && !isICD10(child.Code) {
+				// Outside ICD-10, a name that both have says no more than the parent does.
+				if parent.YieldsTo == i+1 && parent.Exact == child.Exact && !child.Unspecified && !isICD10(child.Code) {
 					parent.YieldsTo, child.YieldsTo = 0, j+1
 				}
 			}

@@ -23,8 +23,6 @@ type Ranker struct {
 	index   *index.Index
 	reader  *meaning.Reader
 	phrases map[int]meaning.Phrase // of the names that were compared
-	// general prefers a concept to one under it with the same name, but in ICD-10.
-	general bool
 }
 
 // New returns a ranker for an index whose words are those of the vocabulary.
