@@ -26,7 +26,7 @@ type recaser struct {
 func recase(source *Text, view View, s speller) (string, []edit) {
 	r := recaser{rewriter{text: view.Text}, s, source, view}
 	allCapitals := isMostlyCapitals(r.text)
-	var run []offsets.Span // words in capitals, with no other between them
+	run := make([]offsets.Span, 0, 128) // words in capitals, with no other between them
 	endRun := func() {
 		if len(run) > 0 && (allCapitals || r.isStretch(run)) {
 			r.respellRun(run)
@@ -34,7 +34,8 @@ func recase(source *Text, view View, s speller) (string, []edit) {
 		run = run[:0]
 	}
 	for word := nextInCapitals(r.text, 0); word.Start < word.End; word = nextInCapitals(r.text, word.End) {
-		if len(run) > 0 && !allCapitals && endsRun(r.text[run[len(run)-1].End:word.Start]) {
+		// In a text that is all capitals every run is recased, so it may end anywhere.
+		if allCapitals && len(run) == cap(run) || !allCapitals && len(run) > 0 && endsRun(r.text[run[len(run)-1].End:word.Start]) {
 			endRun()
 		}
 		run = append(run, word)
@@ -53,20 +54,26 @@ func isMostlyCapitals(text string) bool {
 	const capitalsPerLower = 4
 	upper, lower := 0, 0
 	for _, r := range text {
-		switch {
-		case r >= 'A' && r <= 'Z', r >= utf8.RuneSelf && unicode.IsUpper(r):
-			upper++
-		case r >= 'a' && r <= 'z', r >= utf8.RuneSelf && unicode.IsLower(r):
-			lower++
-			if capitalsPerLower*lower > len(text) {
-				return false
-			}
+		if r < utf8.RuneSelf { // without branches, which letters and spaces would mispredict
+			upper, lower = upper+oneIf(uint8(r-'A') < 26), lower+oneIf(uint8(r-'a') < 26)
+		} else {
+			upper, lower = upper+oneIf(unicode.IsUpper(r)), lower+oneIf(unicode.IsLower(r))
+		}
+		if capitalsPerLower*lower > len(text) {
+			return false
 		}
 	}
 	// A bare list of acronyms has a comma or a line for every few letters.
 	const fewestLetters, lettersPerItem = 20, 6
 	items := strings.Count(text, ",") + strings.Count(text, "\n") + 1
 	return upper > capitalsPerLower*lower && upper >= max(fewestLetters, lettersPerItem*items)
+}
+
+func oneIf(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
 }
 
 // nextInCapitals returns the first word in capitals from an offset on, or an empty
