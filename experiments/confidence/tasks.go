@@ -55,8 +55,12 @@ func (d *data) devTasks() (tasks []task) {
 	add("DisTEMIST", "SNOMED CT", 1, func() problem {
 		return holdOutRows(d.with(&terminology.Terminology{}, d.table("spaccc/el/train.tsv", "ENFERMEDAD")).Terms)
 	})
-	add("CodiEsp, training set", "ICD-10", 2, func() problem { return problem{terms: d.terminology(cie10), mentions: d.codiesp("train"), byCategory: true} })
-	add("CodiEsp, dev set", "ICD-10", 1, func() problem { return problem{terms: d.terminology(cie10), mentions: d.codiesp("dev"), byCategory: true} })
+	add("CodiEsp, training set", "ICD-10", 2, func() problem {
+		return problem{terms: d.terminology(cie10), mentions: d.codiesp("train"), byCategory: true}
+	})
+	add("CodiEsp, dev set", "ICD-10", 1, func() problem {
+		return problem{terms: d.terminology(cie10), mentions: d.codiesp("dev"), byCategory: true}
+	})
 	add("CodiEsp with mentions", "ICD-10", 0.5, func() problem {
 		return problem{terms: d.with(d.terminology(cie10), d.codiesp("train")), mentions: d.codiesp("dev"), byCategory: true}
 	})
@@ -91,7 +95,9 @@ func (d *data) testTasks() (tasks []task) {
 			return problem{terms: d.terminology(folder + "/train.txt"), mentions: d.table(folder+"/test.tsv", "")}
 		})
 	}
-	add("CodiEsp alone", func() problem { return problem{terms: d.terminology(cie10), mentions: d.codiesp("test"), byCategory: true} })
+	add("CodiEsp alone", func() problem {
+		return problem{terms: d.terminology(cie10), mentions: d.codiesp("test"), byCategory: true}
+	})
 	add("CodiEsp with mentions", func() problem {
 		return problem{terms: d.with(d.terminology(cie10), d.codiesp("train")), mentions: d.codiesp("test"), byCategory: true}
 	})
