@@ -39,11 +39,15 @@ func render(doc *medspan.Document, cfg *WriteConfig) (string, error) {
 		return "", err
 	}
 	out := &writer{doc: doc, cfg: cfg, taken: map[string]bool{}, counters: map[string]int{}, renamed: map[string]string{}}
+	out.lines.Grow(usualEntitySize * len(doc.Entities)) // growing by steps would take several times the memory
 	if err := out.write(); err != nil {
 		return "", &medspan.DocumentError{Document: doc, Err: err}
 	}
 	return out.lines.String(), nil
 }
+
+// usualEntitySize is enough bytes for the lines of most entities, with a link and an attribute.
+const usualEntitySize = 128
 
 type writer struct {
 	doc      *medspan.Document

@@ -3,6 +3,7 @@ package save
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -21,7 +22,7 @@ func (a Access) Files(dir string, files map[string]string, mayReplace func(path 
 		return err
 	}
 	for _, name := range changed {
-		if err := a.Bytes(filepath.Join(dir, name), []byte(files[name])); err != nil {
+		if err := a.replaceFile(filepath.Join(dir, name), textWriter(files[name])); err != nil {
 			return err
 		}
 	}
@@ -34,11 +35,23 @@ func create(dir string, files map[string]string) error {
 		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 			return err
 		}
-		if err := os.WriteFile(path, []byte(content), 0o666); err != nil {
+		file, err := os.Create(path)
+		if err != nil {
+			return err
+		}
+		if err := errors.Join(textWriter(content)(file), file.Close()); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// textWriter returns a function that writes a text without copying it, since it may be long.
+func textWriter(text string) func(io.Writer) error {
+	return func(w io.Writer) error {
+		_, err := io.WriteString(w, text)
+		return err
+	}
 }
 
 // Changed returns the files that dir lacks, or has with other content. One that

@@ -100,7 +100,7 @@ type feature struct {
 	names []uint32
 	value float32
 	// next is where the last block ended in names. Threads share it, so it is only a hint.
-	next uint32
+	next atomic.Uint32
 }
 
 // Query prepares a text. A trigram that no name has counts as a rare one, so a
@@ -139,7 +139,7 @@ func (x Index) Add(scores []float32, query Query, names nearest.Range, weight fl
 			for ; at < len(names) && names[at] < uint32(end); at++ {
 				sums[(names[at]-uint32(start))%blockSize] += value
 			}
-			atomic.StoreUint32(&f.next, uint32(at))
+			f.next.Store(uint32(at))
 		}
 		row := scores[start-names.Start:]
 		for i, scale := range x.Scales[start:end] {
@@ -151,7 +151,8 @@ func (x Index) Add(scores []float32, query Query, names nearest.Range, weight fl
 // Cosine returns the query's cosine with one name.
 func (x Index) Cosine(query Query, name int) float32 {
 	var sum float32
-	for _, f := range query {
+	for i := range query {
+		f := &query[i]
 		for _, other := range x.from(f.names, name) {
 			if other != uint32(name) {
 				break

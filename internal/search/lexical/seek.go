@@ -1,9 +1,6 @@
 package lexical
 
-import (
-	"slices"
-	"sync/atomic"
-)
+import "slices"
 
 // seek returns how many of some sorted names are less than one. It gallops from a guess,
 // which touches far less memory than halving a long list does.
@@ -27,7 +24,7 @@ func (x Index) from(names []uint32, first int) []uint32 {
 
 // resume returns the place of a feature's names from one on, with no search if the last block ended there.
 func (x Index) resume(f *feature, first int) int {
-	at := int(atomic.LoadUint32(&f.next))
+	at := int(f.next.Load())
 	if (at == 0 || f.names[at-1] < uint32(first)) && (at == len(f.names) || f.names[at] >= uint32(first)) {
 		return at
 	}
