@@ -62,6 +62,11 @@ func (m Models) load(ctx context.Context) (pipeline medspan.Pipeline, err error)
 		}
 		pipeline, opened = append(pipeline, tagger), append(opened, tagger)
 	}
+	sectionizer, err := medspan.NewSectionizer(nil)
+	if err != nil {
+		return nil, err
+	}
+	pipeline = append(pipeline, sectionizer)
 	if m.Assert {
 		warn := sync.OnceFunc(func() { log.Print("entities got no assertion in a document whose language is unknown") })
 		rules, err := assertion.NewRules(&assertion.Config{Unassessed: func(*medspan.Document) { warn() }})
