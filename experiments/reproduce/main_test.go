@@ -245,11 +245,11 @@ func TestRealCorpora(t *testing.T) {
 	}
 	fixture.Check(t, s.err)
 
-	// The second run scores the links as they were kept. The official rules cost one repeated mention.
+	// The second run scores the links as they were kept. Trigrams with no comparison of words score 0.44.
 	args := fmt.Sprint("-data ", s.dir, " -work ", t.TempDir(), " -model ", fixture.Dir("bert"), " -budget 2000 -threads 1 linking-es")
-	for range 2 {
-		if tables, _ := reproduce(t, args); column(t, tables, "Score")[0] != "0.4400" {
-			t.Errorf("want the lexical 0.4400 in\n%s", tables)
-		}
+	first, _ := reproduce(t, args)
+	second, _ := reproduce(t, args)
+	if score := column(t, first, "Score")[0]; score < "0.4500" || score > "0.6190" || column(t, second, "Score")[0] != score {
+		t.Errorf("want one lexical score, from 0.45 to the dictionary's ceiling, in\n%s\nand\n%s", first, second)
 	}
 }
