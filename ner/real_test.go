@@ -28,7 +28,7 @@ func TestAPublishedTaggerFindsWhatThePipelineFinds(t *testing.T) {
 	}
 
 	// The pipeline stops at token 512, so of a long text it gets our last window.
-	tagger := loadTagger(t, name, &Config{WholeDocument: true, Scheme: IOB1}) // as the pipeline reads and decodes
+	tagger := loadTagger(t, name, &Config{WholeDocument: true, Scheme: IOB1, KeepCase: true}) // as the pipeline reads and decodes
 	long := &medspan.Document{Text: strings.Join(texts[1:5], " ") + " " + news}
 	windows := tagger.splitter.allPassages(long)[0].windows
 	last := windows[len(windows)-1]

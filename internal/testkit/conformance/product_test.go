@@ -92,7 +92,7 @@ func TestALinkerMovesBetweenDevices(t *testing.T) {
 		trained, report, err := el.Train(t.Context(), loadEncoder(t, fixture.Dir("bert"), way[0]), el.Data{Terms: terms}, recipe)
 		fixture.Check(t, err)
 		defer trained.Close()
-		built, err := el.New(t.Context(), trained, terms, nil)
+		built, err := el.New(t.Context(), trained, terms, &el.Config{Always: true}) // to compare every score
 		fixture.Check(t, err)
 		defer built.Close()
 		encoderDir, linkerDir := t.TempDir(), t.TempDir()
