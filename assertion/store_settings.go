@@ -1,8 +1,6 @@
 package assertion
 
 import (
-	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -31,11 +29,7 @@ type settings struct {
 }
 
 func (s *settings) parse(text []byte) error {
-	err := json.Unmarshal(text, s)
-	// The version is checked first, since a later one may have values that do not parse.
-	if err == nil || s.Version > 0 {
-		err = cmp.Or(versions.Check(s.Version, latestVersion), err)
-	}
+	err := versions.Unmarshal(text, s, &s.Version, latestVersion)
 	switch {
 	case err != nil:
 		return err

@@ -3,7 +3,6 @@ package ner
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -70,11 +69,7 @@ func (r *Recipe) settings(training medspan.Corpus) settings {
 
 func (s *settings) parse(text []byte) error {
 	*s = settings{}
-	err := json.Unmarshal(text, s)
-	// The version is checked first, since a later one may have values that do not parse.
-	if err == nil || s.Version > 0 {
-		err = cmp.Or(versions.Check(s.Version, latestVersion), err)
-	}
+	err := versions.Unmarshal(text, s, &s.Version, latestVersion)
 	switch {
 	case err != nil:
 		return err

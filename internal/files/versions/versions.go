@@ -3,6 +3,8 @@
 package versions
 
 import (
+	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 )
@@ -18,4 +20,14 @@ func Check(found, latest int) error {
 		known = fmt.Sprintf("versions 1 to %d", latest)
 	}
 	return fmt.Errorf("%w: the format has version %d, and this release of medspan reads %s", errors.ErrUnsupported, found, known)
+}
+
+// Unmarshal decodes JSON into value, and checks version, which is one of its fields. The
+// version's error comes first, since a later one may have values that do not parse.
+func Unmarshal(text []byte, value any, version *int, latest int) error {
+	err := json.Unmarshal(text, value)
+	if err != nil && *version <= 0 {
+		return err
+	}
+	return cmp.Or(Check(*version, latest), err)
 }
