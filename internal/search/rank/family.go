@@ -26,10 +26,6 @@ func (r *Ranker) markFamilies(f Field, mention meaning.Phrase) {
 			parent := &f.Candidates[j]
 			if j != i && parent.System == child.System && !parent.Contradiction && slices.Contains(ancestors, treeCodes[j]) {
 				relate(child, parent, i, j, f.Classification)
-				// Outside ICD-10, a name that both have says no more than the parent does.
-				if parent.YieldsTo == i+1 && parent.Exact == child.Exact && !child.Unspecified && !isICD10(child.Code) {
-					parent.YieldsTo, child.YieldsTo = 0, j+1
-				}
 			}
 		}
 	}
@@ -84,6 +80,11 @@ func relate(child, parent *confidence.Candidate, childPlace, parentPlace int, cl
 	case !child.Exact && (parent.Exact || same && !classification && !child.Unspecified):
 		child.YieldsTo = parentPlace + 1
 	case parent.YieldsTo == 0 && (child.Exact || !child.Residual && (child.Unspecified || same)):
-		parent.YieldsTo = childPlace + 1
+		// Outside ICD-10, a name that both have says no more than the parent does.
+		if parent.Exact == child.Exact && !child.Unspecified && !isICD10(child.Code) {
+			child.YieldsTo = parentPlace + 1
+		} else {
+			parent.YieldsTo = childPlace + 1
+		}
 	}
 }
