@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -19,7 +18,7 @@ type Data struct {
 	// Terms are paired by concept to make the examples. They are also the dictionary in validation.
 	Terms []medspan.Term
 	// Synonyms, such as augmented names, are paired with the terms too, but stay out of the
-	// dictionary. Make them from names other than Dev's.
+	// dictionary. One is left out if it is a word away from a term that serves for validation.
 	Synonyms []medspan.Term
 	// Pairs are more examples, such as translations.
 	Pairs []Pair
@@ -70,10 +69,11 @@ func (d Data) dataset(r *Recipe) (dataset, error) {
 	if err := d.check(); err != nil {
 		return dataset{}, err
 	}
-	d = d.labelled()
-	if len(d.Dev) == 0 {
-		d.Dev = holdOut(d.Terms, r.HoldOut, r.Seed)
-	}
+	return d.labelled().withValidation(r).pair(r)
+}
+
+// pair makes the pairs and the dictionary, both without the names of the validation mentions.
+func (d Data) pair(r *Recipe) (dataset, error) {
 	held := map[string]bool{}
 	for _, term := range d.Dev {
 		held[lowerCase(term.Name)] = true
@@ -105,37 +105,4 @@ func (d Data) dataset(r *Recipe) (dataset, error) {
 		return c, errors.New("validation needs a terminology with names besides those held out")
 	}
 	return c, nil
-}
-
-// holdOut draws names for validation, and leaves each concept at least one.
-// It draws none if they would be too few for a meaningful score.
-func holdOut(terms []medspan.Term, share float64, seed uint64) (dev []medspan.Term) {
-	const fewest, most = 10, 2000
-	concepts, names := index.Concepts(terms), map[uint32]map[string]bool{}
-	for i, term := range terms {
-		if names[concepts[i]] == nil {
-			names[concepts[i]] = map[string]bool{}
-		}
-		names[concepts[i]][lowerCase(term.Name)] = true
-	}
-	wanted := 0.0
-	for _, all := range names {
-		if len(all) > 1 {
-			wanted += share * float64(len(all))
-		}
-	}
-	if wanted < fewest {
-		return nil
-	}
-	order := rand.New(rand.NewPCG(seed, 1)).Perm(len(terms))
-	// Linked mentions, which have priority, go first: they resemble real mentions more than a terminology's names do.
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(terms[b].Priority, terms[a].Priority) })
-	for _, i := range order {
-		name, left := lowerCase(terms[i].Name), names[concepts[i]]
-		if len(dev) < min(int(wanted), most) && left[name] && len(left) > 1 && terms[i].Code != codes.None {
-			delete(left, name)
-			dev = append(dev, terms[i])
-		}
-	}
-	return dev
 }

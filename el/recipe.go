@@ -17,7 +17,8 @@ type Recipe struct {
 	// MaxTokens is as in [Config], and should be the same there.
 	MaxTokens int
 	// HoldOut is the share of the terminology's names, up to 2,000 of them, that serves for validation
-	// when [Data] has no Dev. With 0 there is then no validation, and the last epoch is kept.
+	// when [Data] has no Dev. With 0 there is then no validation, and the last epoch is kept. Of a
+	// terminology in several languages, only linked mentions are held out, since its own names have translations.
 	HoldOut float64
 
 	// Margin picks the hard examples, which are the only ones learnt from. Take a name, a

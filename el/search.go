@@ -20,10 +20,10 @@ func Search(ctx context.Context, encoder *transformer.Encoder, data Data, recipe
 	if err != nil {
 		return nil, err
 	}
-	if len(t.Dev) == 0 {
-		return nil, errors.New("a search needs validation mentions: give some, or a terminology large enough to hold a share out")
-	}
 	search := tuning.Search{Grid: *cmp.Or(grid, &transformer.Grid{}), Base: recipe.Training}
+	if t = t.asBegun(search.LoggedIdentity(), data, recipe); len(t.Dev) == 0 {
+		return nil, errors.New("a search needs validation mentions: give some, or a terminology in one language that is large enough to hold a share out")
+	}
 	if search.Identity, err = t.identity(); err != nil {
 		return nil, err
 	}

@@ -37,7 +37,7 @@ func Train(ctx context.Context, encoder *transformer.Encoder, data Data, recipe 
 	if err != nil {
 		return nil, nil, err
 	}
-	return t.train(ctx, recipe.Training)
+	return t.asBegun(train.IdentityOf(recipe.Checkpoint), data, recipe).train(ctx, recipe.Training)
 }
 
 // A trainer holds all that a training run needs but its settings.
@@ -63,32 +63,6 @@ func newTrainer(encoder *transformer.Encoder, data Data, r *Recipe) (t trainer, 
 	t.constants = device.Similarity{Margin: r.Margin, Alpha: r.Alpha, Beta: r.Beta, Base: r.Base}
 	t.dataset, err = data.dataset(r)
 	return t, err
-}
-
-// identity is a digest of all that the trainer holds, for a checkpoint or a search's log.
-func (t trainer) identity() (string, error) {
-	e := t.embedder
-	isAltered := func(name string) bool { return t.alters(fold.Text(name, fold.Case)) }
-	if t.model().Pooler.Embedding.Dimension == 0 && !slices.ContainsFunc(t.names(), isAltered) {
-		e = t.plain() // as in the runs from before an origin had an embedding
-	}
-	origin, err := e.origin()
-	return digest(origin, t.dataset, t.constants), err
-}
-
-// embedderOf returns the plain embedder if a checkpoint's run began before the encoder's
-// own way to embed was followed, since a run must end as it began.
-func (t trainer) embedderOf(checkpoint string) *embedder {
-	stored := train.IdentityOf(checkpoint)
-	if stored == "" || t.model().Pooler.PrefixIsGiven {
-		return t.embedder
-	}
-	own, _ := t.identity() // if it fails, so does the run
-	plain, _ := trainer{t.plain(), t.dataset, t.constants, t.together}.identity()
-	if stored == plain && stored != own {
-		return t.plain()
-	}
-	return t.embedder
 }
 
 // names returns every text that the run will see.

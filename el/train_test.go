@@ -54,39 +54,10 @@ func TestTrainingBringsSynonymsTogether(t *testing.T) {
 	}
 }
 
-func TestValidationMentionsAreHeldOutOfEverySource(t *testing.T) {
-	c, err := Data{
-		Terms:    termsOf(t, "A|1||Ahogo\nB||fiebre|pirexia\n1||disnea\nA||falta de aire\nC||ahogo\n", nil),
-		Synonyms: termsOf(t, "B||AHOGO|calentura", nil),
-		Pairs:    []Pair{{A: "ahogo ", B: "dyspnea"}, {A: "Tos", B: "cough"}},
-		Dev:      termsOf(t, "A||ahogo", nil),
-	}.dataset(DefaultRecipe())
-	fixture.Check(t, err)
-	const pairs = "[{B calentura fiebre} {B calentura pirexia} {B fiebre pirexia} {A|1 disnea falta de aire} { tos cough}]"
-	if fmt.Sprint(c.Pairs) != pairs || summary(c.Dictionary) != "B=fiebre B=pirexia A|1=disnea A|1=falta de aire" {
-		t.Errorf("the pairs are %v, and the dictionary %s", c.Pairs, summary(c.Dictionary))
-	}
-}
-
 func TestSynonymsJoinALabelsTerminology(t *testing.T) {
 	c, err := Data{Terms: termsOf(t, "A||a\nB||b|c", &TermsConfig{Label: "S"}), Synonyms: termsOf(t, "A||d", nil)}.dataset(DefaultRecipe())
 	if err != nil || fmt.Sprint(c.Pairs) != "[{A a d} {B b c}]" {
 		t.Errorf("got %v, %v", c.Pairs, err)
-	}
-}
-
-func TestAHeldOutNameLeavesItsConceptAnother(t *testing.T) {
-	var lines strings.Builder
-	for i := range 40 {
-		fmt.Fprintf(&lines, "%d||a%[1]d|b%[1]d|A%[1]d\nsolo%[1]d||c%[1]d\n", i)
-	}
-	dev := holdOut(termsOf(t, lines.String(), nil), 0.25, 1)
-	codes := map[string]bool{}
-	for _, term := range dev {
-		codes[term.Code] = true
-	}
-	if len(dev) != 20 || len(codes) != 20 || strings.Contains(summary(dev), "solo") || holdOut(termsOf(t, synonyms, nil), 0.25, 1) != nil {
-		t.Errorf("held out %s", summary(dev))
 	}
 }
 

@@ -94,6 +94,9 @@ func runTrainEL(ctx context.Context, c *cli.Command) error {
 		return err
 	}
 	describeTrainedEncoder(report, *dir, recipe.MaxTokens)
+	if recipe.HoldOut > 0 && report.DenseWeight == 0 {
+		console.Notef("training had no validation, since the names are too few to hold any out, or are translations of each other: -dev gives it some")
+	}
 	if err == nil && recipe.Checkpoint != "" {
 		return os.Remove(recipe.Checkpoint)
 	}

@@ -23,6 +23,21 @@ type log struct {
 	Trials   []transformer.Trial
 }
 
+func (s Search) logPath() string {
+	if s.Log == "" && s.Base.Checkpoint != "" {
+		return s.Base.Checkpoint + ".trials"
+	}
+	return s.Log
+}
+
+// LoggedIdentity returns the identity in the search's log, or "" if there is none to read.
+func (s Search) LoggedIdentity() string {
+	var l log
+	text, _ := os.ReadFile(s.logPath())
+	_ = json.Unmarshal(text, &l) // Run reports a bad log
+	return l.Identity
+}
+
 func openLog(path, identity string) (*log, error) {
 	l := &log{path: path}
 	text, err := os.ReadFile(path)

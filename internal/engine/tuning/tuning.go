@@ -76,10 +76,7 @@ func (s Search) Run(ctx context.Context) ([]transformer.Trial, error) {
 			return nil, fmt.Errorf("in the grid, %w", err)
 		}
 	}
-	if s.Log == "" && s.Base.Checkpoint != "" {
-		s.Log = s.Base.Checkpoint + ".trials"
-	}
-	record, err := openLog(s.Log, s.Identity)
+	record, err := openLog(s.logPath(), s.Identity)
 	if err != nil {
 		return nil, err
 	}
