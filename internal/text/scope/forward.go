@@ -18,7 +18,10 @@ type scope struct {
 	definite bool
 	// isRelative is set for a cue such as "mother", which can be a verb's subject.
 	isRelative bool
-	sex        role
+	// sex is the relative's, and patientsSex that of the "his" or "her" before the cue.
+	sex, patientsSex role
+	// tense is that of the first verb in the scope that shows one.
+	tense role
 	// isResult is set for a cue such as "negative", which does not deny a test.
 	isResult bool
 }
@@ -61,6 +64,9 @@ func (s *sentence) advance(sc *scope, f Flag, i int) {
 	}
 	if u.is(separator) {
 		sc.startItem(u)
+	}
+	if sc.tense == 0 {
+		sc.tense = u.roles & tenses
 	}
 	if sc.pausedBy == 0 && !sc.aside && (!sc.isResult || !u.is(test)) {
 		u.byEarlier[f] = sc.cue
@@ -116,8 +122,8 @@ func (s *sentence) endsBefore(sc *scope, f Flag, i int) bool {
 	switch {
 	case u.is(stop), i == sc.limit && i > 0, f == Historical && u.is(present), f == Family && u.is(patient):
 		return true
-	case f == Family && u.is(pronoun) && differInSex(sc.sex, u.roles):
-		return true // "her father had a stroke and she has asthma"
+	case f == Family && u.is(pronoun) && s.meansPatient(sc, i):
+		return true
 	case f == Family && sc.reach == clause:
 		// In "family history of gout, who developed a rash", the verb is the patient's.
 		return !sc.isRelative && sc.words > 0 && u.is(verb) && !u.is(filler)
@@ -166,7 +172,10 @@ func (s *sentence) openScopes(open *scopes, i int) {
 			u.flags &^= 1 << Uncertain // "no signs suggestive of" leaves no doubt
 			continue
 		}
-		open[f] = scope{cue: u.cue, reach: u.reach, leads: s.leads(i), isRelative: u.is(relative), sex: u.roles & sexes, isResult: f == Negated && u.side == after}
+		open[f] = scope{
+			cue: u.cue, reach: u.reach, leads: s.leads(i), isResult: f == Negated && u.side == after,
+			isRelative: u.is(relative), sex: u.roles & sexes, patientsSex: s.at(i-1).roles & sexes,
+		}
 		if !s.at(u.mentionEnd).is(or) {
 			open[f].limit = u.mentionEnd // "migraine without aura" says nothing of what follows
 		}

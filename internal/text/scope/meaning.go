@@ -47,7 +47,7 @@ const (
 )
 
 // A role is what words or signs do to the scopes around them.
-type role uint32
+type role uint64
 
 const (
 	// These are in the order of [language.CueRoles].
@@ -76,6 +76,8 @@ const (
 	pronoun
 	male
 	female
+	pastTense
+	presentTense
 
 	// Punctuation has these.
 	comma

@@ -91,7 +91,8 @@ func (s *sentence) direction(i int) (forward, backward bool) {
 		turned := previous.is(separator|stop|end|pause|verb) && next.isContent() && u.reach != oneWord
 		return turned, !turned
 	case u.is(relative) && previous.is(locative):
-		return !next.is(boundary), true
+		opensSentence := s.at(s.beside(s.beside(i, -1), -1)).is(stop) // "In her mother, diabetes was found"
+		return !next.is(boundary) || opensSentence && next.is(comma|colon), true
 	case previous.is(colon) && u.flags.Has(Negated) && s.endsValue(nextAt):
 		return false, true
 	case previous.is(separator|stop|end) && !isPredicate:

@@ -8,8 +8,27 @@ import (
 // sexes has the roles that tell whom a pronoun can stand for.
 const sexes = male | female
 
+const tenses = pastTense | presentTense
+
 // differInSex reports whether two words cannot be about one person.
 func differInSex(a, b role) bool { return a&sexes != 0 && b&sexes != 0 && a&b&sexes == 0 }
+
+// meansPatient reports whether the pronoun at a unit, within a relative's scope, is the patient.
+func (s *sentence) meansPatient(sc *scope, i int) bool {
+	switch word := s.at(i).roles; {
+	case differInSex(sc.sex, word):
+		return true // "her father had a stroke and she has asthma"
+	case differInSex(sc.patientsSex, word):
+		return false // "her father had a stroke and he has asthma"
+	}
+	// It could be either. But it is the patient who reports, and of whom a note goes on in the present.
+	for j, last := i+1, s.beside(i, +1); j <= last; j++ {
+		if next := s.at(j); next.is(informant | tenses) {
+			return next.is(informant) || next.is(presentTense) && sc.tense == pastTense // "his father had a stroke and he has asthma"
+		}
+	}
+	return false
+}
 
 // startsWithPronoun reports whether a sentence may go on about the subject of the one before it.
 func (s *sentence) startsWithPronoun(within Span) bool {
