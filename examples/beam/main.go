@@ -14,6 +14,8 @@ import (
 
 	"github.com/apache/beam/sdks/v2/go/pkg/beam"
 	"github.com/apache/beam/sdks/v2/go/pkg/beam/io/textio"
+	"github.com/apache/beam/sdks/v2/go/pkg/beam/options/jobopts"
+	"github.com/apache/beam/sdks/v2/go/pkg/beam/runners"
 	"github.com/apache/beam/sdks/v2/go/pkg/beam/x/beamx"
 
 	"github.com/medspan/medspan/corpusio"
@@ -27,8 +29,7 @@ Beam annotates the documents of JSONL files as annotate does, in any order. Ever
 worker must find the bundle, or M and DIR: see docs/beam.md. medspan bundle makes
 a bundle, and medspan link -save a linker.
 
-The default runner, Prism, listens on all network interfaces and runs any job
-that it is sent. Use it only on a network that you trust, or on none.
+With no -runner, the job runs in this process and opens no port.
 
   beam -model models/symptoms -linker models/icd10 -input 'notes/*.jsonl' -o tagged.jsonl
 `
@@ -64,6 +65,9 @@ func run(ctx context.Context) error {
 	}
 	flag.Parse()
 	beam.Init() // on a worker it does not return
+	if *runners.Runner == "" && *jobopts.Endpoint == "" {
+		*runners.Runner = "direct" // Beam's own default, Prism, runs any job that the network sends it
+	}
 	switch {
 	case flag.NArg() > 0 || *input == "" || *outputPath == "" || models.Bundle+models.Tagger+models.Linker == "":
 		return errors.New("give -bundle or -model, one -input in quotes, and -o")

@@ -57,6 +57,17 @@ func TestPrismGivesTheOutputOfAnnotate(t *testing.T) {
 	if slices.ContainsFunc(addresses, func(a net.Addr) bool { return !a.(*net.IPNet).IP.IsLoopback() }) {
 		t.Skip("Prism listens on all interfaces: .ci/beam runs this test where there is only loopback")
 	}
+	compareWithAnnotate(t, os.Args[0], "-runner", "prism")
+}
+
+func TestTheDefaultRunnerGivesTheOutputOfAnnotate(t *testing.T) {
+	if messages := compareWithAnnotate(t, os.Args[0]); !strings.Contains(messages, "direct runner") {
+		t.Errorf("the job did not run in the process:\n%s", messages)
+	}
+}
+
+// compareWithAnnotate runs jobs with a command, and returns what the first one said.
+func compareWithAnnotate(t *testing.T, beam ...string) (messages string) {
 	dir := t.TempDir()
 	in := func(name string) string { return filepath.Join(dir, name) }
 	first, second := "\ufeff", "not JSON\n\n{\"text\":\"n\xe1usea\"}\n"+`{"text":"`+strings.Repeat("tos ", 300)+`"}`+"\n"
@@ -74,7 +85,7 @@ func TestPrismGivesTheOutputOfAnnotate(t *testing.T) {
 
 	flags := []string{"-model", filepath.Join(filepath.Dir(encoder), "tagger-version1"), "-linker", in("linker"), "-limits", "document=1000"}
 	execute(t, 1, slices.Concat([]string{"go", "run", "-C", "../..", "./cmd/medspan", "annotate", "-o", in("want.jsonl"), in("in-1.jsonl"), in("in-2.jsonl")}, flags)...)
-	messages := execute(t, 1, slices.Concat([]string{os.Args[0], "-runner", "prism", "-input", in("in-*.jsonl"), "-o", in("got.jsonl")}, flags)...)
+	messages = execute(t, 1, slices.Concat(beam, []string{"-input", in("in-*.jsonl"), "-o", in("got.jsonl")}, flags)...)
 
 	want := sortedLines(t, in("want.jsonl"))
 	if len(want) != 2000 || !strings.Contains(want[0], `"code":"R05"`) || !strings.Contains(messages, "3 documents failed") {
@@ -85,23 +96,24 @@ func TestPrismGivesTheOutputOfAnnotate(t *testing.T) {
 
 	// A bundle of the same parts gives the same lines.
 	execute(t, 0, slices.Concat([]string{"go", "run", "-C", "../..", "./cmd/medspan", "bundle", "-o", in("p.medspan")}, flags)...)
-	execute(t, 1, os.Args[0], "-runner", "prism", "-input", in("in-*.jsonl"), "-o", in("got.jsonl"), "-bundle", in("p.medspan"), "-limits", "document=1000")
+	execute(t, 1, slices.Concat(beam, []string{"-input", in("in-*.jsonl"), "-o", in("got.jsonl"), "-bundle", in("p.medspan"), "-limits", "document=1000"})...)
 	corpustest.Equal(t, sortedLines(t, in("got.jsonl")), want)
 
 	// A clean rerun leaves no notes of the last one, and private notes give a private result.
 	fixture.Check(t, errors.Join(os.WriteFile(in("clean.jsonl"), []byte(`{"id":1,"text":"tos","ward":3}`), 0o600), os.Remove(in("got.jsonl"))))
-	execute(t, 0, slices.Concat([]string{os.Args[0], "-runner", "prism", "-input", in("clean.jsonl"), "-o", in("got.jsonl")}, flags)...)
+	execute(t, 0, slices.Concat(beam, []string{"-input", in("clean.jsonl"), "-o", in("got.jsonl")}, flags)...)
 	info, err := os.Stat(in("got.jsonl"))
 	fixture.Check(t, err)
 	left, _ := filepath.Glob(in("[.g]*"))
 	corpustest.Equal(t, []any{left, info.Mode().String(), strings.Contains(sortedLines(t, in("got.jsonl"))[0], `"ward":3`)}, []any{[]string{in("got.jsonl")}, "-rw-------", true})
 
-	if messages := execute(t, 1, os.Args[0], "-model", models+"tagger-version1", "-batch-tokens", "-1", "-input", in("clean.jsonl"), "-o", in("none")); !strings.Contains(messages, "-1") {
+	if messages := execute(t, 1, append(beam, "-model", models+"tagger-version1", "-batch-tokens", "-1", "-input", in("clean.jsonl"), "-o", in("none"))...); !strings.Contains(messages, "-1") {
 		t.Errorf("-batch-tokens does not reach the workers:\n%s", messages)
 	}
-	if messages := execute(t, 1, os.Args[0], "-model", encoder, "-input", in("in-1.jsonl"), "-o", in("none")); !strings.Contains(messages, "not a tagger") {
+	if messages := execute(t, 1, append(beam, "-model", encoder, "-input", in("in-1.jsonl"), "-o", in("none"))...); !strings.Contains(messages, "not a tagger") {
 		t.Errorf("a model that cannot be loaded gives:\n%s", messages)
 	}
+	return messages
 }
 
 func TestNoOutputIsAnInput(t *testing.T) {
