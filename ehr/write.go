@@ -121,10 +121,10 @@ func (w *Writer) Write(doc *medspan.Document) error {
 	return w.encoder.encode(w.out, n)
 }
 
-// Skip checks a note as [Writer.Write] does, and returns the same [*medspan.DocumentError],
-// but writes nothing. A program that writes its notes later can find the bad ones early, by
-// giving each to a second writer's Skip.
-func (w *Writer) Skip(doc *medspan.Document) error {
+// Check returns the [*medspan.DocumentError] that [Writer.Write] would, but writes nothing. A program
+// that writes its notes later can find the bad ones early. Check them with a second writer, since a
+// note that passes counts as written, and OMOP takes each note's id only once.
+func (w *Writer) Check(doc *medspan.Document) error {
 	_, err := w.admit(doc)
 	return err
 }

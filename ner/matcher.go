@@ -42,6 +42,7 @@ type Matcher struct {
 }
 
 // NewMatcher returns a matcher for a terminology. The matcher does not need to be closed.
+// For the options of an [el.Config], such as its threads, use [el.ForTerminology] and [MatcherOf].
 func NewMatcher(ctx context.Context, t *terminology.Terminology, cfg *MatcherConfig) (*Matcher, error) {
 	if t == nil {
 		return nil, errors.New("a matcher needs a terminology")

@@ -87,7 +87,7 @@ func (j *Job) admit(doc *medspan.Document) error {
 	if j.gate == nil {
 		return nil
 	}
-	return j.gate.Skip(doc)
+	return j.gate.Check(doc)
 }
 
 // writeFromJournal holds one document at a time.

@@ -108,7 +108,7 @@ func readDocuments(body []byte) (docs medspan.Corpus, err error) {
 func checkNotes(docs medspan.Corpus, format ehr.Format, cfg *ehr.WriteConfig) error {
 	w, err := ehr.NewWriter(io.Discard, format, cfg)
 	for i := 0; i < len(docs) && err == nil; i++ {
-		err = w.Skip(docs[i])
+		err = w.Check(docs[i])
 	}
 	return err
 }
