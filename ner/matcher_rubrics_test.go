@@ -33,6 +33,22 @@ func TestARubricSaysNoMoreAndNoLessThanTheNote(t *testing.T) {
 		Wears hearing aids. The heel bone is intact. ->`)
 }
 
+func TestTheNumberOfAnItemIsNoTypeOrStage(t *testing.T) {
+	const cm = `E10.9 Type 1 diabetes mellitus; E11.9 Type 2 diabetes mellitus | Diabetes NOS | Diabetes mellitus NOS; N18.9 Chronic kidney disease;
+		N18.5 Chronic kidney disease, stage 5; I10 Hypertension; I27.22 Group 2 pulmonary hypertension; B15 Hepatitis A; K75.9 Hepatitis NOS;
+		D64.9 Anemia; D64.4 Type 2 dyserythropoietic anemia`
+	expectMatches(t, matcherFor(t, cm, nil), "en", `
+		1. Diabetes -> Diabetes=E11.9
+		#1 Diabetes mellitus -> Diabetes mellitus=E11.9
+		1-Diabetes -> Diabetes=E11.9
+		II. Hypertension -> Hypertension=I10
+		2 Hypertension -> Hypertension=I10
+		5. Chronic kidney disease -> Chronic kidney disease=N18.9
+		A. Hepatitis -> Hepatitis=K75.9
+		He has grade 2 anemia. -> anemia=D64.9
+		Type I diabetes mellitus and stage 5 chronic kidney disease. -> Type I diabetes mellitus=E10.9; stage 5 chronic kidney disease=N18.5`)
+}
+
 func TestARubricYieldsToALetterAndToAnAllergen(t *testing.T) {
 	const cm = `K75.9 Hepatitis; K73.9 Chronic hepatitis, unspecified; B18.2 Chronic viral hepatitis C; B17.2 Acute hepatitis E;
 		T78.40 Allergy, unspecified; Z88.0 Allergy status to penicillin | Penicillin allergy`

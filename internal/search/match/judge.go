@@ -32,7 +32,7 @@ type question struct {
 func (f *Finder) judge(ctx context.Context, candidates []candidate) ([]candidate, error) {
 	for i := range candidates {
 		c := &candidates[i]
-		if f.isEveryday(c) || f.meansOther(c) || f.cutsPhrase(c) || f.describesOther(c) || f.namesOther(c) {
+		if f.isEveryday(c) || f.meansOther(c) || f.cutsPhrase(c) || f.describesOther(c) || f.namesOther(c) || f.startsWithItemLabel(c) {
 			continue
 		}
 		q := f.questionOf(c)

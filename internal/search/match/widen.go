@@ -72,7 +72,7 @@ func (f *Finder) widerThan(c candidate) (wider run, isSited bool) {
 		return c.whole, false
 	}
 	t := &f.tokens[at]
-	if t.alone.length == 0 || t.Minor || f.text.Language.IsCommon(t.Text) {
+	if t.alone.length == 0 || t.Minor || f.text.Language.IsCommon(t.Text) || at < c.whole.first && f.isAside(at) {
 		return c.whole, false
 	}
 	return c.whole.with(at), false
