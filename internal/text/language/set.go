@@ -1,6 +1,7 @@
 package language
 
 import (
+	"cmp"
 	"embed"
 	"fmt"
 	"io/fs"
@@ -88,30 +89,26 @@ func (s *Set) Codes() []string { return slices.Sorted(maps.Keys(s.languages)) }
 // Unknown is what a document says of a language that was not recognised.
 const Unknown = "unknown"
 
-// Of returns the given language, or that of text if given is "", "und" or [Unknown].
+// Of returns the given language, or that of text if given is "und", [Unknown] or no tag at all, as "" and "English" are.
 // It is never nil: a language that the set lacks, or that is in doubt, has no Code.
 //
 // given is a tag such as "es", "es-MX", "pt_BR.UTF-8" or "spa". To check one, see
 // whether Of("", given) has a Code.
 func (s *Set) Of(text, given string) *Language {
 	given = strings.TrimSpace(given)
+	if l, ok := s.languages[given]; ok {
+		return l
+	}
 	if !isGiven(given) {
 		return s.among(s.recogniser.candidates(text))
 	}
-	l, ok := s.languages[given]
-	if !ok {
-		l, ok = s.languages[BaseCode(given)]
-	}
-	if !ok {
-		return s.unknown
-	}
-	return l
+	return cmp.Or(s.languages[BaseCode(given)], s.unknown)
 }
 
 // isGiven reports whether a tag names a language, and does not leave it to be recognised.
 func isGiven(tag string) bool {
 	tag = strings.TrimSpace(tag)
-	return tag != "" && !strings.EqualFold(tag, "und") && !strings.EqualFold(tag, Unknown)
+	return tag != "" && !strings.EqualFold(tag, Unknown) && BaseCode(tag) != ""
 }
 
 // among returns the language of a text that may be in any of the candidates.

@@ -40,8 +40,8 @@ func TestGivenLanguage(t *testing.T) {
 	for given, want := range map[string]string{
 		"es": "es", "ES": "es", "es-MX": "es", "es-419": "es", "spa": "es", "pt_BR.UTF-8": "pt", "por": "pt",
 		"fra": "fr", "fre": "fr", "ita": "it", "eng": "en",
-		"de": "", "ca": "", "klingon": "", "-": "",
-		"": "en", "und": "en",
+		"de": "", "ca": "",
+		"": "en", "und": "en", "English": "en", "-": "en",
 	} {
 		if got := Builtin().Of("The patient denies fever.", given).Code; got != want {
 			t.Errorf("given %q: %q, want %q", given, got, want)

@@ -30,6 +30,7 @@ func (s *sectioner) readInline(block Span, above gap) {
 		s.blockStarts.add(h.Start)
 		s.sentenceStarts.add(h.Start)
 		s.open(h.Span, h.KindAfter(s.kind()))
+		s.endOuter(s.kind(), above.breaks > 1 && h.Start == block.Start)
 		s.claim = claim{headingEnd: h.End, marker: markerOf(s.text[block.Start:block.End]), indent: above.indent}
 		start, from, afterLabel = h.End, h.End, true
 	}
@@ -60,7 +61,7 @@ func isFindings(kind string) bool { return kind == language.Examination || kind 
 // own kind. A mention may run across it: "Urocultivo: negativo".
 func (s *sectioner) isFinding(h inline) bool {
 	kind := s.kind()
-	if !isFindings(kind) || h.KindAfter(kind) != kind || s.claim.end(kind, true, s.outer.found) != 0 {
+	if !isFindings(kind) || h.KindAfter(kind) != kind || s.claim.end(kind, true, s.isNested()) != 0 {
 		return false
 	}
 	s.headings++

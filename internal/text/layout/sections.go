@@ -2,6 +2,8 @@ package layout
 
 import (
 	"slices"
+
+	"github.com/medspan/medspan/internal/text/language"
 )
 
 // A sectioner finds the sections of a text, block by block.
@@ -19,6 +21,8 @@ type sectioner struct {
 		end   int
 		// hasLabels is set if its first line is one such as "Madre:", so that others like it are no headings.
 		hasLabels bool
+		// ended is set once a later heading has shown that it is no part of this one.
+		ended bool
 	}
 	// claim is the paragraph or list of the open section's heading.
 	claim claim
@@ -51,18 +55,32 @@ func (s *sectioner) readHeadingLine(block Span, above gap) bool {
 	}
 	kind := h.KindAfter(s.kind())
 	s.open(block, kind)
+	s.endOuter(kind, false)
 	s.claim = claim{alone: true, headingEnd: block.End}
 	// A heading that is an item, or one with a colon under one without, is part of the section around it.
 	isItem := t.marker.size > 0 && t.marker.number == 0
-	if known && s.outer.found && (isItem || t.colon && !s.outer.style.colon && !style.apart && t.decoration == 0) {
+	if known && s.isNested() && (isItem || t.colon && !s.outer.style.colon && !style.apart && t.decoration == 0) {
 		s.claim = claim{opensList: true, headingEnd: block.End, marker: t.marker, indent: above.indent}
 		return true
 	}
 	if known {
 		s.outer.style = style
 	}
-	s.outer.found, s.outer.kind, s.outer.end, s.outer.hasLabels = true, kind, block.End, false
+	s.outer.found, s.outer.kind, s.outer.end, s.outer.hasLabels, s.outer.ended = true, kind, block.End, false, false
 	return true
+}
+
+// isNested reports whether a lesser heading would lie within the outer one.
+func (s *sectioner) isNested() bool { return s.outer.found && !s.outer.ended }
+
+// endOuter ends the outer section at a heading that cannot be a part of it. A past history may list
+// allergies and go on, but a diagnosis is in no history, and a family history has no other parts.
+func (s *sectioner) endOuter(kind string, apart bool) {
+	isCurrent := func(kind string) bool { return kind == language.Assessment || kind == language.Plan }
+	isLater := isCurrent(kind) || kind == language.PresentIllness || kind == language.Examination
+	if kind != s.outer.kind && !isCurrent(s.outer.kind) && (isLater || apart && s.outer.kind == language.History || s.outer.kind == language.FamilyHistory) {
+		s.outer.ended = true
+	}
 }
 
 func (s *sectioner) last() *Section { return &s.sections[len(s.sections)-1] }
@@ -92,12 +110,12 @@ func (s *sectioner) close(end int) {
 	}
 	section := s.last()
 	section.End = end
-	early := s.claim.end(section.Kind, s.headings > 1, s.outer.found)
+	early := s.claim.end(section.Kind, s.headings > 1, s.isNested())
 	if early == 0 || early >= end {
 		return
 	}
 	section.End = early
-	if s.outer.found && !s.claim.alone && s.outer.kind != "" {
+	if s.isNested() && !s.claim.alone && s.outer.kind != "" {
 		resumed := Section{Span: Span{Start: early, End: end}, Heading: Span{Start: early, End: early}, Kind: s.outer.kind}
 		s.sections = append(s.sections, resumed)
 	}

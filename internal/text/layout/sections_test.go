@@ -76,6 +76,11 @@ func TestSectionsInAnyCase(t *testing.T) {
 		"{family-history AF:| madre con asma\n\n}Acude por fiebre.\n\n{plan Plan:| reposo.}",
 		"{present-illness EA:| tos.\n\nDesde ayer, fiebre.\n\n}{plan Plan:| reposo.}",
 		"{history Antecedentes personales|\nAsma.\n}{allergies Alergias:| penicilina.\n}{history |Gota.}",
+		// A section does not resume after a heading that is no part of it.
+		"{family-history Antecedentes familiares:|\nPadre con gota.\n\n}{assessment Juicio clínico:| neumonía.\nAnemia.\nAsma.}",
+		"{family-history Antecedentes familiares|\nPadre con gota.\n}{allergies Alergias:| no.\n}{assessment Juicio clínico:| neumonía.\nAnemia.}",
+		"{history Antecedentes personales:|\nGota.\n}{examination Exploración:| normal.\n}{plan Plan:| reposo.\nDieta.}",
+		"{history Antecedentes personales|\nGota.\n}{assessment Juicio clínico:|\nNeumonía.\n\nAnemia.}",
 	} {
 		checkSections(t, marked)
 		checkSections(t, strings.ToUpper(marked))
