@@ -44,6 +44,9 @@ func (n *note) checkPatient(cfg *WriteConfig) error {
 	if n.patient == "" {
 		return fmt.Errorf("%w under %q", ErrNoPatient, cmp.Or(cfg.PatientKey, patientKeys[0]))
 	}
+	if rounded.MatchString(n.patient) || rounded.MatchString(n.encounter) {
+		return errors.New("a spreadsheet has rounded the id of the note's patient or encounter, as in 1.23457E+11: export that column as text")
+	}
 	return nil
 }
 

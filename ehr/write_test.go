@@ -27,6 +27,17 @@ func noteOf(id, patient, date, text string) *medspan.Document {
 	return doc
 }
 
+func TestAnIDThatASpreadsheetRoundedIsRefused(t *testing.T) {
+	for id, refused := range map[string]bool{"1.23457E+11": true, "1,23457E+11": true, "1E+12": true, "123456789012": false, "1E12": false} {
+		for _, format := range []ehr.Format{ehr.FHIR, ehr.Problems} {
+			err := ehr.Write(io.Discard, format, medspan.Corpus{noteOf("n", id, "", "Tiene [tos](SINTOMA=R05).")}, nil)
+			if (err != nil) != refused || refused && !strings.Contains(err.Error(), "spreadsheet") {
+				t.Errorf("%s as %s: got %v", id, format, err)
+			}
+		}
+	}
+}
+
 // asserted gives all of a note's entities some flags, such as "negated family".
 func asserted(doc *medspan.Document, flags string) *medspan.Document {
 	has := func(flag string) bool { return strings.Contains(flags, flag) }
