@@ -170,6 +170,14 @@ func cuesFolder(files map[string]string) *assertion.Config {
 	return &assertion.Config{LanguageData: data}
 }
 
+func TestRulesRecogniseALanguageThatIsGivenByName(t *testing.T) {
+	rules, err := assertion.NewRules(nil)
+	doc := &medspan.Document{Text: "No fever.", Language: "English", Entities: []medspan.Entity{{Span: medspan.Span{Start: 3, End: 8}}}}
+	if err != nil || rules.Annotate(t.Context(), doc) != nil || doc.Entities[0].Present() {
+		t.Errorf("the assertion is %+v (%v)", doc.Entities[0].Assertion, err)
+	}
+}
+
 func TestRulesTakeTheUsersCues(t *testing.T) {
 	rules := rulesWith(t, cuesFolder(map[string]string{
 		"de": "[negated before phrase]\nkein{,e,en} | ohne\n[ends]\naber\n[relatives]\nMutter",

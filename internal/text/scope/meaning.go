@@ -78,6 +78,8 @@ const (
 	female
 	pastTense
 	presentTense
+	flare
+	preventable
 
 	// Punctuation has these.
 	comma

@@ -27,6 +27,9 @@ func (s *sentence) verdictOf(m mention) Verdict {
 		if first := &s.units[m.first]; f == Uncertain && first.byLater[Negated] != 0 && first.byLater[Uncertain] == 0 {
 			continue // "suspected embolism was ruled out"
 		}
+		if f == Negated && s.precedesFlare(m) {
+			continue
+		}
 		if cue := cmp.Or(s.ownCue(m, f), s.wordCue(m, f), s.scopeCue(m, f)); cue != 0 {
 			v.set(f, s.cues[cue-1])
 		}
@@ -36,6 +39,12 @@ func (s *sentence) verdictOf(m mention) Verdict {
 	}
 	slices.SortFunc(v.Cues, func(a, b Span) int { return cmp.Compare(a.Start, b.Start) })
 	return v
+}
+
+// precedesFlare reports whether a mention is the disease of "no gout flares", and does not hold the flare itself.
+func (s *sentence) precedesFlare(m mention) bool {
+	last := s.at(m.end - 1)
+	return s.ownCue(m, Negated) == 0 && (s.at(m.end).is(flare) || last.is(flare) && m.inView.End < last.End)
 }
 
 // ownCue returns the cue with which a mention starts, as "no fever" does, or that holds it, as "afebrile" does.
@@ -65,10 +74,25 @@ func (s *sentence) wordCue(m mention, f Flag) cueNumber {
 	if u := s.at(m.end); isCue(u) && u.backward {
 		return u.cue
 	}
+	if u := s.at(s.endOfPreventable(m)); f == Hypothetical && isCue(u) && u.backward {
+		return u.cue
+	}
 	if u := s.at(last); isCue(u) && u.backward && m.first < last {
 		return u.cue
 	}
 	return 0
+}
+
+// endOfPreventable returns the unit after a list such as "influenza, tetanus and measles" that has the mention, or -1.
+func (s *sentence) endOfPreventable(m mention) int {
+	const longest = 24 // units
+	end := -1
+	for i := m.first; i < m.first+longest && s.at(m.first).is(preventable) && s.at(i).is(preventable|separator); i++ {
+		if s.at(i).is(preventable) {
+			end = i + 1
+		}
+	}
+	return end
 }
 
 // scopeCue returns the cue in whose scope a mention starts, or else a later one in whose scope it ends.
