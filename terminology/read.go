@@ -65,6 +65,7 @@ type Config struct {
 //   - UMLS's MRCONSO.RRF.
 //   - SNOMED CT's RF2 descriptions. [ReadFS] reads the rest of a release too.
 //
+// r is not compressed: for a .gz file, give a [compress/gzip.Reader].
 // A code's first term has its preferred name. The error about a bad row is a
 // [*medspan.ParseError]. Where a table's columns are in doubt, it wraps [medspan.ErrColumns].
 func Read(r io.Reader, cfg *Config) (*Terminology, error) {
