@@ -10,6 +10,7 @@ import (
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/internal/text/fold"
+	"github.com/medspan/medspan/internal/text/meaning"
 )
 
 // A thesaurus holds the synonyms of words, best first and ready to put in their place.
@@ -38,10 +39,10 @@ func newThesaurus(ctx context.Context, vectors Vectors, words []string, recipe *
 		return nil, err
 	}
 
-	synonyms, filter := thesaurus{}, newWordFilter(recipe)
+	synonyms, filter, reader := thesaurus{}, newWordFilter(recipe), meaning.Builtin().Reader("")
 	for _, word := range words {
 		for _, spelling := range spellings(word, recipe) {
-			synonyms[word] = synonymsAmong(neighbors[spelling], word, filter, recipe)
+			synonyms[word] = synonymsAmong(neighbors[spelling], word, filter, reader, recipe)
 			if len(synonyms[word]) > 0 {
 				break
 			}
@@ -59,13 +60,13 @@ func spellings(word string, recipe *Recipe) []string {
 	return slices.Compact([]string{word, strings.ToLower(word), fold.Text(word, fold.Case)})
 }
 
-func synonymsAmong(neighbors []medspan.Neighbor, word string, filter wordFilter, recipe *Recipe) (synonyms []medspan.Neighbor) {
+func synonymsAmong(neighbors []medspan.Neighbor, word string, filter wordFilter, words *meaning.Reader, recipe *Recipe) (synonyms []medspan.Neighbor) {
 	for _, n := range neighbors {
 		if !(n.Cosine > recipe.Threshold) || !writable(n.Word) {
 			continue
 		}
 		if !recipe.AsPublished {
-			if fold.Text(n.Word, fold.Case) == fold.Text(word, fold.Case) || !filter.mayReplace(n.Word) {
+			if fold.Text(n.Word, fold.Case) == fold.Text(word, fold.Case) || !filter.mayReplace(n.Word) || areOpposites(words, word, n.Word) {
 				continue
 			}
 			n.Word = wordInCaseOf(n.Word, word)
@@ -75,6 +76,11 @@ func synonymsAmong(neighbors []medspan.Neighbor, word string, filter wordFilter,
 		}
 	}
 	return synonyms[:min(len(synonyms), recipe.Neighbors)] // combined vectors give more
+}
+
+// areOpposites reports whether the linker knows two words to exclude each other, as "upper" and "lower" do.
+func areOpposites(words *meaning.Reader, a, b string) bool {
+	return words.Contradicts(words.Read(a), words.Read(b))
 }
 
 // writable reports whether a word can be part of a text, and of a code||name line.

@@ -34,7 +34,7 @@ func TestAugment(t *testing.T) {
 			`"text":"Molestia en pie izquierdo tras aspirina."`, "after   3         3                4",
 			"id\tlabel\tmention\told\tnew\tcosine\na#2+1\tS\tDolor en pie izquierdo\tDolor\tMolestia\t0.9578\n"},
 		synonyms + "-as-published -languages ES":              {output: "Dolor en pie derecho"},
-		synonyms + "-protected-words list.txt":                {output: "Dolor en pie derecho"},
+		synonyms + "-protected-words list.txt":                {messages: "nothing was replaced"},
 		synonyms + "-function-words list.txt":                 {messages: "nothing was replaced"},
 		synonyms + "-threshold 0.99":                          {messages: "lower -threshold"},
 		synonyms + "-first-words 1":                           {messages: "nothing was replaced"},
