@@ -16,7 +16,7 @@ import (
 // if its translation or a variant of it is learnt, so it leaves none of those in the training data.
 func (d Data) withValidation(r *Recipe) Data {
 	if len(d.Dev) == 0 && r.HoldOut > 0 {
-		d.Dev = holdOut(untranslated(d.Terms), r.HoldOut, r.Seed)
+		d.Dev = holdOut(d.untranslated(), r.HoldOut, r.Seed)
 	}
 	d.Synonyms = d.synonymsOfOthers()
 	return d
@@ -57,12 +57,12 @@ func holdOut(terms []medspan.Term, share float64, seed uint64) (dev []medspan.Te
 
 // untranslated returns the terms that can be held out without leaving a translation behind.
 // Of a terminology in several languages, those are only its linked mentions, if they are in one.
-func untranslated(terms []medspan.Term) []medspan.Term {
-	if !hasTranslations(terms) {
-		return terms
+func (d Data) untranslated() []medspan.Term {
+	if !hasTranslations(slices.Concat(d.Terms, d.Synonyms)) {
+		return d.Terms
 	}
-	mentions := slices.DeleteFunc(slices.Clone(terms), func(t medspan.Term) bool { return t.Priority <= 0 })
-	if hasTranslations(mentions) {
+	mentions := slices.DeleteFunc(slices.Clone(d.Terms), func(t medspan.Term) bool { return t.Priority <= 0 })
+	if hasTranslations(slices.Concat(mentions, d.Synonyms)) {
 		return nil
 	}
 	return mentions

@@ -77,6 +77,9 @@ func TestNoHeldOutNameHasATranslation(t *testing.T) {
 			t.Errorf("%s: held out %s (%v)", name, summary(data.Dev), err)
 		}
 	}
+	if dev := (Data{Terms: spanish, Synonyms: english}).withValidation(DefaultRecipe()).Dev; dev != nil {
+		t.Errorf("with translations as synonyms, held out %s", summary(dev))
+	}
 }
 
 func TestVariantsOfAValidationMentionAreNotLearnt(t *testing.T) {

@@ -95,7 +95,7 @@ func runTrainEL(ctx context.Context, c *cli.Command) error {
 	}
 	describeTrainedEncoder(report, *dir, recipe.MaxTokens)
 	if recipe.HoldOut > 0 && report.DenseWeight == 0 {
-		console.Notef("training had no validation, since the names are too few to hold any out, or are translations of each other: -dev gives it some")
+		console.Notef("training had no validation: that needs -dev, or a terminology in one language with some fifty synonyms")
 	}
 	if err == nil && recipe.Checkpoint != "" {
 		return os.Remove(recipe.Checkpoint)
