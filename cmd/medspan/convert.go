@@ -66,6 +66,9 @@ func runConvert(ctx context.Context, c *cli.Command) error {
 	if err != nil {
 		return err
 	}
+	if !*stats && (*sentences || !out.KeepsOwnKeys()) {
+		corpus = cli.WithoutUnreached(corpus)
+	}
 	if *merge {
 		if corpus, err = medspan.Merge(corpus); err != nil {
 			return err

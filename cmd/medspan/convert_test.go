@@ -151,3 +151,15 @@ func TestTheAdviceOnAnEncodingDoesNoHarm(t *testing.T) {
 		}
 	}
 }
+
+func TestATaskThatWasNeverLabelledBecomesNoGold(t *testing.T) {
+	const done = `{"id":1,"data":{"text":"Sin cambios"},"annotations":[{"result":[]}]}`
+	const waiting = `{"id":2,"data":{"text":"Tiene tos"},"annotations":[]}`
+	fixture.InFolder(t, map[string]string{"begun.json": "[" + done + "," + waiting + "]", "new.json": "[" + waiting + "]"})
+	for args, kept := range map[string]bool{"-to conll begun.json": false, "-sentences begun.json": false, "begun.json": true, "-to conll new.json": true} {
+		output, messages, err := runMedspan(t, "convert "+args)
+		if err != nil || strings.Contains(output, "tos") != kept || strings.Contains(messages, "were left out, since") == kept {
+			t.Errorf("%s: got %s%s and %v", args, messages, output, err)
+		}
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"slices"
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/corpusio"
@@ -95,4 +96,9 @@ func adviseOnExisting(err error) error {
 // Stream gives write the output: standard output, or a file that is saved all or nothing.
 func (out *Output) Stream(write func(io.Writer) error) error {
 	return out.files.WriteFile(out.Path(), write)
+}
+
+// KeepsOwnKeys reports whether the format keeps what says that a task was never labelled, or is only to look at.
+func (out *Output) KeepsOwnKeys() bool {
+	return slices.Contains([]corpusio.Format{corpusio.JSONL, corpusio.BioCJSON, corpusio.HTML}, out.format())
 }
