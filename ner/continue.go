@@ -13,8 +13,8 @@ import (
 
 // Continue is like [Train], but starts from a copy of a tagger, whether it was trained here
 // or elsewhere. The new tagger has the labels of the training corpus: those that the earlier
-// one had keep their weights, and the others start at random. The recipe alone decides the
-// kind of head and how text is cut.
+// one had keep their weights, and the others start at random. The recipe decides the
+// kind of head and how text is cut, whatever the earlier tagger had.
 //
 // It is an error if the tagger and the corpus share no label. Usually they only spell them
 // differently. Rename the labels, or set [Recipe.NewHead].

@@ -11,6 +11,7 @@ import (
 	"github.com/medspan/medspan/internal/engine/head"
 	"github.com/medspan/medspan/internal/engine/model"
 	"github.com/medspan/medspan/internal/engine/train"
+	"github.com/medspan/medspan/internal/text/identity"
 )
 
 // A dataset holds the training examples that a recipe makes of a corpus, and
@@ -33,10 +34,11 @@ type dataset struct {
 
 func newDataset(s stage, recipe *Recipe) (d *dataset, err error) {
 	recipe = s.resuming(*recipe)
+	recipe.Head = recipe.Head.forCorpus(s.training)
 	if recipe.LearningRate == 0 {
 		recipe.chooseRates(s.source.Config())
 	}
-	d = &dataset{Recipe: recipe, saved: recipe.settings(s.training), dev: s.dev, identity: s.identity(recipe)}
+	d = &dataset{Recipe: recipe, saved: recipe.settings(s.training), dev: withoutCopies(s.dev), identity: s.identity(recipe)}
 	if d.splitter, err = newSplitter(s.source, d.saved, 0, 0); err != nil {
 		return nil, err
 	}
@@ -72,6 +74,15 @@ func newDataset(s stage, recipe *Recipe) (d *dataset, err error) {
 	}
 	d.noise, err = newNoise(recipe, d.splitter, d.examples, windows)
 	return d, err
+}
+
+// withoutCopies leaves out a dev set's augmented copies, whose mentions are guesses, unless it has nothing else.
+func withoutCopies(dev medspan.Corpus) medspan.Corpus {
+	originals := slices.DeleteFunc(slices.Clone(dev), func(doc *medspan.Document) bool { return identity.Document{ID: doc.ID}.IsCopy() })
+	if len(originals.Labels()) == 0 {
+		return dev
+	}
+	return originals
 }
 
 // identity is a digest of the corpora, and of the recipe without its Training.

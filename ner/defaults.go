@@ -3,7 +3,9 @@ package ner
 import (
 	"cmp"
 	"math"
+	"slices"
 
+	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/internal/engine/model"
 	"github.com/medspan/medspan/internal/engine/train"
 )
@@ -17,6 +19,31 @@ func (r *Recipe) chooseRates(encoder model.Config) {
 	if r.LayerDecay < 1 {
 		r.LearningRate *= 2
 	}
+}
+
+// forCorpus returns the head that a run on a corpus trains.
+func (h Head) forCorpus(corpus medspan.Corpus) Head {
+	const rare = 0.02 // so few overlaps are not worth a CRF for each label
+	if h != HeadOfCorpus {
+		return h
+	}
+	mentions, overlapping := 0, 0
+	for _, doc := range corpus {
+		var farthest medspan.Entity
+		for _, e := range slices.SortedFunc(slices.Values(doc.Entities), func(a, b medspan.Entity) int { return a.Compare(b.Span) }) {
+			if e.Start < farthest.End && e.Label != farthest.Label {
+				overlapping++
+			}
+			if e.End > farthest.End {
+				farthest = e
+			}
+		}
+		mentions += len(doc.Entities)
+	}
+	if float64(overlapping) > rare*float64(mentions) {
+		return CRFPerLabel
+	}
+	return CRF
 }
 
 // batchSize returns a batch size that suits the length of the run. A short run gains most
@@ -56,6 +83,9 @@ func (s stage) resuming(recipe Recipe) *Recipe {
 		for _, context := range []int{recipe.Context, cmp.Or(recipe.Context, releaseContext)} {
 			then := recipe
 			then.Passage, then.Context = passage, context
+			if then.Head == HeadOfCorpus {
+				then.Head = CRF
+			}
 			then.BatchSize, then.LearningRate = cmp.Or(then.BatchSize, releaseBatch), cmp.Or(then.LearningRate, releaseRate)
 			if identity != "" && s.identity(&then) == identity {
 				return &then

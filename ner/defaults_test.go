@@ -24,6 +24,31 @@ func TestTheBatchGrowsWithTheRunUnlessItIsGiven(t *testing.T) {
 	}
 }
 
+func TestTheHeadSuitsTheCorpusUnlessItIsGiven(t *testing.T) {
+	nested := parse("Tiene [dolor por diabetes](SINTOMA).")
+	nested[0].ID = "nested"
+	nested[0].Add(medspan.Entity{Span: medspan.Span{Start: 16, End: 24}, Label: "ENFERMEDAD"})
+	recipe := DefaultRecipe()
+	if d := datasetOf(t, "bert", nested, recipe); d.Head != CRFPerLabel || d.misfits.Total() != 0 || recipe.Head != HeadOfCorpus {
+		t.Errorf("with overlaps, the head is %v, and %v", d.Head, d.misfits)
+	}
+	if got := datasetOf(t, "bert", slices.Concat(toyCorpus(), nested), recipe).Head; got != CRF {
+		t.Errorf("with one overlap among many mentions, the head is %v", got)
+	}
+	recipe.Head = CRF
+	if got := datasetOf(t, "bert", nested, recipe).Head; got != CRF {
+		t.Errorf("the given head became %v", got)
+	}
+}
+
+func TestAugmentedCopiesAreNotScored(t *testing.T) {
+	dev := parse("Tiene [tos](S).", "Tiene [catarro](S).")
+	dev[1].ID = "0#1+1"
+	if got := withoutCopies(dev); len(got) != 1 || got[0] != dev[0] || len(withoutCopies(dev[1:])) != 1 {
+		t.Errorf("scored %v", got)
+	}
+}
+
 func TestOnlyAChosenRateDecaysByDefault(t *testing.T) {
 	for given, want := range map[[2]float64][2]float64{{3e-5, 0}: {3e-5, 0}, {0, 1}: {1e-4, 1}, {0, 0.8}: {2e-4, 0.8}} {
 		recipe := DefaultRecipe()

@@ -14,11 +14,14 @@ const (
 	// CRFPerLabel has a CRF for each label, so that mentions of different labels
 	// may overlap.
 	CRFPerLabel
+	// HeadOfCorpus is CRFPerLabel if more than 2% of the training mentions overlap
+	// one of another label, and otherwise CRF.
+	HeadOfCorpus
 )
 
-var heads = enum.Of[Head]("head", "plain", "crf", "crf-per-label")
+var heads = enum.Of[Head]("head", "plain", "crf", "crf-per-label", "corpus")
 
-// String returns "plain", "crf" or "crf-per-label".
+// String returns "plain", "crf", "crf-per-label" or "corpus".
 func (h Head) String() string { return heads.String(h) }
 
 // MarshalText returns the same name.

@@ -47,11 +47,11 @@ type Recipe struct {
 }
 
 // DefaultRecipe returns the recipe that did best on dev documents: a CRF over single
-// sentences, with a batch size that suits the corpus and a rate that suits the encoder.
+// sentences, with a head and a batch size that suit the corpus, and a rate that suits the encoder.
 func DefaultRecipe() *Recipe {
 	return &Recipe{
 		Training: transformer.Training{Epochs: 5, Warmup: 0.1, WeightDecay: 0.01, MaxGradNorm: 1, Dropout: 0.1, Seed: 1},
-		Head:     CRF,
+		Head:     HeadOfCorpus,
 	}
 }
 

@@ -37,6 +37,8 @@ func Search(ctx context.Context, encoder *transformer.Encoder, training, dev med
 	if err != nil {
 		return nil, err
 	}
+	chosen := *recipe
+	chosen.Head = recipe.Head.forCorpus(training)
 	base, err := newDataset(s, recipe) // which chooses the settings that the recipe leaves open
 	if err != nil {
 		return nil, err
@@ -46,7 +48,7 @@ func Search(ctx context.Context, encoder *transformer.Encoder, training, dev med
 		trial.Training = settings
 		return s.try(ctx, &trial)
 	}
-	return tuning.Search{Grid: *cmp.Or(grid, &transformer.Grid{}), Base: base.Training, Identity: fmt.Sprint(s.identity(recipe), fingerprint), Try: try}.Run(ctx)
+	return tuning.Search{Grid: *cmp.Or(grid, &transformer.Grid{}), Base: base.Training, Identity: fmt.Sprint(s.identity(&chosen), fingerprint), Try: try}.Run(ctx)
 }
 
 func (s stage) try(ctx context.Context, recipe *Recipe) (medspan.History, error) {

@@ -83,6 +83,9 @@ func (s SelfTraining) markNotes(ctx context.Context, encoder *transformer.Encode
 		return nil, fmt.Errorf("marking the notes: %w", err)
 	}
 	labels, found := s.Training.Labels(), marked.Labels()
+	if len(found) == 0 {
+		return nil, fmt.Errorf("the teacher found no mention in the %d notes: train it for longer, or on more documents", len(notes))
+	}
 	if len(without(found, labels)) == len(found) {
 		return nil, fmt.Errorf("the teacher gave the %d notes the labels %v, and none of the training corpus's %v", len(notes), found, labels)
 	}

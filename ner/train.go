@@ -21,6 +21,7 @@ type Report struct {
 	// Misfits counts the training mentions that tags cannot express.
 	Misfits medspan.Misfits
 	// These are the recipe's, or those that were chosen for it.
+	Head                     Head
 	BatchSize                int
 	LearningRate, LayerDecay float64
 }
@@ -91,7 +92,7 @@ func (s stage) run(ctx context.Context, recipe *Recipe) (*Tagger, medspan.Histor
 		return nil, history, errors.Join(err, trained.Close())
 	}
 	tagger.splitter.verbatim = false // that was for the run alone
-	tagger.report = &Report{history, d.misfits, d.BatchSize, d.LearningRate, d.LayerDecay}
+	tagger.report = &Report{history, d.misfits, d.Head, d.BatchSize, d.LearningRate, d.LayerDecay}
 	return tagger, history, stopped
 }
 

@@ -55,6 +55,7 @@ func runTrainAssertion(ctx context.Context, c *cli.Command) error {
 	}
 	defer classifier.Close()
 	printResults(classifier, recipe)
+	t.scoreRemark = " for the model alone"
 	return t.finish(classifier.Save, classifier.Report().History, recipe.Checkpoint, trainErr)
 }
 

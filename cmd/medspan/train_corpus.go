@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/cmd/medspan/internal/cli"
@@ -21,6 +22,8 @@ type training struct {
 	model, dir, historyPath string
 	trainPaths, devPaths    console.Strings
 	holdOut                 float64
+	// scoreRemark follows the dev score, if that is not simply the result's.
+	scoreRemark string
 	// read returns the corpora of -train and -dev.
 	read      func(in, devIn *cli.Input, trainPaths, devPaths []string) (train, dev medspan.Corpus, err error)
 	testTexts *cli.Texts
@@ -84,13 +87,26 @@ func (t *training) prepare(settings *transformer.Training, others ...string) (tr
 	if err != nil {
 		return nil, nil, err
 	}
+	if len(t.trainPaths) > 0 {
+		describeCorpora(train, dev)
+	}
+	settings.Progress = console.Progress()
+	return train, dev, nil
+}
+
+func describeCorpora(train, dev medspan.Corpus) {
 	labels := "no labels"
 	if len(train.Labels()) > 0 {
 		labels = fmt.Sprint("the labels ", train.Labels())
 	}
 	console.Notef("%d training and %d dev documents, with %s", len(train), len(dev), labels)
-	settings.Progress = console.Progress()
-	return train, dev, nil
+
+	// No file tells a text with nothing to find from one that nobody has labelled yet.
+	const usual = 0.25
+	empty := len(slices.DeleteFunc(slices.Clone(train), func(doc *medspan.Document) bool { return len(doc.Entities) > 0 }))
+	if empty < len(train) && float64(empty) > usual*float64(len(train)) {
+		console.Notef("%d training documents have no mention, and are learnt as having none: remove any that are not labelled yet", empty)
+	}
 }
 
 func (t *training) readCorpora(seed uint64) (train, dev medspan.Corpus, err error) {
@@ -104,7 +120,7 @@ func (t *training) readCorpora(seed uint64) (train, dev medspan.Corpus, err erro
 		return train, dev, err
 	}
 	train, dev = train.HoldOut(t.holdOut, seed)
-	if t.holdOut > 0 && dev == nil {
+	if t.holdOut > 0 && dev == nil && len(t.trainPaths) > 0 {
 		console.Notef("too few annotated documents to hold any out: training has no validation")
 	}
 	return train, dev, nil
@@ -155,7 +171,7 @@ func (t *training) save(save func(dir string) error, history medspan.History) er
 	}
 	fmt.Printf("Saved epoch %d in %s", history.Best, t.dir)
 	if best := history.Epochs[history.Best-1]; best.Scored {
-		fmt.Printf(", with a dev F1 of %.4f", best.DevScore)
+		fmt.Printf(", with a dev F1 of %.4f%s", best.DevScore, t.scoreRemark)
 	}
 	fmt.Println(".")
 	if t.historyPath == "" {

@@ -75,7 +75,7 @@ func runTrainNER(ctx context.Context, c *cli.Command) error {
 	}
 	defer tagger.Close()
 	report := tagger.Report()
-	console.Notef("trained with -batch %d -lr %g -layer-decay %g", report.BatchSize, report.LearningRate, cmp.Or(report.LayerDecay, 1))
+	console.Notef("trained with -head %v -batch %d -lr %g -layer-decay %g", report.Head, report.BatchSize, report.LearningRate, cmp.Or(report.LayerDecay, 1))
 	console.Notef("%v", report.Misfits)
 	return t.finish(tagger.Save, report.History, recipe.Checkpoint, trainErr, self.files(recipe.Checkpoint)...)
 }

@@ -44,6 +44,13 @@ func TestCorporaWithDifferentLabels(t *testing.T) {
 	}
 }
 
+func TestTextsWithNoMentionAreLearntIfTheyAreSaidToHaveNone(t *testing.T) {
+	_, messages, err := runMedspan(t, inCorporaFolder(t)+"-train s -train notes -annotates notes=S -hold-out 0 -epochs 1 -o out")
+	if err != nil || !strings.Contains(messages, "10 training documents have no mention") {
+		t.Errorf("got %s and %v", messages, err)
+	}
+}
+
 func TestSelfTrainingIsOneCommand(t *testing.T) {
 	command := inCorporaFolder(t) + "-train s -unlabelled notes -checkpoint run "
 	for _, args := range []string{"-o first", "-teacher first -teacher first -o second"} {
@@ -71,6 +78,7 @@ func TestErrorsOfSeveralSources(t *testing.T) {
 		"-test test -dev leaked.jsonl":                      "-dev: a test text",
 		"-test test -unlabelled leaked.jsonl":               "-unlabelled: a test text",
 		"-test test -history test/t.txt":                    "input",
+		"-train notes":                                      "notes has no mention: if nobody has labelled it, give it as -unlabelled",
 		"-teacher first":                                    "give -unlabelled",
 		"-unlabelled notes -teacher " + fixture.Dir("bert"): "none of the training corpus's [S]",
 	} {

@@ -52,7 +52,7 @@ func taggerRecipeFlags(c *cli.Command) func(matched bool) (*ner.Recipe, error) {
 func bindTaggerRecipe(flags *flag.FlagSet, r *ner.Recipe) {
 	bindTraining(flags, &r.Training)
 	flags.Lookup("batch").Usage += " (default: by the size of the corpus)"
-	flags.TextVar(&r.Head, "head", r.Head, "the `kind` of head: plain, crf, or crf-per-label for mentions of different labels that overlap")
+	flags.TextVar(&r.Head, "head", r.Head, "the `kind` of head: plain, crf, crf-per-label for mentions of different labels that overlap, or the CRF that suits the corpus")
 	flags.IntVar(&r.Passage, "passage", r.Passage, "most `tokens` of sentences that are tagged together; 0 is one sentence")
 	flags.IntVar(&r.Context, "context", r.Context, "`tokens` that are also read on each side of a passage")
 	flags.Float64Var(&r.UnknownNoise, "unknown-noise", r.UnknownNoise, "`share` of the tokens swapped for the unknown one")

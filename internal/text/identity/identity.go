@@ -38,6 +38,9 @@ func (d Document) SourceID() string {
 // copyID matches the ID of an augmented copy, which names its source even where a format has lost its origin.
 var copyID = regexp.MustCompile(`^(.+?)#\d+\+\d+(?:#|$)`)
 
+// IsCopy reports whether augmentation made the document.
+func (d Document) IsCopy() bool { return copyID.MatchString(d.ID) }
+
 // SourceName is [Document.SourceID], or else [Document.Name]. It is never "".
 func (d Document) SourceName() string {
 	if id := d.SourceID(); id != "" {

@@ -77,6 +77,9 @@ func (s *Sources) Read(in, devIn *Input, trainPaths, devPaths []string) (train, 
 	if err != nil {
 		return nil, nil, err
 	}
+	if err := checkLabelled(sources, devSources); err != nil {
+		return nil, nil, err
+	}
 	if sources, err = ner.GuessLabels(slices.Concat(sources, devSources)...); err != nil {
 		return nil, nil, err
 	}
@@ -91,6 +94,19 @@ func (s *Sources) Read(in, devIn *Input, trainPaths, devPaths []string) (train, 
 		train, dev = train.KeepLabels(in.labels...), dev.KeepLabels(in.labels...)
 	}
 	return train, dev, s.explain(sources, train.Labels(), in)
+}
+
+// checkLabelled refuses a corpus with no mention beside labelled ones. It is likelier to be
+// unlabelled notes than texts with nothing to find, and would teach the tagger to find nothing.
+func checkLabelled(groups ...[]ner.Source) error {
+	isBare := func(s ner.Source) bool { return len(s.Labels)+len(s.Corpus.Labels()) == 0 }
+	for _, sources := range groups {
+		bare := slices.IndexFunc(sources, func(s ner.Source) bool { return isBare(s) && len(s.Corpus) > 0 })
+		if bare >= 0 && slices.ContainsFunc(sources, func(s ner.Source) bool { return !isBare(s) }) {
+			return console.Usagef("%s has no mention: if nobody has labelled it, give it as -unlabelled; if its texts truly have none, say of what with -annotates %[1]s=A,B", sources[bare].Name)
+		}
+	}
+	return nil
 }
 
 // read leaves -labels for later, unless a corpus's labels are given. Otherwise one
