@@ -185,3 +185,12 @@ func TestAthena(t *testing.T) {
 	corpustest.Equal(t, readFS(t, texts, ".", &Config{Languages: []string{"es"}}).Concepts[1].Name, "tos")
 	corpustest.Equal(t, summary(Join(read(t, omop, nil), read(t, omopSynonymRows, nil)).Terms), `2=Cough 4="Dry | wet 1=Cough 2=tos`)
 }
+
+func TestANameUnderAManifestationCodeSaysSo(t *testing.T) {
+	const list = `<ICD10CM.tabular><chapter><desc>Kidney</desc><section id="N16"><desc>Kidney</desc><diag><name>N16</name>
+		<desc>Disorders in diseases classified elsewhere</desc><inclusionTerm><note>Pyelonephritis</note><note>Nephritis in gout</note></inclusionTerm>
+		</diag></section></chapter></ICD10CM.tabular>`
+	got, err := Read(strings.NewReader(list), nil)
+	fixture.Check(t, err)
+	corpustest.Equal(t, []string{got.Terms[1].Name, got.Terms[2].Name}, []string{"Pyelonephritis in diseases classified elsewhere", "Nephritis in gout"})
+}

@@ -113,7 +113,7 @@ func (c *collector) addDiagnosis(d diagnosis, parent string, extensions []extens
 		if instruction.MatchString(oneLine(note)) {
 			c.Report.leaveOut("notes that refer to other codes, or start a list", 1)
 		} else {
-			names = append(names, oneLine(note))
+			names = append(names, withManifestation(oneLine(note), names[0]))
 		}
 	}
 	if err := c.add(code, rank{}, names...); err != nil {
@@ -131,6 +131,15 @@ func (c *collector) addDiagnosis(d diagnosis, parent string, extensions []extens
 		c.addExtended(code, names, extensions)
 	}
 	return faults
+}
+
+// withManifestation completes a name under a code such as N16, whose "Pyelonephritis" is only that of another disease.
+func withManifestation(name, title string) string {
+	const ending = " in diseases classified elsewhere"
+	if strings.HasSuffix(title, ending) && !strings.Contains(name, " in ") && !strings.Contains(name, "due to") {
+		return name + ending
+	}
+	return name
 }
 
 // addExtended adds a code with each seventh character. X fills the places before it.
