@@ -115,17 +115,17 @@ func TestRulesNeedNoLanguageWhereACueShowsIt(t *testing.T) {
 }
 
 func TestRulesReadBoxesInBrackets(t *testing.T) {
-	doc := &medspan.Document{Language: "en", Text: "[ ] fever  [x] cough\nRash: [ ] yes [x] no\nPain: yes [x] no [ ]"}
-	for _, word := range []string{"fever", "cough", "Rash", "Pain"} {
+	doc := &medspan.Document{Language: "en", Text: "[ ] fever  [x] cough\nRash: [ ] yes [x] no\nPain: yes [x] no [ ]\nNausea? Y [ ] N [x]\nItch? Y [x] N [ ]"}
+	for _, word := range []string{"fever", "cough", "Rash", "Pain", "Nausea", "Itch"} {
 		start := strings.Index(doc.Text, word)
 		doc.Entities = append(doc.Entities, medspan.Entity{Span: medspan.Span{Start: start, End: start + len(word)}})
 	}
 	if err := rulesWith(t, nil).Annotate(t.Context(), doc); err != nil {
 		t.Fatal(err)
 	}
-	for i, want := range []bool{true, false, true, false} {
-		if e := doc.Entities[i]; e.Assertion.Negated != want {
-			t.Errorf("%s: negated is %t", doc.TextOf(e), !want)
+	for i, want := range []bool{true, false, true, false, true, false} {
+		if e := doc.Entities[i]; e.Assertion.Negated != want || e.Assertion.Uncertain {
+			t.Errorf("%s: got %v", doc.TextOf(e), e.Assertion.Flags())
 		}
 	}
 }

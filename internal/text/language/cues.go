@@ -22,7 +22,7 @@ var (
 	CueRoles   = []string{
 		"false", "fillers", "verbs", "and", "or", "pauses", "ends", "shields", "changes", "exceptions", "tests", "assays", "deficits", "definite",
 		"affirmed", "affirmed-sign", "relatives", "informants", "companions", "in", "present", "patient", "pronouns", "male", "female",
-		"past-tense", "present-tense", "flares", "preventable",
+		"past-tense", "present-tense", "flares", "preventable", "afflicted", "serologies", "awaited",
 	}
 )
 

@@ -26,7 +26,11 @@ func (l Layout) ListUnder(head Span) List {
 
 func itemShape(text string, block Span) shapeOfItem {
 	before := tail(text[:block.Start], widestMargin)
-	return shapeOfItem{markerOf(text[block.Start:block.End]).sign, gapOf(before[len(trimRight(before)):]).indent}
+	m := markerOf(text[block.Start:block.End])
+	if m.number > 0 && startsDigit(text[block.Start:]) {
+		m.sign = '.' // people mix "1)" and "2." in one list
+	}
+	return shapeOfItem{m.sign, gapOf(before[len(trimRight(before)):]).indent}
 }
 
 // Takes reports whether the next block is an item, and whether a marker or an indent sets it off.

@@ -63,7 +63,7 @@ func (r *reader) endsSentence(sentence, punctuation, next string, spaced, inLowe
 	case punctuation[0] != '.':
 		// A question in brackets is an aside.
 		return !strings.HasSuffix(punctuation, ")") || isTitled(word)
-	case startsLower(word) && !isBullet(first):
+	case startsLower(word) && !isBullet(first) && !startsUpper(word[1:]): // hCG and eGFR start a sentence so
 		return inLowerCase && r.endsInLowerCase(sentence, word)
 	case isNumbering(sentence):
 		return false

@@ -106,7 +106,7 @@ func (a *assessor) matters(within Span) bool {
 
 // isAnswer reports whether two sentences are like "Fever? No."
 func (a *assessor) isAnswer(question, next Span) bool {
-	const longestAnswer = 10 // bytes
+	const longestAnswer = 16 // bytes, as in "Yes [ ] No [x]"
 	return next.End-next.Start <= longestAnswer && strings.HasSuffix(a.text.Source[:question.End], "?")
 }
 

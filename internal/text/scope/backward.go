@@ -43,7 +43,8 @@ func (s *sentence) markBefore(at int, f Flag) {
 		// "Fever, test negative" is no list. "HIV, HBV and HCV negative" is one.
 		border := s.at(first - 1)
 		listed = listed || border.is(or) || border.is(and) && reach >= list
-		if !whole || !border.is(separator) || !listed && reach < clause {
+		endsSought := cue.is(awaited) && s.at(s.beside(first-1, +1)).is(serology|assay) // "fever and serology for HIV pending"
+		if !whole || !border.is(separator) || !listed && reach < clause || endsSought {
 			return
 		}
 		last = first - 2

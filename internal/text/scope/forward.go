@@ -92,7 +92,7 @@ func (s *sentence) startsObject(i int) bool {
 }
 
 func (sc *scope) startItem(separator *unit) {
-	sc.aside = sc.words == 0 && separator.is(comma) && separator.next.words == 0
+	sc.aside = sc.words == 0 && separator.is(comma) && separator.next.words == 0 && !sc.isRelative
 	sc.words = 0
 	// In "no pain after food or drink", the "or" is the pause's own.
 	isPausesOwn := separator.is(or) && !separator.is(serial) && separator.flags == 0 && sc.pausedBy&change == 0 && sc.reach < list
@@ -182,7 +182,7 @@ func (s *sentence) openScopes(open *scopes, i int) {
 	}
 }
 
-// leads reports whether a cue starts its statement, or goes with a verb.
+// leads reports whether a cue starts its statement, as a sign does, or goes with a verb.
 func (s *sentence) leads(i int) bool {
-	return s.at(s.beside(i, -1)).is(stop|colon|opening|verb) || s.at(i-1).is(verb) || s.at(i+1).is(verb) || s.at(i+2).is(verb) && s.at(i+1).is(filler)
+	return s.units[i].side == sign || s.at(s.beside(i, -1)).is(stop|colon|opening|verb) || s.at(i-1).is(verb) || s.at(i+1).is(verb) || s.at(i+2).is(verb) && s.at(i+1).is(filler)
 }

@@ -80,6 +80,9 @@ const (
 	presentTense
 	flare
 	preventable
+	afflicted
+	serology
+	awaited
 
 	// Punctuation has these.
 	comma
@@ -131,6 +134,8 @@ func (m *meaning) add(group string) {
 			m.roles |= test
 		case deficit:
 			m.flags, m.side, m.reach = 1<<Negated, before, phrase
+		case awaited:
+			m.flags, m.side, m.reach = 1<<Uncertain, after, list
 		case relative:
 			m.makeRelative()
 		}

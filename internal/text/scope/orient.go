@@ -16,7 +16,7 @@ func (s *sentence) orientCues() {
 		if source.Start < s.section.lastHeading.End {
 			u.flags &^= 1 << Historical // the section's kind says whether this "history" is the past
 		}
-		if u.is(relative) && s.isBystander(i) || u.is(exception) && (allWell || !s.followsMention(i)) {
+		if u.is(relative) && s.isBystander(i) || u.is(exception) && (allWell || !s.followsMention(i)) || u.is(awaited) && !s.followsSerology(i) {
 			u.flags = 0
 		}
 		if u.flags == 0 {
@@ -61,8 +61,41 @@ func (s *sentence) followsDose(i int) bool {
 	return slices.ContainsFunc(s.units[max(0, i-3):i], func(u unit) bool { return u.is(number) })
 }
 
+// followsSerology reports whether a word such as "pending" is about a test for the diseases before it.
+func (s *sentence) followsSerology(i int) bool {
+	const farthest = 24 // units
+	if s.at(i - 1).is(separator) {
+		return false
+	}
+	for j := i - 1; j >= i-farthest; j-- {
+		switch u := s.at(j); {
+		case u.is(serology | assay):
+			return true
+		case u.is(stop|end) || u.is(verb) && !u.is(filler):
+			return false
+		}
+	}
+	return false
+}
+
+// isAfflicted reports whether what follows a relative gives them a condition: "his wife, who has dementia".
+func (s *sentence) isAfflicted(i int) bool {
+	if i++; s.at(i).is(comma) {
+		i++
+	}
+	if s.at(i).is(pause) && !s.at(i).is(afflicted) {
+		i++
+	} else if s.at(i).is(verb) {
+		return false // "the man with his wife has a cough"
+	}
+	return s.at(i).is(afflicted) && !s.at(s.beside(i, +1)).is(informant) && !s.at(i+1).is(informant)
+}
+
 // isBystander reports whether a relative only reports, or only comes along.
 func (s *sentence) isBystander(i int) bool {
+	if s.isAfflicted(i) {
+		return false
+	}
 	for _, step := range [...]int{-1, +1} {
 		wanted := companion
 		if step > 0 {
@@ -87,12 +120,18 @@ func (s *sentence) direction(i int) (forward, backward bool) {
 	switch {
 	case u.side == between:
 		return true, true
+	case u.is(awaited):
+		return false, true
 	case u.side == after:
 		turned := previous.is(separator|stop|end|pause|verb) && next.isContent() && u.reach != oneWord
 		return turned, !turned
 	case u.is(relative) && previous.is(locative):
 		opensSentence := s.at(s.beside(s.beside(i, -1), -1)).is(stop) // "In her mother, diabetes was found"
 		return !next.is(boundary) || opensSentence && next.is(comma|colon), true
+	case u.is(relative) && s.isAfflicted(i):
+		return true, false
+	case u.side == either && next.is(stop) && (isPredicate || previous.isContent()):
+		return false, true // it has its subject, and so heads no list on the lines below
 	case previous.is(colon) && u.flags.Has(Negated) && s.endsValue(nextAt):
 		return false, true
 	case previous.is(separator|stop|end) && !isPredicate:

@@ -1,6 +1,9 @@
 package scope
 
 import (
+	"strings"
+	"unicode"
+
 	"github.com/medspan/medspan/internal/text/language"
 	"github.com/medspan/medspan/internal/text/layout"
 )
@@ -43,14 +46,15 @@ func (c *section) flag() (f Flag, holds bool) {
 }
 
 // leavesSection reports whether the sentence ends what its section says. A history ends
-// at a word such as "presents". A family history ends at prose that names no relative.
+// at a word such as "presents". A family history ends at prose that names no relative: a long
+// sentence, one about the patient, or one that starts another paragraph.
 func (s *sentence) leavesSection(within Span) bool {
 	const longestEntry = 14 // words
 	f, holds := s.section.flag()
 	if !holds || within.Start < s.section.heading.End {
 		return false
 	}
-	words, aboutPatient := 0, false
+	words, aboutPatient, hasVerb := 0, false, false
 	for i := range s.units {
 		u := &s.units[i]
 		if u.flags.Has(Family) {
@@ -60,6 +64,14 @@ func (s *sentence) leavesSection(within Span) bool {
 			words++
 		}
 		aboutPatient = aboutPatient || u.is(patient) && (f == Family || u.is(present))
+		hasVerb = hasVerb || u.is(verb)
 	}
-	return aboutPatient || f == Family && words > longestEntry
+	return aboutPatient || f == Family && (words > longestEntry || hasVerb && s.startsLaterParagraph(within))
+}
+
+// startsLaterParagraph reports whether an empty line parts a sentence from earlier text of its section.
+func (s *sentence) startsLaterParagraph(within Span) bool {
+	before := s.text.Source[s.section.heading.End:within.Start]
+	visible := strings.TrimRightFunc(before, unicode.IsSpace)
+	return strings.ContainsFunc(visible, unicode.IsLetter) && strings.Count(before[len(visible):], "\n") > 1
 }

@@ -44,7 +44,7 @@ func (s *sentence) verdictOf(m mention) Verdict {
 // precedesFlare reports whether a mention is the disease of "no gout flares", and does not hold the flare itself.
 func (s *sentence) precedesFlare(m mention) bool {
 	last := s.at(m.end - 1)
-	return s.ownCue(m, Negated) == 0 && (s.at(m.end).is(flare) || last.is(flare) && m.inView.End < last.End)
+	return s.ownCue(m, Negated) == 0 && (s.at(m.end).is(flare) || last.is(flare) && (m.inView.End < last.End || m.inView.Start > last.Start))
 }
 
 // ownCue returns the cue with which a mention starts, as "no fever" does, or that holds it, as "afebrile" does.
