@@ -61,3 +61,36 @@ func (s *sentence) sexOfRelativeSubject() role {
 	}
 	return 0
 }
+
+// isAfflicted reports whether what follows a relative gives them a condition: "his wife, who has dementia".
+func (s *sentence) isAfflicted(i int) bool {
+	if i++; s.at(i).is(comma) {
+		i++
+	}
+	if s.at(i).is(pause) && !s.at(i).is(afflicted) {
+		i++
+	} else if s.at(i).is(verb) {
+		return false // "the man with his wife has a cough"
+	}
+	return s.at(i).is(afflicted) && !s.at(s.beside(i, +1)).is(informant) && !s.at(i+1).is(informant)
+}
+
+// isBystander reports whether a relative only reports, or only comes along.
+func (s *sentence) isBystander(i int) bool {
+	if s.isAfflicted(i) {
+		return false
+	}
+	for _, step := range [...]int{-1, +1} {
+		wanted := companion
+		if step > 0 {
+			wanted = informant
+		}
+		// An informant's verb may be a filler too, and one word may intervene: "mother never noticed".
+		for j, last := i+step, s.beside(i, step); j != last+step; j += step {
+			if s.at(j).is(wanted) {
+				return true
+			}
+		}
+	}
+	return false
+}
