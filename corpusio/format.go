@@ -78,6 +78,10 @@ func (f *Format) UnmarshalText(text []byte) error {
 	return nil
 }
 
+// DropsCustom reports whether documents that are written in the format lose their Custom keys.
+// It is false of [HTML], which is never read back.
+func (f Format) DropsCustom() bool { return f != JSONL && f != BioCJSON && f != HTML }
+
 // IsTable reports whether the format holds mentions without their texts.
 func (f Format) IsTable() bool { return f == TSV || f == CSV }
 

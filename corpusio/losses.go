@@ -62,7 +62,7 @@ func (w *writer) countLosses(corpus medspan.Corpus) {
 // countSectionsAndLanguages shares the note on scores, if there is one, since
 // annotators give all three unasked.
 func (w *writer) countSectionsAndLanguages(corpus medspan.Corpus) {
-	if w.Format == JSONL || w.Format == BioCJSON || w.Format == HTML {
+	if !w.Format.DropsCustom() {
 		return
 	}
 	count := 0

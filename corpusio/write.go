@@ -131,7 +131,7 @@ const rejectedTasks = "rejected and ignored tasks, which were left out"
 // withoutRejected leaves out rejected tasks where the format drops their "answer" key,
 // since they would then look like texts with no mentions.
 func (w *writer) withoutRejected(corpus medspan.Corpus) medspan.Corpus {
-	if w.Format == JSONL || w.Format == BioCJSON || w.Format == HTML {
+	if !w.Format.DropsCustom() {
 		return corpus
 	}
 	kept := slices.DeleteFunc(slices.Clone(corpus), IsRejected)

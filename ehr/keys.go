@@ -70,9 +70,6 @@ func scalar(value json.RawMessage) string {
 // wholeFloat matches what a data frame makes of an integer in a column with gaps.
 var wholeFloat = regexp.MustCompile(`^\d+\.0$`)
 
-// rounded matches what a spreadsheet makes of a long number. Taken for an id, it would make one patient of many.
-var rounded = regexp.MustCompile(`^\d([.,]\d+)?[eE]\+\d+$`)
-
 func idUnder(doc *medspan.Document, keys []string) string {
 	id := valueUnder(doc, keys)
 	if wholeFloat.MatchString(id) {

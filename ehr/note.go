@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/medspan/medspan"
+	"github.com/medspan/medspan/internal/text/codes"
 	"github.com/medspan/medspan/internal/text/offsets"
 )
 
@@ -44,7 +45,7 @@ func (n *note) checkPatient(cfg *WriteConfig) error {
 	if n.patient == "" {
 		return fmt.Errorf("%w under %q", ErrNoPatient, cmp.Or(cfg.PatientKey, patientKeys[0]))
 	}
-	if rounded.MatchString(n.patient) || rounded.MatchString(n.encounter) {
+	if codes.IsRounded(n.patient) || codes.IsRounded(n.encounter) { // it would make one patient of many
 		return errors.New("a spreadsheet has rounded the id of the note's patient or encounter, as in 1.23457E+11: export that column as text")
 	}
 	return nil

@@ -18,6 +18,14 @@ func (t trainer) identity() (string, error) {
 	return digest(origin, t.dataset, t.constants), err
 }
 
+// identities returns the identity with the trainer's own embedder, and with the plain one.
+func (t trainer) identities() (own, plain string) {
+	own, _ = t.identity() // if it fails, so does the run
+	t.embedder = t.plain()
+	plain, _ = t.identity()
+	return own, plain
+}
+
 // embedderOf returns the plain embedder if a checkpoint's run began before the encoder's
 // own way to embed was followed, since a run must end as it began.
 func (t trainer) embedderOf(checkpoint string) *embedder {
@@ -25,9 +33,7 @@ func (t trainer) embedderOf(checkpoint string) *embedder {
 	if stored == "" || t.model().Pooler.PrefixIsGiven {
 		return t.embedder
 	}
-	own, _ := t.identity() // if it fails, so does the run
-	plain, _ := trainer{t.plain(), t.dataset, t.constants, t.together}.identity()
-	if stored == plain && stored != own {
+	if own, plain := t.identities(); stored == plain && stored != own {
 		return t.plain()
 	}
 	return t.embedder
@@ -52,8 +58,6 @@ func (t trainer) asBegun(stored string, data Data, r *Recipe) trainer {
 
 // matches reports whether an identity is the trainer's, with its own embedder or the plain one.
 func (t trainer) matches(stored string) bool {
-	own, _ := t.identity()
-	t.embedder = t.plain()
-	plain, _ := t.identity()
+	own, plain := t.identities()
 	return stored == own || stored == plain
 }

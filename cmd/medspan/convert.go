@@ -66,7 +66,7 @@ func runConvert(ctx context.Context, c *cli.Command) error {
 	if err != nil {
 		return err
 	}
-	if !*stats && (*sentences || !out.KeepsOwnKeys()) {
+	if !*stats && (*sentences || out.DropsCustom()) {
 		corpus = cli.WithoutUnreached(corpus)
 	}
 	if *merge {

@@ -42,7 +42,7 @@ func (f *Finder) withLetter(r run) run {
 	if f.gapAt(r.end) > space || !f.isEdge(r.end+1) || !f.isContent(r.end) || !f.text.Language.Is(language.Classifier, f.tokens[r.end-1].Text) {
 		return r
 	}
-	if f.tokens[r.end].Alone.Words[0].Kind == meaning.Letter {
+	if f.isKind(r.end, meaning.Letter) {
 		r.end++
 	}
 	return r

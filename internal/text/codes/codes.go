@@ -24,9 +24,13 @@ var (
 	variant = regexp.MustCompile(`(^|:)[a-z]*\|(SUB|DEL|INS|INDEL|DUP|FS)\|`)
 	// commaList matches PubTator's lists, such as D001,D002.
 	commaList = regexp.MustCompile(`^([A-Za-z:]*\d+|-1?)(, ?([A-Za-z:]*\d+|-1?))+$`)
+	rounded   = regexp.MustCompile(`^\d([.,]\d+)?[eE]\+\d+$`)
 	// float matches a code that a spreadsheet made a float of, but not one like ICD-9's 250.0.
-	float = regexp.MustCompile(`^\d([.,]\d+)?[eE]\+\d+$|^\d{6,}\.0$`)
+	float = regexp.MustCompile(`^\d{6,}\.0$`)
 )
+
+// IsRounded reports whether a code or an id is what a spreadsheet makes of a long number, such as 1.63E+16.
+func IsRounded(id string) bool { return rounded.MatchString(id) }
 
 func isList(code string) bool { return strings.Contains(code, "|") && !variant.MatchString(code) }
 
@@ -107,7 +111,7 @@ func Check(code string) error {
 		return errors.New("the row has no code")
 	case strings.ContainsFunc(code, unicode.IsSpace):
 		return errors.New("the code has a space in it: a row is a code and then its name, unless a header names the columns code and term")
-	case strings.ContainsAny(code, "+.") && float.MatchString(code):
+	case strings.ContainsAny(code, "+.") && (IsRounded(code) || float.MatchString(code)):
 		return fmt.Errorf("the code %s was turned into a number by a spreadsheet, and may have lost digits: export the column as text", code)
 	}
 	return nil

@@ -74,8 +74,10 @@ func (s *sentence) wordCue(m mention, f Flag) cueNumber {
 	if u := s.at(m.end); isCue(u) && u.backward {
 		return u.cue
 	}
-	if u := s.at(s.endOfPreventable(m)); f == Hypothetical && isCue(u) && u.backward {
-		return u.cue
+	if f == Hypothetical && s.at(m.first).is(preventable) {
+		if u := s.at(s.endOfPreventable(m)); isCue(u) && u.backward {
+			return u.cue
+		}
 	}
 	if u := s.at(last); isCue(u) && u.backward && m.first < last {
 		return u.cue
@@ -83,11 +85,10 @@ func (s *sentence) wordCue(m mention, f Flag) cueNumber {
 	return 0
 }
 
-// endOfPreventable returns the unit after a list such as "influenza, tetanus and measles" that has the mention, or -1.
-func (s *sentence) endOfPreventable(m mention) int {
+// endOfPreventable returns the unit after a list such as "influenza, tetanus and measles" that goes on from the mention.
+func (s *sentence) endOfPreventable(m mention) (end int) {
 	const longest = 24 // units
-	end := -1
-	for i := m.first; i < m.first+longest && s.at(m.first).is(preventable) && s.at(i).is(preventable|separator); i++ {
+	for i := m.first; i < m.first+longest && s.at(i).is(preventable|separator); i++ {
 		if s.at(i).is(preventable) {
 			end = i + 1
 		}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"slices"
 
 	"github.com/medspan/medspan"
 	"github.com/medspan/medspan/corpusio"
@@ -98,7 +97,5 @@ func (out *Output) Stream(write func(io.Writer) error) error {
 	return out.files.WriteFile(out.Path(), write)
 }
 
-// KeepsOwnKeys reports whether the format keeps what says that a task was never labelled, or is only to look at.
-func (out *Output) KeepsOwnKeys() bool {
-	return slices.Contains([]corpusio.Format{corpusio.JSONL, corpusio.BioCJSON, corpusio.HTML}, out.format())
-}
+// DropsCustom is [corpusio.Format.DropsCustom] of the output's format.
+func (out *Output) DropsCustom() bool { return out.format().DropsCustom() }

@@ -101,7 +101,7 @@ func (in *Input) ReadGold(paths ...string) (medspan.Corpus, error) {
 // returns their IDs. A corpus in which no task has been reached is only notes, and stays whole.
 func WithoutRejected(corpus medspan.Corpus) (kept medspan.Corpus, rejected map[string]bool) {
 	rejected = map[string]bool{}
-	begun := isBegun(corpus)
+	begun := slices.ContainsFunc(corpus, func(doc *medspan.Document) bool { return !corpusio.IsUnlabelled(doc) })
 	for _, doc := range corpus {
 		if corpusio.IsRejected(doc) || begun && corpusio.IsUnlabelled(doc) {
 			rejected[doc.ID] = true
@@ -115,15 +115,11 @@ func WithoutRejected(corpus medspan.Corpus) (kept medspan.Corpus, rejected map[s
 	return kept, rejected
 }
 
-func isBegun(corpus medspan.Corpus) bool {
-	return slices.ContainsFunc(corpus, func(doc *medspan.Document) bool { return !corpusio.IsUnlabelled(doc) })
-}
-
 // WithoutUnreached removes the tasks that nobody has labelled, for an output in which they would
 // pass for texts with no mention. As in [WithoutRejected], a corpus of only such tasks stays whole.
 func WithoutUnreached(corpus medspan.Corpus) medspan.Corpus {
 	kept := slices.DeleteFunc(slices.Clone(corpus), corpusio.IsUnlabelled)
-	if len(kept) == len(corpus) || !isBegun(corpus) {
+	if len(kept) == len(corpus) || len(kept) == 0 {
 		return corpus
 	}
 	console.Notef("tasks that were never labelled were left out, since the output cannot mark them as JSONL does (%d)", len(corpus)-len(kept))
