@@ -130,6 +130,17 @@ func TestRulesReadBoxesInBrackets(t *testing.T) {
 	}
 }
 
+func TestAFamilyHistoryEndsAtAParagraphWithAnyLineBreaks(t *testing.T) {
+	for _, lineBreak := range []string{"\n", "\r\n", "\r"} {
+		text := strings.ReplaceAll("Family history\nHer mother had asthma.\n\nShe has insomnia.\n\nPlan\nReview", "\n", lineBreak)
+		start := strings.Index(text, "insomnia")
+		doc := &medspan.Document{Text: text, Entities: []medspan.Entity{{Span: medspan.Span{Start: start, End: start + len("insomnia")}}}}
+		if err := rulesWith(t, nil).Annotate(t.Context(), doc); err != nil || doc.Entities[0].Assertion.Family {
+			t.Errorf("with %q, got %+v and %v", lineBreak, doc.Entities[0].Assertion, err)
+		}
+	}
+}
+
 func TestRulesGiveTheirCues(t *testing.T) {
 	doc := checkNote(t, rulesWith(t, nil), "es", "ANTECEDENTES FAMILIARES:\nNie\u00adga:\n- [cáncer](negated-family)")
 	var cues []string

@@ -28,6 +28,9 @@ const (
 	paragraphSeparator = '\u2029'
 )
 
+// HasEmptyLine reports whether some blank space parts two paragraphs, whatever its line breaks are.
+func HasEmptyLine(blank string) bool { return gapOf(blank).breaks > 1 }
+
 // breakAt returns the length of the line break with which s starts, or 0.
 func breakAt(s string) int {
 	switch r, size := utf8.DecodeRuneInString(s); r {

@@ -73,5 +73,5 @@ func (s *sentence) leavesSection(within Span) bool {
 func (s *sentence) startsLaterParagraph(within Span) bool {
 	before := s.text.Source[s.section.heading.End:within.Start]
 	visible := strings.TrimRightFunc(before, unicode.IsSpace)
-	return strings.ContainsFunc(visible, unicode.IsLetter) && strings.Count(before[len(visible):], "\n") > 1
+	return strings.ContainsFunc(visible, unicode.IsLetter) && layout.HasEmptyLine(before[len(visible):])
 }
